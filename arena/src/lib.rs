@@ -1,0 +1,1 @@
+//! Exact scores and fair tournaments for the Labyrinth game.

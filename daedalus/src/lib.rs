@@ -1,0 +1,1 @@
+//! The rules and the HTTP server of the Labyrinth game.

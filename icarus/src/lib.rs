@@ -1,0 +1,23 @@
+//! Maze-solving strategies and the HTTP client of the Labyrinth game.
+//!
+//! An [`Icarus`] is plain synchronous code: walls in, moves out. He is never told the maze's size.
+//!
+//! ```
+//! use labyrinth_icarus::{Flavour, Icarus};
+//! use labyrinth_maze::{Direction, Seed, Walls};
+//!
+//! let mut icarus = Icarus::new(Flavour::default(), Seed::new(7));
+//! icarus.awake(Walls::from_iter([Direction::Up, Direction::Down, Direction::Left]));
+//! assert_eq!(icarus.plan()?, [Direction::Right]);
+//! # Ok::<(), labyrinth_icarus::PlanError>(())
+//! ```
+
+mod flavours;
+mod icarus;
+mod map;
+mod strategy;
+
+pub use flavours::Flavour;
+pub use icarus::{Icarus, PlanError};
+pub use map::{Contradiction, Map, RoomId, Spot};
+pub use strategy::Strategy;

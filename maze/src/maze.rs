@@ -1,0 +1,101 @@
+//! The walls of a whole maze.
+
+use crate::{Direction, Distances, Room, Size, Walls};
+
+/// An enclosed grid of rooms in which both sides of every wall agree.
+///
+/// Methods that take a [`Room`] panic if it lies outside, as indexing a slice does.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Maze {
+    size: Size,
+    /// [`Walls::bits`] of each room, in [`Size::index`] order.
+    cells: Vec<u8>,
+}
+
+/// Why a list of rooms makes no [`Maze`].
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum WallError {
+    /// The list is longer or shorter than the size needs.
+    #[error("a maze of {0} has {rooms} rooms, but the walls of {1} are given", rooms = .0.area())]
+    Count(Size, usize),
+    /// A door leads out of the maze.
+    #[error("the outer wall is open going {1} from room {0}")]
+    NotEnclosed(Room, Direction),
+    /// A wall is there from one side only.
+    #[error("rooms {0} and {1} disagree about the wall between them")]
+    OneSided(Room, Room),
+}
+
+impl Maze {
+    /// A maze with every wall standing.
+    pub fn walled(size: Size) -> Self {
+        Self { size, cells: vec![Walls::ALL.bits(); size.area()] }
+    }
+
+    /// A maze from the walls of each room, row by row from the top.
+    pub fn from_walls(size: Size, walls: impl IntoIterator<Item = Walls>) -> Result<Self, WallError> {
+        let maze = Self { size, cells: walls.into_iter().map(Walls::bits).collect() };
+        if maze.cells.len() != size.area() {
+            return Err(WallError::Count(size, maze.cells.len()));
+        }
+        for room in size.rooms() {
+            for door in maze.walls(room).doors().iter() {
+                let next = size.neighbour(room, door).ok_or(WallError::NotEnclosed(room, door))?;
+                if maze.walls(next).has(door.opposite()) {
+                    return Err(WallError::OneSided(room, next));
+                }
+            }
+        }
+        Ok(maze)
+    }
+
+    /// Its width and height.
+    #[inline]
+    pub const fn size(&self) -> Size {
+        self.size
+    }
+
+    /// The walls of one room.
+    #[inline]
+    pub fn walls(&self, room: Room) -> Walls {
+        Walls::from_bits(self.cells[self.cell(room)])
+    }
+
+    /// Where a step leads, unless a wall is in the way.
+    #[inline]
+    pub fn step(&self, room: Room, direction: Direction) -> Option<Room> {
+        self.size.neighbour(room, direction).filter(|_| !self.walls(room).has(direction))
+    }
+
+    /// Takes a wall away. The outer wall stays.
+    #[inline]
+    pub fn open(&mut self, room: Room, direction: Direction) {
+        if let Some(next) = self.size.neighbour(room, direction) {
+            let (near, far) = (self.cell(room), self.cell(next));
+            self.cells[near] &= !direction.bit();
+            self.cells[far] &= !direction.opposite().bit();
+        }
+    }
+
+    /// Puts a wall up.
+    #[inline]
+    pub fn close(&mut self, room: Room, direction: Direction) {
+        if let Some(next) = self.size.neighbour(room, direction) {
+            let (near, far) = (self.cell(room), self.cell(next));
+            self.cells[near] |= direction.bit();
+            self.cells[far] |= direction.opposite().bit();
+        }
+    }
+
+    /// The length of the shortest way from `start` to every room.
+    pub fn distances(&self, start: Room) -> Distances {
+        Distances::measure(self, start)
+    }
+
+    #[inline]
+    fn cell(&self, room: Room) -> usize {
+        assert!(self.size.contains(room), "room {room} is outside a maze of {}", self.size);
+        self.size.index(room)
+    }
+}

@@ -1,0 +1,61 @@
+//! A maze with a start and a treasure.
+
+use crate::{Maze, Room, Size};
+
+/// Everything that Daedalus decides before a game. The treasure can be reached from the start.
+///
+/// It prints and parses as a line of a `.mazes` file.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Puzzle {
+    maze: Maze,
+    start: Room,
+    treasure: Room,
+}
+
+/// Why a maze, a start and a treasure make no [`Puzzle`].
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum PuzzleError {
+    /// The start or the treasure is not in the maze.
+    #[error("room {0} is outside a maze of {1}: rooms are counted from (0, 0) at the top-left")]
+    Outside(Room, Size),
+    /// Walls part the treasure from the start.
+    #[error("the treasure at {1} can't be reached from the start at {0}")]
+    Unreachable(Room, Room),
+}
+
+impl Puzzle {
+    /// Checks that the game can be won. A start on the treasure is a win in 0 steps.
+    pub fn new(maze: Maze, start: Room, treasure: Room) -> Result<Self, PuzzleError> {
+        if let Some(room) = [start, treasure].into_iter().find(|&room| !maze.size().contains(room)) {
+            return Err(PuzzleError::Outside(room, maze.size()));
+        }
+        match maze.distances(start).to(treasure) {
+            Some(_) => Ok(Self::connected(maze, start, treasure)),
+            None => Err(PuzzleError::Unreachable(start, treasure)),
+        }
+    }
+
+    /// For a caller who knows that a way joins the two rooms.
+    pub(crate) fn connected(maze: Maze, start: Room, treasure: Room) -> Self {
+        Self { maze, start, treasure }
+    }
+
+    /// The walls.
+    #[inline]
+    pub const fn maze(&self) -> &Maze {
+        &self.maze
+    }
+
+    /// Where Icarus wakes.
+    #[inline]
+    pub const fn start(&self) -> Room {
+        self.start
+    }
+
+    /// Where the treasure lies.
+    #[inline]
+    pub const fn treasure(&self) -> Room {
+        self.treasure
+    }
+}

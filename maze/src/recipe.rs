@@ -1,0 +1,83 @@
+//! From a construction, a size and a seed to a maze or a game.
+
+use crate::constructions::Placement;
+use crate::{Construction, Maze, Puzzle, Rng, Seed, Size};
+
+/// How to build a maze. The same recipe and seed always give the same maze.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Recipe {
+    construction: Construction,
+    size: Size,
+    braid: f64,
+}
+
+impl Recipe {
+    /// The plain construction at this size.
+    pub const fn new(construction: Construction, size: Size) -> Self {
+        Self { construction, size, braid: 0.0 }
+    }
+
+    /// Also opens this share of the dead ends into loops. The share is held between 0 and 1.
+    #[must_use]
+    pub const fn braided(self, share: f64) -> Self {
+        Self { braid: share.max(0.0).min(1.0), ..self }
+    }
+
+    /// The construction.
+    pub const fn construction(&self) -> Construction {
+        self.construction
+    }
+
+    /// The size.
+    pub const fn size(&self) -> Size {
+        self.size
+    }
+
+    /// The share of dead ends that are opened.
+    pub const fn braid(&self) -> f64 {
+        self.braid
+    }
+
+    /// Whether there is always exactly one way between two rooms.
+    pub fn is_loop_free(&self) -> bool {
+        self.construction.is_loop_free() && self.braid == 0.0
+    }
+
+    /// The walls alone. They are those of [`puzzle`](Self::puzzle) for the same seed.
+    pub fn maze(&self, seed: Seed) -> Maze {
+        self.build(&mut seed.rng())
+    }
+
+    /// The walls, with a start and a treasure in another room, if there is another.
+    pub fn puzzle(&self, seed: Seed) -> Puzzle {
+        let rng = &mut seed.rng();
+        let maze = self.build(rng);
+        let size = self.size;
+        let dead_end = match self.construction.placement() {
+            Placement::Fair => None,
+            Placement::DeadEnd => rng.pick(size.rooms().filter(|&room| maze.walls(room).doors().len() == 1)),
+        };
+        let treasure = dead_end.unwrap_or_else(|| size.room(rng.below(size.area())));
+        let onward = 1 + rng.below((size.area() - 1).max(1));
+        let start = size.room((size.index(treasure) + onward) % size.area());
+        Puzzle::connected(maze, start, treasure)
+    }
+
+    fn build(&self, rng: &mut Rng) -> Maze {
+        let mut maze = self.construction.carve(self.size, rng);
+        if self.braid > 0.0 {
+            for room in self.size.rooms() {
+                let walls = maze.walls(room);
+                if walls.doors().len() == 1 && rng.fraction() < self.braid {
+                    let inner = crate::Direction::ALL
+                        .into_iter()
+                        .filter(|&side| walls.has(side) && self.size.neighbour(room, side).is_some());
+                    if let Some(side) = rng.pick(inner) {
+                        maze.open(room, side);
+                    }
+                }
+            }
+        }
+        maze
+    }
+}

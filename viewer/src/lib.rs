@@ -1,0 +1,1 @@
+//! Maze pictures and the browser pages of the Labyrinth game.
