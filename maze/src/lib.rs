@@ -9,9 +9,11 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod braid;
 mod constructions;
 mod direction;
 mod distances;
+mod event;
 pub mod formats;
 mod grid;
 mod maze;
@@ -19,10 +21,12 @@ mod names;
 mod puzzle;
 mod random;
 mod recipe;
+mod site;
 
 pub use constructions::Construction;
 pub use direction::{Direction, Directions, Walls};
 pub use distances::Distances;
+pub use event::Event;
 pub use grid::{Room, Size, SizeError};
 pub use maze::{Maze, WallError};
 pub use names::{UnknownName, find_by_name};

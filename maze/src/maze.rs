@@ -50,6 +50,11 @@ impl Maze {
         Ok(maze)
     }
 
+    /// For a caller who knows that the maze is enclosed and that both sides of every wall agree.
+    pub(crate) fn from_cells(size: Size, cells: Vec<u8>) -> Self {
+        Self { size, cells }
+    }
+
     /// Its width and height.
     #[inline]
     pub const fn size(&self) -> Size {

@@ -1,7 +1,9 @@
 //! From a construction, a size and a seed to a maze or a game.
 
+use crate::braid::braid;
 use crate::constructions::Placement;
-use crate::{Construction, Maze, Puzzle, Rng, Seed, Size};
+use crate::site::{Site, Unwatched, Watched, Watcher};
+use crate::{Construction, Event, Maze, Puzzle, Rng, Seed, Size};
 
 /// How to build a maze. The same recipe and seed always give the same maze.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -63,21 +65,31 @@ impl Recipe {
         Puzzle::connected(maze, start, treasure)
     }
 
+    /// Builds the same walls as [`maze`](Self::maze), and shows `watcher` each change as it is made.
+    ///
+    /// ```
+    /// use labyrinth_maze::{Event, Recipe, Seed, Size};
+    ///
+    /// let mut doors = 0;
+    /// let recipe = Recipe::new("wilson".parse()?, Size::new(4, 3)?);
+    /// recipe.watch(Seed::new(7), |event| doors += usize::from(matches!(event, Event::Opened(..))));
+    /// assert_eq!(doors, 11);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn watch(&self, seed: Seed, mut watcher: impl FnMut(Event)) -> Maze {
+        self.build_with::<Watched>(&mut seed.rng(), &mut watcher, self.construction.carver().watched)
+    }
+
     fn build(&self, rng: &mut Rng) -> Maze {
-        let mut maze = self.construction.carve(self.size, rng);
+        self.build_with(rng, Unwatched, self.construction.carver().unwatched)
+    }
+
+    fn build_with<W: Watcher>(&self, rng: &mut Rng, watcher: W, carve: fn(&mut Site<W>)) -> Maze {
+        let mut site = Site::new(self.size, rng, watcher);
+        carve(&mut site);
         if self.braid > 0.0 {
-            for room in self.size.rooms() {
-                let walls = maze.walls(room);
-                if walls.doors().len() == 1 && rng.fraction() < self.braid {
-                    let inner = crate::Direction::ALL
-                        .into_iter()
-                        .filter(|&side| walls.has(side) && self.size.neighbour(room, side).is_some());
-                    if let Some(side) = rng.pick(inner) {
-                        maze.open(room, side);
-                    }
-                }
-            }
+            braid(&mut site, self.braid);
         }
-        maze
+        site.finish()
     }
 }

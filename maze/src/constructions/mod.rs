@@ -1,14 +1,52 @@
 //! The list of ways to build a maze.
 
+mod aldousbroder;
+mod backtrack;
+mod binarytree;
+mod cheat;
+mod cheattwo;
+mod circle;
+mod dfs;
+mod division;
+mod eller;
+mod growingtree;
+mod hardest;
+mod horizontalspiky;
+mod huntandkill;
+mod kruskal;
 mod prim;
+mod sidewinder;
+mod verticalspiky;
 mod void;
+mod wilson;
 
 use std::fmt;
 use std::str::FromStr;
 
-use crate::{Maze, Rng, Size, UnknownName, find_by_name};
+use crate::site::{Site, Unwatched, Watched};
+use crate::{UnknownName, find_by_name};
 
-const ALL: &[Construction] = &[prim::PRIM, void::VOID];
+const ALL: &[Construction] = &[
+    prim::PRIM,
+    circle::CIRCLE,
+    backtrack::BACKTRACK,
+    verticalspiky::VERTICAL_SPIKY,
+    horizontalspiky::HORIZONTAL_SPIKY,
+    void::VOID,
+    cheat::CHEAT,
+    cheattwo::CHEAT_TWO,
+    hardest::HARDEST,
+    dfs::DFS,
+    kruskal::KRUSKAL,
+    wilson::WILSON,
+    aldousbroder::ALDOUS_BRODER,
+    eller::ELLER,
+    huntandkill::HUNT_AND_KILL,
+    growingtree::GROWING_TREE,
+    division::DIVISION,
+    sidewinder::SIDEWINDER,
+    binarytree::BINARY_TREE,
+];
 
 /// Where a construction hides the treasure.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,6 +55,20 @@ pub(crate) enum Placement {
     DeadEnd,
 }
 
+/// A construction's one generic function, compiled without a watcher and with one.
+#[derive(Clone, Copy)]
+pub(crate) struct Carver {
+    pub(crate) unwatched: fn(&mut Site<Unwatched>),
+    pub(crate) watched: for<'a> fn(&mut Site<Watched<'a>>),
+}
+
+macro_rules! carver {
+    ($carve:ident) => {
+        super::Carver { unwatched: $carve, watched: |site| $carve(site) }
+    };
+}
+use carver;
+
 /// A named way to build a maze in which every room can be reached. Parse a name to get one.
 #[derive(Clone, Copy)]
 pub struct Construction {
@@ -24,7 +76,7 @@ pub struct Construction {
     summary: &'static str,
     placement: Placement,
     loop_free: bool,
-    carve: fn(Size, &mut Rng) -> Maze,
+    carver: Carver,
 }
 
 impl Construction {
@@ -57,8 +109,8 @@ impl Construction {
         self.placement
     }
 
-    pub(crate) fn carve(self, size: Size, rng: &mut Rng) -> Maze {
-        (self.carve)(size, rng)
+    pub(crate) const fn carver(self) -> Carver {
+        self.carver
     }
 }
 

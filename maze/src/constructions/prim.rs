@@ -1,31 +1,59 @@
-use super::{Construction, Placement};
-use crate::{Direction, Maze, Rng, Size};
+use super::{Construction, Placement, carver};
+use crate::Direction;
+use crate::site::{Cell, FRESH, JOINED, Site, Watcher};
 
 pub(super) const PRIM: Construction = Construction {
     name: "prim",
     summary: "Grows from one room by joining a random room on its edge: many short dead ends",
     placement: Placement::Fair,
     loop_free: true,
-    carve,
+    carver: carver!(carve),
 };
 
-fn carve(size: Size, rng: &mut Rng) -> Maze {
-    let mut maze = Maze::walled(size);
-    let (mut joined, mut listed) = (vec![false; size.area()], vec![false; size.area()]);
-    let mut frontier = vec![size.room(rng.below(size.area()))];
-    listed[size.index(frontier[0])] = true;
-    while !frontier.is_empty() {
-        let room = frontier.swap_remove(rng.below(frontier.len()));
-        let around = Direction::ALL.into_iter().filter_map(|side| Some((side, size.neighbour(room, side)?)));
-        if let Some((side, _)) = rng.pick(around.clone().filter(|&(_, next)| joined[size.index(next)])) {
-            maze.open(room, side);
-        }
-        joined[size.index(room)] = true;
-        frontier.extend(
-            around
-                .map(|(_, next)| next)
-                .filter(|&next| !std::mem::replace(&mut listed[size.index(next)], true)),
-        );
+pub(super) fn carve(site: &mut Site<impl Watcher>) {
+    let mut frontier = Frontier::default();
+    let first = site.random_cell();
+    site.join(first);
+    frontier.surround(site, first);
+    while frontier.len > 0 {
+        let cell = frontier.take(site.below(frontier.len));
+        let side = site.pick(site.sides(cell, JOINED));
+        site.open(cell, side);
+        site.join(cell);
+        site.unmark(cell);
+        frontier.surround(site, cell);
     }
-    maze
+}
+
+/// The rooms next to the maze. It keeps spare places, so that adding a room needs no branch.
+#[derive(Default)]
+struct Frontier {
+    cells: Vec<u32>,
+    len: usize,
+}
+
+impl Frontier {
+    #[inline(always)]
+    fn take(&mut self, place: usize) -> Cell {
+        self.len -= 1;
+        let last = self.cells[self.len];
+        std::mem::replace(&mut self.cells[place], last) as Cell
+    }
+
+    #[inline(always)]
+    fn surround(&mut self, site: &mut Site<impl Watcher>, cell: Cell) {
+        if self.cells.len() < self.len + 4 {
+            self.cells.resize(2 * self.len + 64, 0);
+        }
+        for side in Direction::ALL {
+            let next = site.next(cell, side);
+            let fresh = site.is(next, FRESH);
+            site.unflag(next, FRESH);
+            self.cells[self.len] = next as u32;
+            self.len += usize::from(fresh);
+            if fresh {
+                site.mark(next);
+            }
+        }
+    }
 }

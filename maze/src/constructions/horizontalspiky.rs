@@ -1,0 +1,33 @@
+use super::{Construction, Placement, carver};
+use crate::Direction::{Down, Right};
+use crate::site::{Site, Watcher};
+
+pub(super) const HORIZONTAL_SPIKY: Construction = Construction {
+    name: "horizontalspiky",
+    summary: "Two combs whose teeth point at each other from the left and the right",
+    placement: Placement::Fair,
+    loop_free: true,
+    carver: carver!(carve),
+};
+
+fn carve(site: &mut Site<impl Watcher>) {
+    let (width, height) = (site.width(), site.height());
+    site.tunnel(site.cell(0, 0), Down, height - 1);
+    if width == 1 {
+        return;
+    }
+    for y in (0..height - 1).filter(|&y| y != cut_after(height)) {
+        site.open(site.cell(width - 1, y), Down);
+    }
+    for y in 0..height {
+        let whole = y == 0 || y == height - 1;
+        for x in (0..width - 1).filter(|&x| whole || x != cut_after(width)) {
+            site.open(site.cell(x, y), Right);
+        }
+    }
+}
+
+/// The last room before the cut in a passage of two rooms or more.
+fn cut_after(length: u32) -> u32 {
+    (length / 2).min(length - 2)
+}

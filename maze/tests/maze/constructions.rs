@@ -1,0 +1,164 @@
+use std::collections::{HashMap, HashSet};
+
+use labyrinth_maze::{Construction, Direction, Event, Maze, Recipe, Room, Seed, Size};
+use statrs::distribution::{ChiSquared, ContinuousCDF};
+
+fn recipe(name: &str, width: u32, height: u32) -> Recipe {
+    Recipe::new(name.parse().unwrap(), Size::new(width, height).unwrap())
+}
+
+fn every_recipe() -> impl Iterator<Item = Recipe> {
+    let small = (1..=7).flat_map(|width| (1..=7).map(move |height| (width, height)));
+    small.chain([(15, 10), (10, 15), (1, 60), (60, 1), (2, 41), (41, 2), (33, 27)]).flat_map(
+        |(width, height)| {
+            Construction::all().map(move |each| Recipe::new(each, Size::new(width, height).unwrap()))
+        },
+    )
+}
+
+fn doors(maze: &Maze) -> usize {
+    maze.size().rooms().map(|room| maze.walls(room).doors().len()).sum::<usize>() / 2
+}
+
+fn dead_ends(maze: &Maze) -> usize {
+    maze.size().rooms().filter(|&room| maze.walls(room).doors().len() == 1).count()
+}
+
+#[test]
+fn every_construction_is_valid_at_every_size() {
+    for recipe in every_recipe().flat_map(|plain| [plain, plain.braided(0.5)]) {
+        for seed in (0..5).map(Seed::new) {
+            let (maze, size) = (recipe.maze(seed), recipe.size());
+            let checked = Maze::from_walls(size, size.rooms().map(|room| maze.walls(room)));
+            assert_eq!(checked.as_ref(), Ok(&maze), "{recipe:?}");
+            assert_eq!(maze.distances(Room::new(0, 0)).reached().count(), size.area(), "{recipe:?}");
+            if recipe.is_loop_free() {
+                assert_eq!(doors(&maze), size.area() - 1, "{recipe:?}");
+            }
+            let puzzle = recipe.puzzle(seed);
+            assert_eq!(puzzle.maze(), &maze, "{recipe:?}");
+            assert_eq!(puzzle.start() == puzzle.treasure(), size.area() == 1, "{recipe:?}");
+        }
+    }
+}
+
+#[test]
+fn events_replay_to_the_same_maze() {
+    for recipe in every_recipe().flat_map(|plain| [plain, plain.braided(0.5)]) {
+        let (seed, size) = (Seed::new(3), recipe.size());
+        let (mut replayed, mut marked) = (Maze::walled(size), HashSet::new());
+        let watched = recipe.watch(seed, |event| match event {
+            Event::Cleared => replayed = Recipe::new("void".parse().unwrap(), size).maze(seed),
+            Event::Opened(room, side) => {
+                assert!(replayed.walls(room).has(side), "{recipe:?}");
+                replayed.open(room, side);
+            }
+            Event::Closed(room, side) => replayed.close(room, side),
+            Event::Marked(room) => assert!(marked.insert(room), "{recipe:?}"),
+            Event::Unmarked(room) => assert!(marked.remove(&room), "{recipe:?}"),
+            _ => panic!("{event:?} is not replayed"),
+        });
+        assert_eq!(watched, recipe.maze(seed), "{recipe:?}");
+        assert_eq!(replayed, watched, "{recipe:?}");
+        assert!(marked.is_empty(), "{recipe:?}");
+    }
+}
+
+/// The chance of counts at least this uneven, were all 192 trees of 3x3 equally likely.
+fn uniformity(name: &str) -> f64 {
+    const EACH: u64 = 200;
+    let mut counts = HashMap::new();
+    for seed in 0..192 * EACH {
+        *counts.entry(recipe(name, 3, 3).maze(Seed::new(seed))).or_insert(0.0) += 1.0;
+    }
+    assert_eq!(counts.len(), 192, "{name}");
+    let statistic = counts.values().map(|count: &f64| (count - EACH as f64).powi(2) / EACH as f64).sum();
+    ChiSquared::new(191.0).unwrap().sf(statistic)
+}
+
+#[test]
+fn wilson_and_aldous_broder_are_uniform_and_kruskal_is_not() {
+    assert!(uniformity("wilson") > 0.01);
+    assert!(uniformity("aldousbroder") > 0.01);
+    assert!(uniformity("kruskal") < 1e-6);
+}
+
+#[test]
+fn dead_end_shares_are_the_known_ones() {
+    let known = [("dfs", 10.0), ("wilson", 29.3), ("aldousbroder", 29.3), ("kruskal", 30.6), ("prim", 35.6)];
+    for (name, percent) in known {
+        let total: usize = (0..20).map(|seed| dead_ends(&recipe(name, 100, 100).maze(Seed::new(seed)))).sum();
+        let measured = total as f64 / 2000.0;
+        assert!((measured - percent).abs() < 0.25, "{name}: {measured}");
+    }
+}
+
+#[test]
+fn braid_opens_its_share_of_dead_ends() {
+    let (plain, seed) = (recipe("prim", 40, 30), Seed::new(1));
+    let before = dead_ends(&plain.maze(seed)) as f64;
+    for share in [0.1, 0.5, 0.9] {
+        let after = dead_ends(&plain.braided(share).maze(seed)) as f64;
+        assert!((after - before * (1.0 - share)).abs() <= 1.5, "{share}: {before} to {after}");
+    }
+    assert_eq!(dead_ends(&plain.braided(1.0).maze(seed)), 0);
+}
+
+#[test]
+fn cheats_hide_the_treasure_in_a_dead_end() {
+    for recipe in every_recipe().filter(|each| !each.construction().is_fair() && each.size().area() > 1) {
+        for puzzle in (0..5).map(|seed| recipe.puzzle(Seed::new(seed))) {
+            assert_eq!(puzzle.maze().walls(puzzle.treasure()).doors().len(), 1, "{recipe:?}");
+            if recipe.construction().name() == "cheattwo" {
+                assert_eq!(dead_ends(puzzle.maze()), 2, "{recipe:?}");
+            }
+        }
+    }
+}
+
+#[test]
+fn cheattwo_can_hide_the_treasure_anywhere() {
+    let rooms: HashSet<_> =
+        (0..500).map(|seed| recipe("cheattwo", 4, 5).puzzle(Seed::new(seed)).treasure()).collect();
+    assert_eq!(rooms.len(), 20);
+}
+
+#[test]
+fn circle_has_four_rings_round_a_hall() {
+    let maze = recipe("circle", 15, 10).maze(Seed::new(0));
+    assert_eq!(doors(&maze) + 1 - 150, 4 + 6);
+    for inset in 1..=4 {
+        let top_side = (inset..15 - inset).map(|x| maze.walls(Room::new(x, inset)));
+        assert_eq!(top_side.filter(|walls| !walls.has(Direction::Up)).count(), 1);
+    }
+}
+
+#[test]
+fn depth_first_scores_at_contest_size_are_the_known_ones() {
+    let known = [
+        ("prim", 135.8),
+        ("kruskal", 132.6),
+        ("verticalspiky", 132.2),
+        ("wilson", 131.4),
+        ("horizontalspiky", 129.1),
+        ("dfs", 115.3),
+        ("backtrack", 115.4),
+    ];
+    let score = |name: &str, width, height| {
+        let puzzles = (0..4000).map(|seed| recipe(name, width, height).puzzle(Seed::new(seed)));
+        puzzles.map(|each| each.maze().distances(each.start()).depth_first_score()).sum::<f64>() / 4000.0
+    };
+    for (name, steps) in known {
+        let measured = score(name, 15, 10);
+        assert!((measured - steps).abs() < 0.4, "{name}: {measured}");
+    }
+}
+
+#[test]
+fn hardest_costs_140_steps_either_way_up() {
+    for (width, height, seed) in [(15, 10, 0), (15, 10, 1), (15, 10, 2), (10, 15, 0)] {
+        let maze = recipe("hardest", width, height).maze(Seed::new(seed));
+        let total: f64 = maze.size().rooms().map(|start| maze.distances(start).depth_first_score()).sum();
+        assert!(total / 150.0 > 140.06, "{}", total / 150.0);
+    }
+}
