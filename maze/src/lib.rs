@@ -22,6 +22,7 @@ mod puzzle;
 mod random;
 mod recipe;
 mod site;
+mod watcher;
 
 pub use constructions::Construction;
 pub use direction::{Direction, Directions, Walls};

@@ -2,7 +2,8 @@
 
 use crate::braid::braid;
 use crate::constructions::Placement;
-use crate::site::{Site, Unwatched, Watched, Watcher};
+use crate::site::Site;
+use crate::watcher::{Unwatched, Watched, Watcher};
 use crate::{Construction, Event, Maze, Puzzle, Rng, Seed, Size};
 
 /// How to build a maze. The same recipe and seed always give the same maze.
@@ -80,8 +81,15 @@ impl Recipe {
         self.build_with::<Watched>(&mut seed.rng(), &mut watcher, self.construction.carver().watched)
     }
 
+    /// Builds the same walls as [`maze`](Self::maze). In a large maze it calls `progress` now and then
+    /// with the rough number of rooms that are done.
+    pub fn maze_with_progress(&self, seed: Seed, mut progress: impl FnMut(usize)) -> Maze {
+        let mut report = |walls: usize| progress(walls.min(self.size.area()));
+        self.build_with(&mut seed.rng(), Unwatched::new(&mut report), self.construction.carver().unwatched)
+    }
+
     fn build(&self, rng: &mut Rng) -> Maze {
-        self.build_with(rng, Unwatched, self.construction.carver().unwatched)
+        self.build_with(rng, Unwatched::new(&mut |_| ()), self.construction.carver().unwatched)
     }
 
     fn build_with<W: Watcher>(&self, rng: &mut Rng, watcher: W, carve: fn(&mut Site<W>)) -> Maze {

@@ -3,6 +3,7 @@
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng as _, SeedableRng};
 
+pub(crate) use crate::watcher::Watcher;
 use crate::{Direction, Event, Maze, Rng, Room, Size, Walls};
 
 /// A room's place in the padded grid.
@@ -32,33 +33,6 @@ const MEMBERS: [[Direction; 12]; 16] = {
     }
     table
 };
-
-/// Receives the events of a construction.
-pub(crate) trait Watcher {
-    /// False where nobody watches, so that the compiler drops the work of reporting.
-    const PRESENT: bool;
-
-    fn see(&mut self, event: Event);
-}
-
-/// Nobody.
-pub(crate) struct Unwatched;
-
-impl Watcher for Unwatched {
-    const PRESENT: bool = false;
-
-    fn see(&mut self, _: Event) {}
-}
-
-pub(crate) type Watched<'a> = &'a mut dyn FnMut(Event);
-
-impl Watcher for Watched<'_> {
-    const PRESENT: bool = true;
-
-    fn see(&mut self, event: Event) {
-        self(event);
-    }
-}
 
 /// A maze under construction, with the source of its random choices.
 ///
@@ -150,6 +124,14 @@ impl<W: Watcher> Site<W> {
         (set >> flag.trailing_zeros()) as u8
     }
 
+    /// Brings these rooms and their neighbours into the processor's cache.
+    #[inline]
+    pub(crate) fn warm(&self, cells: impl Iterator<Item = Cell>) {
+        let column =
+            |cell: Cell| self.cells[cell - self.stride] | self.cells[cell] | self.cells[cell + self.stride];
+        std::hint::black_box(cells.map(column).fold(0, |all, bits| all | bits));
+    }
+
     /// The set of sides that are not part of the outer wall.
     pub(crate) fn inner_sides(&self, cell: Cell) -> u8 {
         let room = self.room(cell);
@@ -185,6 +167,7 @@ impl<W: Watcher> Site<W> {
         let next = self.next(cell, side);
         self.cells[cell] &= !side.bit();
         self.cells[next] &= !side.opposite().bit();
+        self.watcher.tally();
         self.report(cell, |room| Event::Opened(room, side));
         next
     }
@@ -200,6 +183,7 @@ impl<W: Watcher> Site<W> {
         let next = self.next(cell, side);
         self.cells[cell] |= side.bit();
         self.cells[next] |= side.opposite().bit();
+        self.watcher.tally();
         self.report(cell, |room| Event::Closed(room, side));
     }
 
@@ -232,6 +216,10 @@ impl<W: Watcher> Site<W> {
     #[inline]
     pub(crate) fn bits(&mut self) -> u64 {
         self.dice.next_u64()
+    }
+
+    pub(crate) fn fill(&mut self, bytes: &mut [u8]) {
+        self.dice.fill_bytes(bytes);
     }
 
     /// A random number under `bound`. The chances differ by less than one part in 2³⁶.

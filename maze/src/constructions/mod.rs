@@ -23,7 +23,8 @@ mod wilson;
 use std::fmt;
 use std::str::FromStr;
 
-use crate::site::{Site, Unwatched, Watched};
+use crate::site::Site;
+use crate::watcher::{Unwatched, Watched};
 use crate::{UnknownName, find_by_name};
 
 const ALL: &[Construction] = &[
@@ -58,13 +59,13 @@ pub(crate) enum Placement {
 /// A construction's one generic function, compiled without a watcher and with one.
 #[derive(Clone, Copy)]
 pub(crate) struct Carver {
-    pub(crate) unwatched: fn(&mut Site<Unwatched>),
-    pub(crate) watched: for<'a> fn(&mut Site<Watched<'a>>),
+    pub(crate) unwatched: fn(&mut Site<Unwatched<'_>>),
+    pub(crate) watched: fn(&mut Site<Watched<'_>>),
 }
 
 macro_rules! carver {
     ($carve:ident) => {
-        super::Carver { unwatched: $carve, watched: |site| $carve(site) }
+        super::Carver { unwatched: |site| $carve(site), watched: |site| $carve(site) }
     };
 }
 use carver;

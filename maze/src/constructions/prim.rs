@@ -10,18 +10,37 @@ pub(super) const PRIM: Construction = Construction {
     carver: carver!(carve),
 };
 
+const MOST_AHEAD: usize = 64;
+/// The longest frontier whose rooms stay in the processor's cache.
+const FITS_IN_CACHE: usize = 1000;
+
 pub(super) fn carve(site: &mut Site<impl Watcher>) {
     let mut frontier = Frontier::default();
     let first = site.random_cell();
     site.join(first);
+    frontier.reserve(0);
     frontier.surround(site, first);
+    let mut places = [0; MOST_AHEAD];
     while frontier.len > 0 {
-        let cell = frontier.take(site.below(frontier.len));
-        let side = site.pick(site.sides(cell, JOINED));
-        site.open(cell, side);
-        site.join(cell);
-        site.unmark(cell);
-        frontier.surround(site, cell);
+        // Drawing several places ahead lets the processor fetch their rooms at once. A step adds at
+        // most two places, and a draw past the end is dropped, so each room keeps an equal chance.
+        let places = &mut places[..(1 + frontier.len / 64).min(MOST_AHEAD)];
+        let bound = frontier.len + 2 * (places.len() - 1);
+        frontier.reserve(bound);
+        places.fill_with(|| site.below(bound));
+        if frontier.len > FITS_IN_CACHE {
+            site.warm(places.iter().map(|&place| frontier.cells[place.min(frontier.len - 1)] as Cell));
+        }
+        for &place in &*places {
+            if place < frontier.len {
+                let cell = frontier.take(place);
+                let side = site.pick(site.sides(cell, JOINED));
+                frontier.surround(site, cell);
+                site.open(cell, side);
+                site.join(cell);
+                site.unmark(cell);
+            }
+        }
     }
 }
 
@@ -33,6 +52,12 @@ struct Frontier {
 }
 
 impl Frontier {
+    fn reserve(&mut self, len: usize) {
+        if self.cells.len() < len + 4 {
+            self.cells.resize(2 * len + 64, 0);
+        }
+    }
+
     #[inline(always)]
     fn take(&mut self, place: usize) -> Cell {
         self.len -= 1;
@@ -42,9 +67,6 @@ impl Frontier {
 
     #[inline(always)]
     fn surround(&mut self, site: &mut Site<impl Watcher>, cell: Cell) {
-        if self.cells.len() < self.len + 4 {
-            self.cells.resize(2 * self.len + 64, 0);
-        }
         for side in Direction::ALL {
             let next = site.next(cell, side);
             let fresh = site.is(next, FRESH);

@@ -162,3 +162,52 @@ fn hardest_costs_140_steps_either_way_up() {
         assert!(total / 150.0 > 140.06, "{}", total / 150.0);
     }
 }
+
+/// Kruskal's method as the textbook gives it.
+fn plain_kruskal(size: Size, seed: Seed) -> Maze {
+    let mut maze = Maze::walled(size);
+    let mut walls: Vec<_> =
+        size.rooms().flat_map(|room| [(room, Direction::Right), (room, Direction::Down)]).collect();
+    seed.rng().shuffle(&mut walls);
+    for (room, side) in walls {
+        if size.neighbour(room, side).is_some_and(|next| maze.distances(room).to(next).is_none()) {
+            maze.open(room, side);
+        }
+    }
+    maze
+}
+
+#[test]
+fn kruskal_gives_each_maze_the_chance_that_the_textbook_method_does() {
+    let recipe = recipe("kruskal", 3, 3);
+    let mut counts: HashMap<_, [f64; 2]> = HashMap::new();
+    for seed in (0..40_000).map(Seed::new) {
+        counts.entry(recipe.maze(seed)).or_default()[0] += 1.0;
+        counts.entry(plain_kruskal(recipe.size(), seed)).or_default()[1] += 1.0;
+    }
+    let statistic = counts.values().map(|[ours, plain]| (ours - plain).powi(2) / (ours + plain)).sum();
+    assert!(ChiSquared::new(191.0).unwrap().sf(statistic) > 0.01, "{statistic}");
+}
+
+#[test]
+fn a_large_maze_reports_its_progress() {
+    let (recipe, seed, mut reports) = (recipe("dfs", 600, 500), Seed::new(1), Vec::new());
+    assert_eq!(recipe.maze_with_progress(seed, |rooms| reports.push(rooms)), recipe.maze(seed));
+    assert!(reports.len() > 2 && reports.is_sorted() && reports.last() <= Some(&300_000), "{reports:?}");
+}
+
+/// People share seeds, so a seed must give the same game in every version and on every platform.
+#[test]
+fn a_seed_keeps_its_game() {
+    let pinned: HashSet<_> = include_str!("pinned.txt").lines().collect();
+    let changed: Vec<_> = Construction::all()
+        .map(|each| {
+            let small = recipe(each.name(), 6, 4).puzzle(Seed::new(7));
+            let large = recipe(each.name(), 90, 70).braided(0.1).puzzle(Seed::new(7)).to_string();
+            let digest = large.bytes().fold(0_u32, |sum, byte| sum.wrapping_mul(31) ^ u32::from(byte));
+            format!("{each} {small} {digest:08x}")
+        })
+        .filter(|line| !pinned.contains(line.as_str()))
+        .collect();
+    assert!(changed.is_empty(), "not in pinned.txt:\n{}", changed.join("\n"));
+}
