@@ -1,5 +1,6 @@
 //! The list of built-in strategies.
 
+mod adaptive;
 mod nearest;
 mod simple;
 
@@ -17,6 +18,7 @@ const ALL: &[Flavour] = &[
     simple::CLASSIC_SAME_DIRECTION,
     simple::CLASSIC_RANDOM,
     simple::CLASSIC_MOSTLY_RIGHT,
+    adaptive::ADAPTIVE,
 ];
 
 /// A named, built-in strategy. Parse a name to get one.

@@ -1,0 +1,80 @@
+//! From noisy counts along a scale to odds, without mistaking luck for a bias.
+//!
+//! The odds are taken to be level in stretches. The answer averages over all ways to cut the scale into
+//! stretches, each weighed by how well it explains the counts.
+
+/// The length of every scale.
+pub(super) const BINS: usize = 32;
+
+/// For each bin, how many treasures were found and how many even odds would have put there.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Tally {
+    pub found: [f32; BINS],
+    pub expected: [f32; BINS],
+}
+
+pub(super) struct Levels {
+    pub odds: [f32; BINS],
+    /// The logarithm of how much likelier the counts are with some cut than with none.
+    pub evidence: f64,
+}
+
+impl Tally {
+    pub fn fade(&mut self, keep: f32) {
+        self.found.iter_mut().chain(&mut self.expected).for_each(|count| *count *= keep);
+    }
+
+    pub fn levels(&self) -> Levels {
+        let used: Vec<_> = (0..BINS).filter(|&bin| self.expected[bin] > 1e-6).collect();
+        let count = used.len();
+        if count < 2 {
+            return Levels { odds: [1.0; BINS], evidence: 0.0 };
+        }
+        // The shape of the gamma prior on a stretch's odds.
+        let shape = 0.7;
+        let cut_odds = 1.0 / count as f64;
+        let per_stretch = libm::log(cut_odds) + shape * libm::log(shape) - libm::lgamma(shape);
+        // The log weight and the mean odds of the stretch `from..to`, at `[from][to]`.
+        let mut stretch = vec![[(0.0, 0.0); BINS + 1]; count];
+        for (from, row) in stretch.iter_mut().enumerate() {
+            let (mut found, mut expected) = (shape, shape);
+            for (last, &bin) in used.iter().enumerate().skip(from) {
+                found += f64::from(self.found[bin]);
+                expected += f64::from(self.expected[bin]);
+                let weight = per_stretch + libm::lgamma(found) - found * libm::log(expected);
+                row[last + 1] = (weight, found / expected);
+            }
+        }
+        let (mut before, mut after) = ([0.0; BINS + 1], [0.0; BINS + 1]);
+        for to in 1..=count {
+            before[to] = log_sum((0..to).map(|from| before[from] + stretch[from][to].0));
+        }
+        for from in (0..count).rev() {
+            after[from] = log_sum((from + 1..=count).map(|to| stretch[from][to].0 + after[to]));
+        }
+
+        let mut means = [0.0; BINS];
+        for from in 0..count {
+            let mut covering = 0.0;
+            for to in (from + 1..=count).rev() {
+                let (weight, odds) = stretch[from][to];
+                covering += odds * libm::exp(before[from] + weight + after[to] - after[0]);
+                means[to - 1] += covering;
+            }
+        }
+        let with_cuts = log_sum((1..count).map(|to| stretch[0][to].0 + after[to]));
+        let prior_of_cuts = libm::log(libm::pow(1.0 + cut_odds, (count - 1) as f64) - 1.0);
+        Levels {
+            // An unused bin takes the odds of the next used one.
+            odds: std::array::from_fn(|bin| {
+                means[used.partition_point(|&at| at < bin).min(count - 1)] as f32
+            }),
+            evidence: with_cuts - stretch[0][count].0 - prior_of_cuts,
+        }
+    }
+}
+
+fn log_sum(logs: impl Iterator<Item = f64> + Clone) -> f64 {
+    let top = logs.clone().fold(f64::NEG_INFINITY, f64::max);
+    top + libm::log(logs.map(|log| libm::exp(log - top)).sum())
+}

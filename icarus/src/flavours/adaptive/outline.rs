@@ -1,0 +1,184 @@
+//! Where the outer wall is: the maze's size, and the start's place in it.
+//!
+//! Width and height are learnt apart, each as a mixture, so that the size may change between games.
+
+use std::collections::VecDeque;
+
+use labyrinth_maze::Rng;
+
+use super::levels::{BINS, Tally};
+
+/// The longest side that is modelled.
+const MAX_SIDE: usize = 128;
+/// The games from which the size is learnt.
+const MEMORY: usize = 48;
+/// Walls in a line beyond this many add no evidence.
+const MAX_LOOKS: usize = 12;
+
+/// What one game shows along one axis, counted from the start.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Span {
+    pub low: i32,
+    pub high: i32,
+    /// The rooms visited on each of the two outermost lines. All have a wall on the outside.
+    looks: [usize; 2],
+}
+
+impl Span {
+    /// Notes a room that exists at `at`.
+    pub fn include(&mut self, at: i32, visited: bool) {
+        if at < self.low {
+            (self.low, self.looks[0]) = (at, 0);
+        }
+        if at > self.high {
+            (self.high, self.looks[1]) = (at, 0);
+        }
+        self.looks[0] += usize::from(visited && at == self.low);
+        self.looks[1] += usize::from(visited && at == self.high);
+    }
+
+    pub fn len(self) -> usize {
+        (self.high - self.low + 1) as usize
+    }
+
+    pub fn is_modelled(self) -> bool {
+        self.len() <= MAX_SIDE
+    }
+}
+
+/// A guess at one axis: the first line, counted from the start, and the number of lines.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Extent {
+    pub first: i32,
+    pub len: i32,
+}
+
+impl Extent {
+    pub fn last(self) -> i32 {
+        self.first + self.len - 1
+    }
+
+    /// Which of [`BINS`] equal parts holds the line `at`.
+    pub fn bin(self, at: i32) -> usize {
+        ((2 * (at - self.first) + 1) * BINS as i32 / (2 * self.len)) as usize
+    }
+}
+
+/// A guess at both axes.
+pub(super) type Frame = [Extent; 2];
+
+pub(super) fn area(frame: Frame) -> usize {
+    (frame[0].len * frame[1].len) as usize
+}
+
+/// What the run has taught about one axis.
+#[derive(Clone, Debug)]
+pub(super) struct Axis {
+    recent: VecDeque<Span>,
+    /// The chance of each length, going by the recent games alone.
+    lengths: [f32; MAX_SIDE + 1],
+    starts: Tally,
+    start_odds: [f32; BINS],
+}
+
+impl Default for Axis {
+    fn default() -> Self {
+        Self {
+            recent: VecDeque::new(),
+            lengths: [0.0; MAX_SIDE + 1],
+            starts: Tally::default(),
+            start_odds: [1.0; BINS],
+        }
+    }
+}
+
+impl Axis {
+    pub fn learn(&mut self, span: Span) {
+        self.recent.truncate(MEMORY - 1);
+        self.recent.push_front(span);
+        // One round of expectation-maximisation a game is enough, since each starts from the last.
+        let mut lengths = [0.0; MAX_SIDE + 1];
+        for &span in &self.recent {
+            for (sum, chance) in lengths.iter_mut().zip(self.length_chances(span)) {
+                *sum += chance / self.recent.len() as f32;
+            }
+        }
+        self.lengths = lengths.map(|chance| if chance < 1e-6 { 0.0 } else { chance });
+
+        self.starts.fade(0.998);
+        for (extent, chance) in self.extents(span) {
+            self.starts.found[extent.bin(0)] += chance;
+            for at in extent.first..=extent.last() {
+                self.starts.expected[extent.bin(at)] += chance / extent.len as f32;
+            }
+        }
+        if self.recent.len().is_multiple_of(8) {
+            self.start_odds = self.starts.levels().odds;
+        }
+    }
+
+    /// The extents that fit `span`, with chances that sum to 1.
+    pub fn extents(&self, span: Span) -> Vec<(Extent, f32)> {
+        let [low_wall, high_wall] = span.looks.map(outer_wall_odds);
+        let chances = self.length_chances(span);
+        let least = 0.01 * chances.iter().copied().fold(0.0, f32::max);
+        let mut extents = Vec::new();
+        for len in (span.len()..=MAX_SIDE).filter(|&len| chances[len] > least) {
+            for first in span.high + 1 - len as i32..=span.low {
+                let extent = Extent { first, len: len as i32 };
+                let low = if first == span.low { low_wall } else { 1.0 };
+                let high = if extent.last() == span.high { high_wall } else { 1.0 };
+                let start = self.start_odds[extent.bin(0)];
+                extents.push((extent, self.prior(len) / len as f32 * low * high * start));
+            }
+        }
+        let total: f32 = extents.iter().map(|&(_, chance)| chance).sum();
+        extents.iter_mut().for_each(|(_, chance)| *chance /= total);
+        extents
+    }
+
+    /// Any length stays possible, the short ones more so.
+    fn prior(&self, len: usize) -> f32 {
+        let spread = (len + 10) as f32;
+        self.lengths[len] + 2.0 / (spread * spread * spread)
+    }
+
+    fn length_chances(&self, span: Span) -> [f32; MAX_SIDE + 1] {
+        let [low, high] = span.looks.map(outer_wall_odds);
+        let mut chances = [0.0; MAX_SIDE + 1];
+        for (spare, len) in (span.len()..=MAX_SIDE).enumerate() {
+            let placings = if spare == 0 { low * high } else { low + high + (spare - 1) as f32 };
+            chances[len] = self.prior(len) * placings / len as f32;
+        }
+        let total: f32 = chances.iter().sum();
+        chances.map(|chance| chance / total)
+    }
+}
+
+/// How much likelier this many walls in a line are on the outside than inside.
+fn outer_wall_odds(looks: usize) -> f32 {
+    let k = 4.0;
+    // Inner walls come in runs, so each says less than the one before.
+    (0..looks.min(MAX_LOOKS)).map(|before| (2.0 * k + before as f32) / (k + before as f32)).product()
+}
+
+/// Draws `count` frames that fit `spans`, spread evenly over their chances.
+pub(super) fn draw_frames(axes: &[Axis; 2], spans: [Span; 2], count: usize, rng: &mut Rng) -> Vec<Frame> {
+    let [across, mut down] = [0, 1].map(|axis| {
+        let extents = axes[axis].extents(spans[axis]);
+        let offset = rng.fraction() as f32;
+        let (mut index, mut passed) = (0, 0.0);
+        let draw = |nth: usize| {
+            while index + 1 < extents.len()
+                && passed + extents[index].1 < (nth as f32 + offset) / count as f32
+            {
+                passed += extents[index].1;
+                index += 1;
+            }
+            extents[index].0
+        };
+        (0..count).map(draw).collect::<Vec<_>>()
+    });
+    rng.shuffle(&mut down);
+    across.into_iter().zip(down).map(Frame::from).collect()
+}
