@@ -1,0 +1,229 @@
+//! Which games a Daedalus offers.
+
+use std::fmt;
+use std::str::FromStr;
+use std::sync::Arc;
+
+use labyrinth_maze::{Construction, Puzzle, Recipe, Size, UnknownName, find_by_name};
+use labyrinth_protocol::DEFAULT_MAX_STEPS;
+
+/// What `--maze` can name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum MazeKind {
+    /// One construction for every game.
+    Fixed(Construction),
+}
+
+impl MazeKind {
+    /// Every kind, in the order that help shows them.
+    pub fn all() -> impl Iterator<Item = Self> + Clone {
+        Construction::all().map(Self::Fixed)
+    }
+
+    /// The name that users type.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Fixed(construction) => construction.name(),
+        }
+    }
+
+    /// One line on what it builds.
+    pub const fn summary(self) -> &'static str {
+        match self {
+            Self::Fixed(construction) => construction.summary(),
+        }
+    }
+
+    /// Whether start and treasure are drawn uniformly, after the walls are built.
+    pub fn is_fair(self) -> bool {
+        match self {
+            Self::Fixed(construction) => construction.is_fair(),
+        }
+    }
+}
+
+impl Default for MazeKind {
+    fn default() -> Self {
+        Self::Fixed(Construction::default())
+    }
+}
+
+impl FromStr for MazeKind {
+    type Err = UnknownName;
+
+    fn from_str(name: &str) -> Result<Self, UnknownName> {
+        find_by_name("maze", name, Self::all().map(|kind| (kind.name(), kind)))
+    }
+}
+
+impl fmt::Display for MazeKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+/// Why settings make no [`Design`].
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum DesignError {
+    /// There is no room for both Icarus and the treasure.
+    #[error("a maze of {0}x{1} is too small: a game needs at least two rooms")]
+    TooSmall(u32, u32),
+    /// A side is past [`Design::MAX_SIDE`].
+    #[error("a maze of {0}x{1} is too large: in a game, width and height can be at most {max}", max = Design::MAX_SIDE)]
+    TooLarge(u32, u32),
+    /// The step limit is 0 or past [`Design::MAX_STEP_LIMIT`].
+    #[error("a step limit of {0} is out of range: choose one from 1 to {max}", max = Design::MAX_STEP_LIMIT)]
+    StepLimit(u32),
+    /// The braid is no share.
+    #[error("a braid of {0} is out of range: it is the share of dead ends to open, from 0 to 1")]
+    Braid(f64),
+    /// A list of games is empty.
+    #[error("there is no game to serve")]
+    NoGames,
+    /// Braid or a size was asked of mazes that are not built from one construction.
+    #[error("braid and size can't change these mazes: name a construction, such as prim")]
+    NotAdjustable,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Source {
+    Built(Recipe),
+    Listed(Arc<[Puzzle]>),
+}
+
+/// The mazes and the step limit of a run. A [`Dealer`](crate::Dealer) turns it into games.
+#[derive(Clone, Debug)]
+pub struct Design {
+    source: Source,
+    max_steps: Option<u32>,
+}
+
+impl Design {
+    /// The longest side of a maze that is played.
+    pub const MAX_SIDE: u32 = 200;
+    /// The highest step limit.
+    pub const MAX_STEP_LIMIT: u32 = 10_000_000;
+
+    /// Mazes of one kind and size.
+    pub fn new(kind: MazeKind, width: u32, height: u32) -> Result<Self, DesignError> {
+        let size = Self::playable_size(width, height)?;
+        let source = match kind {
+            MazeKind::Fixed(construction) => Source::Built(Recipe::new(construction, size)),
+        };
+        Ok(Self { source, max_steps: None })
+    }
+
+    /// These games in order, and then again from the top.
+    pub fn listed(puzzles: Vec<Puzzle>) -> Result<Self, DesignError> {
+        if puzzles.is_empty() {
+            return Err(DesignError::NoGames);
+        }
+        for size in puzzles.iter().map(|puzzle| puzzle.maze().size()) {
+            Self::playable_size(size.width(), size.height())?;
+        }
+        Ok(Self { source: Source::Listed(puzzles.into()), max_steps: None })
+    }
+
+    /// Opens this share of each maze's dead ends into loops.
+    pub fn braided(self, share: f64) -> Result<Self, DesignError> {
+        match self.source {
+            _ if !(0.0..=1.0).contains(&share) => Err(DesignError::Braid(share)),
+            Source::Built(recipe) => Ok(Self { source: Source::Built(recipe.braided(share)), ..self }),
+            _ if share == 0.0 => Ok(self),
+            _ => Err(DesignError::NotAdjustable),
+        }
+    }
+
+    /// Sets the step limit. `None` stands for [`default_max_steps`](Self::default_max_steps).
+    pub fn with_max_steps(self, max_steps: Option<u32>) -> Result<Self, DesignError> {
+        match max_steps {
+            Some(limit) if !(1..=Self::MAX_STEP_LIMIT).contains(&limit) => Err(DesignError::StepLimit(limit)),
+            _ => Ok(Self { max_steps, ..self }),
+        }
+    }
+
+    /// Checks that a game can be played at this size.
+    pub fn playable_size(width: u32, height: u32) -> Result<Size, DesignError> {
+        if width.max(height) > Self::MAX_SIDE {
+            return Err(DesignError::TooLarge(width, height));
+        }
+        Size::new(width, height)
+            .ok()
+            .filter(|size| size.area() >= 2)
+            .ok_or(DesignError::TooSmall(width, height))
+    }
+
+    /// 500 steps, and in proportion on mazes larger than the contest's 150 rooms.
+    pub fn default_max_steps(size: Size) -> u32 {
+        let scaled = size.area() as u64 * u64::from(DEFAULT_MAX_STEPS) / Size::CONTEST.area() as u64;
+        DEFAULT_MAX_STEPS.max(scaled as u32)
+    }
+
+    /// The step limit of a game of this size.
+    pub fn max_steps(&self, size: Size) -> u32 {
+        self.max_steps.unwrap_or_else(|| Self::default_max_steps(size))
+    }
+
+    /// The recipe, if every maze is built by one.
+    pub fn recipe(&self) -> Option<Recipe> {
+        match self.source {
+            Source::Built(recipe) => Some(recipe),
+            _ => None,
+        }
+    }
+
+    /// The games, if they come from a list.
+    pub fn list(&self) -> Option<&[Puzzle]> {
+        match &self.source {
+            Source::Listed(puzzles) => Some(puzzles),
+            _ => None,
+        }
+    }
+
+    /// The kind and size of the mazes, unless they come from a list.
+    pub fn kind(&self) -> Option<(MazeKind, Size)> {
+        match self.source {
+            Source::Built(recipe) => Some((MazeKind::Fixed(recipe.construction()), recipe.size())),
+            Source::Listed(_) => None,
+        }
+    }
+
+    /// Whether placement is known to be fair. That of a list is not.
+    pub fn is_fair(&self) -> bool {
+        self.kind().is_some_and(|(kind, _)| kind.is_fair())
+    }
+
+    /// This design with the changes that a practice session asks for.
+    pub(crate) fn adjusted(
+        &self,
+        kind: Option<MazeKind>,
+        width: Option<u32>,
+        height: Option<u32>,
+        max_steps: Option<u32>,
+    ) -> Result<Self, DesignError> {
+        let size = self.kind().map_or(Size::CONTEST, |(_, size)| size);
+        let sized = |kind| Self::new(kind, width.unwrap_or(size.width()), height.unwrap_or(size.height()));
+        let design = match (kind, self.kind()) {
+            (Some(kind), _) => sized(kind)?,
+            (None, Some((kind, _))) => {
+                sized(kind)?.braided(self.recipe().map_or(0.0, |recipe| recipe.braid()))?
+            }
+            (None, None) if width.or(height).is_some() => return Err(DesignError::NotAdjustable),
+            (None, None) => self.clone(),
+        };
+        design.with_max_steps(max_steps.or(self.max_steps))
+    }
+
+    pub(crate) const fn source(&self) -> &Source {
+        &self.source
+    }
+}
+
+/// The 2015 contest: Prim mazes of 15×10 and 500 steps.
+impl Default for Design {
+    fn default() -> Self {
+        Self { source: Source::Built(Recipe::new(Construction::default(), Size::CONTEST)), max_steps: None }
+    }
+}

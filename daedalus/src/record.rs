@@ -1,0 +1,138 @@
+//! Finished games as lines of JSON.
+
+use std::fs::{File, OpenOptions};
+use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::path::{Path, PathBuf};
+use std::str::FromStr;
+
+use labyrinth_maze::Direction;
+use serde::{Deserialize, Serialize};
+
+use crate::{Answer, Game, Outcome};
+
+const VERSION: u32 = 1;
+
+/// One line of a record file. Parse a line to get one.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Record {
+    /// The version of the format.
+    pub version: u32,
+    /// The name of the session.
+    pub player: String,
+    /// The game's number in its session, from 1.
+    pub game: u64,
+    /// The step limit.
+    pub max_steps: u32,
+    /// The game as a line of a `.mazes` file.
+    pub maze: String,
+    /// The moves made, as letters.
+    pub moves: String,
+    /// How it ended.
+    pub outcome: Outcome,
+}
+
+/// Why a record can't be written or read.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum RecordError {
+    /// The file can't be opened, or a write failed.
+    #[error("can't write the record {path}: {1}", path = .0.display())]
+    Write(PathBuf, io::Error),
+    /// A later release wrote the line.
+    #[error("the record has version {0}, and this release reads version {VERSION}: upgrade Labyrinth")]
+    Version(u32),
+    /// The line is no record, or tells of a game that the rules don't allow.
+    #[error("not a game record: {0}")]
+    Invalid(String),
+}
+
+fn invalid(cause: impl ToString) -> RecordError {
+    RecordError::Invalid(cause.to_string())
+}
+
+impl Record {
+    /// The record of `game`. One that has not ended counts as abandoned.
+    pub fn new(player: &str, number: u64, game: &Game) -> Self {
+        let umpire = game.umpire();
+        Self {
+            version: VERSION,
+            player: player.to_owned(),
+            game: number,
+            max_steps: umpire.max_steps(),
+            maze: game.puzzle().to_string(),
+            moves: Direction::spell(umpire.moves()),
+            outcome: umpire.outcome().unwrap_or(Outcome::Abandoned),
+        }
+    }
+
+    /// Plays the moves again, checking them and the outcome against the rules.
+    pub fn replay(&self) -> Result<Game, RecordError> {
+        let mut game = Game::new(self.maze.parse().map_err(invalid)?, self.max_steps);
+        for (step, letter) in (1..).zip(self.moves.chars()) {
+            if let Answer::Refused(_) = game.step(Direction::from_letter(letter)) {
+                return Err(invalid(format_args!("move {step}, {letter:?}, is against the rules")));
+            }
+        }
+        if (self.outcome == Outcome::Victory) != (game.umpire().outcome() == Some(Outcome::Victory)) {
+            return Err(invalid("its moves don't lead to its outcome"));
+        }
+        game.end(self.outcome);
+        Ok(game)
+    }
+}
+
+impl FromStr for Record {
+    type Err = RecordError;
+
+    fn from_str(line: &str) -> Result<Self, RecordError> {
+        #[derive(Deserialize)]
+        struct Versioned {
+            version: u32,
+        }
+        match serde_json::from_str::<Self>(line) {
+            Ok(record) if record.version == VERSION => Ok(record),
+            Ok(record) => Err(RecordError::Version(record.version)),
+            Err(error) => match serde_json::from_str(line) {
+                Ok(Versioned { version }) if version != VERSION => Err(RecordError::Version(version)),
+                _ => Err(invalid(error)),
+            },
+        }
+    }
+}
+
+/// Appends records to a file. Nothing is buffered, so a killed process loses no finished game.
+#[derive(Debug)]
+pub struct Recorder {
+    file: File,
+    path: PathBuf,
+}
+
+impl Recorder {
+    /// Opens or creates the file, keeping what it holds.
+    pub fn open(path: &Path) -> Result<Self, RecordError> {
+        let file = open_at_new_line(path).map_err(|error| RecordError::Write(path.to_owned(), error))?;
+        Ok(Self { file, path: path.to_owned() })
+    }
+
+    /// Adds one line.
+    pub fn append(&mut self, record: &Record) -> Result<(), RecordError> {
+        let mut line = serde_json::to_vec(record).map_err(invalid)?;
+        line.push(b'\n');
+        self.file.write_all(&line).map_err(|error| RecordError::Write(self.path.clone(), error))
+    }
+}
+
+/// A last line that was cut off must not swallow the next game.
+fn open_at_new_line(path: &Path) -> io::Result<File> {
+    let mut file = OpenOptions::new().append(true).create(true).open(path)?;
+    if file.metadata()?.len() > 0 {
+        let (mut reader, mut last) = (File::open(path)?, [0]);
+        reader.seek(SeekFrom::End(-1))?;
+        reader.read_exact(&mut last)?;
+        if last != *b"\n" {
+            file.write_all(b"\n")?;
+        }
+    }
+    Ok(file)
+}

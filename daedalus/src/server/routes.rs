@@ -1,0 +1,60 @@
+//! The whole table of routes.
+
+use std::future::ready;
+
+use axum::Router;
+use axum::body::Body;
+use axum::extract::State;
+use axum::http::{HeaderMap, StatusCode, header};
+use axum::response::IntoResponse;
+use axum::routing::{get, post};
+use labyrinth_protocol::{SessionCreated, SessionRequest};
+
+use super::error::{ApiError, json};
+use super::request::{Response, game_routes, routes_under};
+use super::{Daedalus, openapi};
+
+pub(super) const MAX_BODY_BYTES: usize = 4096;
+
+pub(super) fn router(daedalus: Daedalus) -> Router {
+    let (main, guests) = (daedalus.clone(), daedalus.clone());
+    Router::new()
+        .route("/sessions", post(create_session))
+        .route("/healthz", get(async || json(StatusCode::OK, &serde_json::json!({ "status": "ok" }))))
+        .route("/openapi.json", get(async || json(StatusCode::OK, &openapi::description())))
+        .with_state(daedalus)
+        .merge(game_routes(move |request| ready(main.lobby().play(request))))
+        .merge(routes_under("/sessions/{id}", move |path, request| {
+            let id = path.split('/').nth(2).unwrap_or_default();
+            ready(guests.lobby().play_as(id, request).map(|response| match response {
+                Response::Done(score) => json(StatusCode::OK, &score),
+                response => response.into_response(),
+            }))
+        }))
+}
+
+async fn create_session(
+    State(daedalus): State<Daedalus>,
+    headers: HeaderMap,
+    body: Body,
+) -> Result<impl IntoResponse, ApiError> {
+    let body = read_body(body).await?;
+    let request: SessionRequest = if body.trim_ascii().is_empty() {
+        SessionRequest::default()
+    } else {
+        // Going through a map refuses an array, which serde would read as the fields in order.
+        serde_json::from_value(serde_json::from_slice::<serde_json::Map<_, _>>(&body)?.into())?
+    };
+    let id = daedalus.lobby().admit(request)?;
+    let host = headers.get(header::HOST).and_then(|host| host.to_str().ok());
+    let created = SessionCreated::new(&host.map(|host| format!("http://{host}")).unwrap_or_default(), id);
+    Ok(([(header::LOCATION, created.url.clone())], json(StatusCode::CREATED, &created)))
+}
+
+async fn read_body(body: Body) -> Result<axum::body::Bytes, ApiError> {
+    use axum::body::HttpBody;
+    if body.size_hint().lower() > MAX_BODY_BYTES as u64 {
+        return Err(ApiError::BodyTooLarge);
+    }
+    axum::body::to_bytes(body, MAX_BODY_BYTES).await.map_err(|_| ApiError::BodyUnread)
+}

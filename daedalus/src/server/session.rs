@@ -1,0 +1,149 @@
+//! One player's run of games.
+
+use std::time::Instant;
+
+use labyrinth_maze::Direction;
+use labyrinth_protocol::{Score, Tally};
+
+use super::{Request, Response};
+use crate::{Answer, Dealer, Game, Record, RecordError, Recorder, Refusal};
+
+/// What anyone may know of a session.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct SessionSummary {
+    /// Its place in the order of arrival. It is no secret, and gives no right to play.
+    pub number: u64,
+    /// The player's name.
+    pub name: String,
+    /// Whether it stays out of the server's totals.
+    pub practice: bool,
+    /// The number of its latest game, or 0 before the first.
+    pub game: u64,
+    /// Its finished games.
+    pub tally: Tally,
+}
+
+/// Where the finished games of all sessions go.
+#[derive(Debug)]
+pub(super) struct Ledger {
+    pub(super) totals: Tally,
+    pub(super) recorder: Option<Recorder>,
+    pub(super) failure: Option<RecordError>,
+}
+
+#[derive(Debug)]
+pub(super) struct Session {
+    number: u64,
+    name: String,
+    practice: bool,
+    dealer: Dealer,
+    game: Option<Game>,
+    tally: Tally,
+    pub(super) last_heard: Instant,
+}
+
+impl Session {
+    pub(super) fn new(number: u64, name: String, practice: bool, dealer: Dealer) -> Self {
+        Self {
+            number,
+            name,
+            practice,
+            dealer,
+            game: None,
+            tally: Tally::default(),
+            last_heard: Instant::now(),
+        }
+    }
+
+    pub(super) fn answer(&mut self, request: Request, ledger: &mut Ledger) -> Response {
+        let response = match request {
+            Request::Awake => {
+                self.abandon(ledger);
+                let umpire = self.game.insert(self.dealer.deal()).umpire();
+                Response::Awake(umpire.walls(), umpire.max_steps())
+            }
+            Request::Move(direction) => Response::Move(self.step(direction)),
+            Request::Walk(None) => Response::Walk(self.step(None), 0),
+            Request::Walk(Some(moves)) => self.walk(&moves),
+            Request::Neighbours => Response::Neighbours(
+                self.game.as_ref().map_or(Answer::Refused(Refusal::NotAwake), |game| game.umpire().look()),
+            ),
+            Request::Done => Response::Done(self.finish(ledger)),
+        };
+        self.settle(ledger);
+        response
+    }
+
+    pub(super) fn finish(&mut self, ledger: &mut Ledger) -> Score {
+        self.abandon(ledger);
+        let score = self.tally.score();
+        tracing::info!(session = self.number, name = ?self.name, score.games, score.solved, score.mean, "session ended");
+        score
+    }
+
+    pub(super) const fn number(&self) -> u64 {
+        self.number
+    }
+
+    pub(super) const fn game(&self) -> Option<&Game> {
+        self.game.as_ref()
+    }
+
+    pub(super) fn summary(&self) -> SessionSummary {
+        SessionSummary {
+            number: self.number,
+            name: self.name.clone(),
+            practice: self.practice,
+            game: self.dealer.dealt(),
+            tally: self.tally,
+        }
+    }
+
+    fn step(&mut self, direction: Option<Direction>) -> Answer {
+        self.game.as_mut().map_or(Answer::Refused(Refusal::NotAwake), |game| game.step(direction))
+    }
+
+    fn walk(&mut self, moves: &[Direction]) -> Response {
+        let (mut answer, mut moved) = (Answer::Refused(Refusal::UnknownDirection), 0);
+        for &direction in moves {
+            answer = self.step(Some(direction));
+            moved += usize::from(!matches!(answer, Answer::Refused(_)));
+            if !matches!(answer, Answer::Room(_)) {
+                break;
+            }
+        }
+        Response::Walk(answer, moved)
+    }
+
+    fn abandon(&mut self, ledger: &mut Ledger) {
+        if let Some(game) = &mut self.game {
+            game.abandon();
+        }
+        self.settle(ledger);
+    }
+
+    /// Counts and records the latest game, once, as soon as it has ended.
+    fn settle(&mut self, ledger: &mut Ledger) {
+        let number = self.dealer.dealt();
+        let Some(game) = self
+            .game
+            .as_ref()
+            .filter(|game| game.umpire().outcome().is_some() && self.tally.games() < number)
+        else {
+            return;
+        };
+        let umpire = game.umpire();
+        tracing::debug!(session = self.number, game = number, steps = umpire.steps(), outcome = ?umpire.outcome(), "game ended");
+        self.dealer.observe(game);
+        self.tally += umpire.tally();
+        if !self.practice {
+            ledger.totals += umpire.tally();
+        }
+        if let Some(recorder) = &mut ledger.recorder
+            && let Err(error) = recorder.append(&Record::new(&self.name, number, game))
+        {
+            ledger.failure.get_or_insert(error);
+        }
+    }
+}

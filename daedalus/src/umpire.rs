@@ -1,0 +1,139 @@
+//! The rules that need no sight of the maze: what may be tried, what counts, and when a game ends.
+
+use labyrinth_maze::{Direction, Walls};
+use labyrinth_protocol::Tally;
+use serde::{Deserialize, Serialize};
+
+use crate::{Answer, Refusal};
+
+/// A bot that tries every side at random is refused three times a step at worst, on average.
+const REFUSALS_PER_STEP: u32 = 4;
+const FEWEST_REFUSALS: u32 = 100;
+
+/// How a game ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Outcome {
+    /// The treasure was found.
+    Victory,
+    /// The limit on steps, or on refused moves, was reached.
+    OutOfSteps,
+    /// Icarus left the game.
+    Abandoned,
+}
+
+/// Keeps the count of one game. [`Game`](crate::Game) joins it to a maze; a relay can join it to
+/// another server, by calling [`allow`](Self::allow) before a move and [`count`](Self::count) after.
+#[derive(Clone, Debug)]
+pub struct Umpire {
+    walls: Walls,
+    max_steps: u32,
+    moves: Vec<Direction>,
+    refusals: u32,
+    outcome: Option<Outcome>,
+    told_of_loss: bool,
+}
+
+impl Umpire {
+    /// A game that begins between these walls.
+    pub const fn new(walls: Walls, max_steps: u32) -> Self {
+        let outcome = if max_steps == 0 { Some(Outcome::OutOfSteps) } else { None };
+        Self { walls, max_steps, moves: Vec::new(), refusals: 0, outcome, told_of_loss: false }
+    }
+
+    /// Decides whether a move may be made. `None` stands for a request that names no direction.
+    #[inline]
+    pub fn allow(&mut self, direction: Option<Direction>) -> Result<Direction, Refusal> {
+        match (self.outcome, direction) {
+            (None, Some(direction)) if !self.walls.has(direction) => Ok(direction),
+            _ => Err(self.refuse(direction)),
+        }
+    }
+
+    /// Counts an allowed move. `seen` is the new room's walls, or `None` if it holds the treasure.
+    #[inline]
+    pub fn count(&mut self, direction: Direction, seen: Option<Walls>) -> Answer {
+        self.moves.push(direction);
+        let Some(walls) = seen else {
+            self.end(Outcome::Victory);
+            return Answer::Victory(self.steps());
+        };
+        self.walls = walls;
+        if self.steps() >= self.max_steps {
+            self.end(Outcome::OutOfSteps);
+        }
+        Answer::Room(walls)
+    }
+
+    /// Ends the game, unless it has ended.
+    pub fn end(&mut self, outcome: Outcome) {
+        self.outcome.get_or_insert(outcome);
+    }
+
+    /// What Icarus sees without moving. The treasure's room is never shown.
+    pub fn look(&self) -> Answer {
+        match self.outcome {
+            Some(Outcome::Victory) if !self.moves.is_empty() => Answer::Refused(Refusal::AlreadyWon),
+            _ => Answer::Room(self.walls),
+        }
+    }
+
+    /// The walls that Icarus was last shown.
+    pub const fn walls(&self) -> Walls {
+        self.walls
+    }
+
+    /// The moves made. Refused ones are not among them.
+    pub fn moves(&self) -> &[Direction] {
+        &self.moves
+    }
+
+    /// The number of moves made.
+    #[inline]
+    pub const fn steps(&self) -> u32 {
+        self.moves.len() as u32
+    }
+
+    /// The step limit.
+    pub const fn max_steps(&self) -> u32 {
+        self.max_steps
+    }
+
+    /// How the game ended, if it has.
+    #[inline]
+    pub const fn outcome(&self) -> Option<Outcome> {
+        self.outcome
+    }
+
+    /// The steps taken if the game is won, and otherwise the step limit.
+    pub fn cost(&self) -> u32 {
+        if self.outcome == Some(Outcome::Victory) { self.steps() } else { self.max_steps }
+    }
+
+    /// This game alone, as totals to add to others.
+    pub fn tally(&self) -> Tally {
+        if self.outcome == Some(Outcome::Victory) {
+            Tally::won(self.steps())
+        } else {
+            Tally::lost(self.max_steps)
+        }
+    }
+
+    fn refuse(&mut self, direction: Option<Direction>) -> Refusal {
+        self.refusals = self.refusals.saturating_add(1);
+        let patient = self.refusals <= self.max_steps.saturating_mul(REFUSALS_PER_STEP).max(FEWEST_REFUSALS);
+        let loss = match self.outcome {
+            None | Some(Outcome::Victory) if patient && direction.is_none() => {
+                return Refusal::UnknownDirection;
+            }
+            None if patient => return Refusal::Wall,
+            Some(Outcome::Victory) if patient => return Refusal::AlreadyWon,
+            None => Refusal::TooManyRefusals,
+            Some(Outcome::OutOfSteps) => Refusal::OutOfSteps,
+            Some(_) => Refusal::LetGo,
+        };
+        self.end(Outcome::OutOfSteps);
+        if std::mem::replace(&mut self.told_of_loss, true) { Refusal::LetGo } else { loss }
+    }
+}

@@ -1,0 +1,120 @@
+//! Adding up games.
+
+use std::ops::AddAssign;
+
+use serde::{Deserialize, Serialize};
+use statrs::distribution::{ContinuousCDF, StudentsT};
+use utoipa::ToSchema;
+
+/// The result of a run of games, in which an unsolved game costs the step limit.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[non_exhaustive]
+pub struct Score {
+    /// The games begun.
+    pub games: u64,
+    /// The games in which the treasure was found.
+    pub solved: u64,
+    /// The mean cost in steps. Null without a game.
+    pub mean: Option<f64>,
+    /// The half-width of the mean's 95% interval. Null without two games.
+    pub ci95: Option<f64>,
+}
+
+/// Running totals of games. They are whole numbers, so the order of adding does not matter.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Tally {
+    games: u64,
+    solved: u64,
+    solved_steps: u64,
+    cost: u64,
+    squared_cost: u128,
+}
+
+impl Tally {
+    /// One game, won in `steps`.
+    pub fn won(steps: u32) -> Self {
+        Self { solved: 1, solved_steps: steps.into(), ..Self::lost(steps) }
+    }
+
+    /// One game that was unsolved or abandoned.
+    pub fn lost(max_steps: u32) -> Self {
+        Self {
+            games: 1,
+            cost: max_steps.into(),
+            squared_cost: u128::from(max_steps).pow(2),
+            ..Self::default()
+        }
+    }
+
+    /// The number of games.
+    pub const fn games(&self) -> u64 {
+        self.games
+    }
+
+    /// The mean of 2015: over solved games only, and rounded down.
+    pub fn mean_when_solved(&self) -> u64 {
+        self.solved_steps.checked_div(self.solved).unwrap_or(0)
+    }
+
+    /// The mean over all games, with its interval.
+    pub fn score(&self) -> Score {
+        let count = self.games as f64;
+        let spread = u128::from(self.games) * self.squared_cost - u128::from(self.cost).pow(2);
+        let variance_of_mean = spread as f64 / (count * count * (count - 1.0));
+        Score {
+            games: self.games,
+            solved: self.solved,
+            mean: (self.games > 0).then(|| self.cost as f64 / count),
+            ci95: ci95(variance_of_mean, count - 1.0),
+        }
+    }
+}
+
+impl AddAssign for Tally {
+    fn add_assign(&mut self, other: Self) {
+        self.games += other.games;
+        self.solved += other.solved;
+        self.solved_steps += other.solved_steps;
+        self.cost += other.cost;
+        self.squared_cost += other.squared_cost;
+    }
+}
+
+/// The half-width of Student's 95% interval for an estimate of this variance.
+/// There is none without a degree of freedom.
+pub fn ci95(variance: f64, freedom: f64) -> Option<f64> {
+    // The quantile has settled long before this, and the solver loses digits far beyond it.
+    let quantile = StudentsT::new(0.0, 1.0, freedom.min(1e4)).ok()?.inverse_cdf(0.975);
+    // Rounding hides the last bits, in which platforms' logarithms differ.
+    Some((quantile * 1e4).round() / 1e4 * variance.sqrt())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_lost_game_costs_the_limit_in_the_honest_mean_only() {
+        let mut tally = Tally::won(10);
+        tally += Tally::won(21);
+        tally += Tally::lost(500);
+        let score = tally.score();
+        assert_eq!((score.games, score.solved, score.mean), (3, 2, Some(177.0)));
+        assert!((score.ci95.unwrap() - 695.0).abs() < 0.1, "{score:?}");
+        assert_eq!(tally.mean_when_solved(), 15);
+    }
+
+    #[test]
+    fn too_few_games_give_no_figure() {
+        assert_eq!(Tally::default().score().mean, None);
+        assert_eq!(Tally::default().score().ci95, None);
+        assert_eq!(Tally::won(3).score().ci95, None);
+    }
+
+    #[test]
+    fn the_quantile_holds_at_every_sample_size() {
+        for (freedom, quantile) in [(1.0, 12.7062), (10.0, 2.2281), (499.0, 1.9647), (1e9, 1.9602)] {
+            assert_eq!(ci95(1.0, freedom), Some(quantile));
+        }
+    }
+}
