@@ -1,1 +1,10 @@
-//! The commands.
+//! The commands `labyrinth`, `daedalus`, `icarus`, `maze` and `arena`.
+//!
+//! This library only lets them share code, and is no public interface. Programs use
+//! `labyrinth-maze`, `labyrinth-icarus` and the other `labyrinth-*` crates.
+#![doc(hidden)]
+
+mod choices;
+pub mod game;
+mod system;
+mod terminal;

@@ -12,11 +12,13 @@
 //! # Ok::<(), labyrinth_icarus::PlanError>(())
 //! ```
 
+mod client;
 mod flavours;
 mod icarus;
 mod map;
 mod strategy;
 
+pub use client::{Client, ClientError};
 pub use flavours::Flavour;
 pub use icarus::{Icarus, PlanError};
 pub use map::{Contradiction, Map, RoomId, Spot};

@@ -1,2 +1,5 @@
-//! x
-fn main() {}
+//! The `labyrinth` command.
+
+fn main() -> std::process::ExitCode {
+    labyrinth::game::main(labyrinth::game::Side::Both)
+}

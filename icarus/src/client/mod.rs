@@ -1,0 +1,227 @@
+//! Icarus over HTTP.
+
+mod error;
+mod play;
+
+use std::time::{Duration, Instant};
+
+use labyrinth_maze::{Direction, Walls};
+use labyrinth_protocol::{MAX_STEPS_HEADER, Reply, SessionCreated, SessionRequest};
+use reqwest::{Method, Request, StatusCode, Url, header};
+use serde::de::DeserializeOwned;
+
+pub use error::ClientError;
+
+const MAX_BODY_BYTES: usize = 64 * 1024;
+const QUOTED_CHARS: usize = 200;
+
+/// A connection to one Daedalus, or to one session of his. It never sends a move twice.
+///
+/// It is fastest on a current-thread runtime.
+///
+/// ```no_run
+/// # async fn run() -> Result<(), labyrinth_icarus::ClientError> {
+/// use labyrinth_icarus::{Client, Flavour, Icarus};
+/// use labyrinth_maze::Seed;
+///
+/// let mut client = Client::new("http://127.0.0.1:8013")?;
+/// let mut icarus = Icarus::new(Flavour::default(), Seed::new(7));
+/// println!("{:?}", client.play(&mut icarus).await?.score());
+/// client.done().await
+/// # }
+/// ```
+#[derive(Clone, Debug)]
+pub struct Client {
+    http: reqwest::Client,
+    base: Url,
+    timeout: Duration,
+    patience: Duration,
+    max_steps: Option<u32>,
+    has_answered: bool,
+    tries_walk: bool,
+}
+
+struct Answer {
+    status: StatusCode,
+    max_steps: Option<u32>,
+    body: Vec<u8>,
+}
+
+impl Client {
+    /// How long an answer may take, unless told otherwise.
+    pub const DEFAULT_TIMEOUT: Duration = Duration::from_secs(10);
+
+    /// A client of the server at `url`. Nothing is sent yet.
+    pub fn new(url: &str) -> Result<Self, ClientError> {
+        let bad_url = || ClientError::BadUrl(url.to_owned());
+        let base = Url::parse(url).ok().filter(|base| base.scheme() == "http").ok_or_else(bad_url)?;
+        let http = reqwest::Client::builder()
+            // Proxy variables would catch loopback too, and a proxy may cache or repeat a GET.
+            .no_proxy()
+            .redirect(reqwest::redirect::Policy::none())
+            .retry(reqwest::retry::never())
+            .pool_idle_timeout(None)
+            .build()
+            .map_err(|_| bad_url())?;
+        Ok(Self {
+            http,
+            base,
+            timeout: Self::DEFAULT_TIMEOUT,
+            patience: Duration::from_secs(3),
+            max_steps: None,
+            has_answered: false,
+            tries_walk: true,
+        })
+    }
+
+    /// Sets how long an answer may take.
+    #[must_use]
+    pub fn with_timeout(self, timeout: Duration) -> Self {
+        Self { timeout, ..self }
+    }
+
+    /// Sets how long to wait for a server that is still starting. The default is 3 seconds.
+    #[must_use]
+    pub fn with_patience(self, patience: Duration) -> Self {
+        Self { patience, ..self }
+    }
+
+    /// Makes [`play`](Self::play) leave a game after this many steps, if the server allows more.
+    /// With no limit from either side, it is 500.
+    #[must_use]
+    pub fn with_max_steps(self, max_steps: Option<u32>) -> Self {
+        Self { max_steps, ..self }
+    }
+
+    /// Opens a session, and returns a client of it with the same settings.
+    pub async fn open_session(&mut self, settings: &SessionRequest) -> Result<Self, ClientError> {
+        let path = "/sessions";
+        let answer = self.exchange(path, serde_json::to_vec(settings).ok()).await?;
+        if answer.is_unknown_route() {
+            return Err(ClientError::NoSessions);
+        }
+        match answer.parse::<SessionCreated>(path) {
+            // The server's own `url` can be wrong behind a proxy.
+            Ok(created) => Ok(Self { base: self.url(&format!("{path}/{}", created.id)), ..self.clone() }),
+            Err(_) => Err(ClientError::Refused(answer.parse::<Reply>(path)?.message)),
+        }
+    }
+
+    /// Begins a game. Returns the start room, and the step limit if the server gives one.
+    pub async fn awake(&mut self) -> Result<(Walls, Option<u32>), ClientError> {
+        let path = "/awake";
+        let answer = self.exchange(path, None).await?;
+        match answer.parse::<Reply>(path)? {
+            reply if reply.error => Err(ClientError::Refused(reply.message)),
+            reply => Ok((reply.survey.into(), answer.max_steps)),
+        }
+    }
+
+    /// Tries one move.
+    pub async fn step(&mut self, direction: Direction) -> Result<Reply, ClientError> {
+        let path = ["/move/up", "/move/right", "/move/down", "/move/left"][direction as usize];
+        self.exchange(path, None).await?.parse(path)
+    }
+
+    /// Ends the run. A server of 2015 drops the connection instead of answering, which is no error.
+    pub async fn done(&mut self) -> Result<(), ClientError> {
+        match self.exchange("/done", None).await {
+            Ok(_) | Err(ClientError::Lost(..)) => Ok(()),
+            Err(error) => Err(error),
+        }
+    }
+
+    /// Tries several moves in one request, unless the server has no such route.
+    async fn walk(&mut self, moves: &[Direction]) -> Result<Option<Reply>, ClientError> {
+        let path = format!("/walk/{}", Direction::spell(moves));
+        let answer = self.exchange(&path, None).await?;
+        if answer.is_unknown_route() {
+            return Ok(None);
+        }
+        let reply: Reply = answer.parse(&path)?;
+        let adds_up = match reply.moved {
+            None => reply.error,
+            Some(moved) if reply.error => moved < moves.len(),
+            Some(moved) if reply.victory => (1..=moves.len()).contains(&moved),
+            Some(moved) => moved == moves.len(),
+        };
+        if adds_up { Ok(Some(reply)) } else { Err(answer.nonsense(&path)) }
+    }
+
+    async fn exchange(&mut self, path: &str, json: Option<Vec<u8>>) -> Result<Answer, ClientError> {
+        let mut first_try = None;
+        loop {
+            let error = match tokio::time::timeout(self.timeout, self.send(path, json.clone())).await {
+                Ok(Ok(answer)) => {
+                    self.has_answered = true;
+                    return Ok(answer);
+                }
+                Ok(Err(error)) => error,
+                Err(_) => return Err(ClientError::Timeout(excerpt(path), self.timeout)),
+            };
+            let server = self.base.origin().ascii_serialization();
+            if self.has_answered || !error.is_connect() {
+                return Err(ClientError::Lost(server, root_cause(&error)));
+            }
+            if first_try.get_or_insert_with(Instant::now).elapsed() >= self.patience {
+                return Err(ClientError::Absent(server, root_cause(&error)));
+            }
+            tracing::debug!(server, "waiting for Daedalus");
+            tokio::time::sleep(Duration::from_millis(50)).await;
+        }
+    }
+
+    async fn send(&self, path: &str, json: Option<Vec<u8>>) -> reqwest::Result<Answer> {
+        let mut request = Request::new(Method::GET, self.url(path));
+        if let Some(json) = json {
+            *request.method_mut() = Method::POST;
+            request
+                .headers_mut()
+                .insert(header::CONTENT_TYPE, header::HeaderValue::from_static("application/json"));
+            *request.body_mut() = Some(json.into());
+        }
+        let mut response = self.http.execute(request).await?;
+        let max_steps =
+            response.headers().get(MAX_STEPS_HEADER).and_then(|limit| limit.to_str().ok()?.parse().ok());
+        let mut body = Vec::new();
+        while body.len() <= MAX_BODY_BYTES
+            && let Some(chunk) = response.chunk().await?
+        {
+            body.extend_from_slice(&chunk);
+        }
+        Ok(Answer { status: response.status(), max_steps, body })
+    }
+
+    fn url(&self, path: &str) -> Url {
+        let mut url = self.base.clone();
+        url.set_path(&[self.base.path().trim_end_matches('/'), path].concat());
+        url
+    }
+}
+
+impl Answer {
+    fn is_unknown_route(&self) -> bool {
+        [StatusCode::NOT_FOUND, StatusCode::METHOD_NOT_ALLOWED, StatusCode::NOT_IMPLEMENTED]
+            .contains(&self.status)
+    }
+
+    fn parse<T: DeserializeOwned>(&self, path: &str) -> Result<T, ClientError> {
+        serde_json::from_slice(&self.body).map_err(|_| self.nonsense(path))
+    }
+
+    fn nonsense(&self, path: &str) -> ClientError {
+        ClientError::Nonsense {
+            path: excerpt(path),
+            status: self.status.as_u16(),
+            body: excerpt(&String::from_utf8_lossy(&self.body)),
+        }
+    }
+}
+
+fn excerpt(text: &str) -> String {
+    text.chars().take(QUOTED_CHARS).collect()
+}
+
+fn root_cause(error: &(dyn std::error::Error + 'static)) -> String {
+    std::iter::successors(Some(error), |error| error.source()).last().unwrap_or(error).to_string()
+}

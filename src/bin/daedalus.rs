@@ -1,0 +1,5 @@
+//! The `daedalus` command.
+
+fn main() -> std::process::ExitCode {
+    labyrinth::game::main(labyrinth::game::Side::Daedalus)
+}

@@ -1,0 +1,5 @@
+//! The `icarus` command.
+
+fn main() -> std::process::ExitCode {
+    labyrinth::game::main(labyrinth::game::Side::Icarus)
+}
