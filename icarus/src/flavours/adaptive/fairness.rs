@@ -53,7 +53,7 @@ impl Fairness {
                 count(&mut self.by_turn, turn, turn * (BINS / 2) / hiding_places);
                 let outer_walls = [(room.x, frame[0]), (room.y, frame[1])]
                     .into_iter()
-                    .flat_map(|(at, extent)| [extent.first, extent.last()].map(|line| line == at.into()))
+                    .flat_map(|(at, extent)| [extent.first, extent.last()].map(|line| line == i32::from(at)))
                     .filter(|&outer| outer)
                     .count();
                 count(&mut self.by_openings, turn, usize::from(room.doors) - outer_walls);
