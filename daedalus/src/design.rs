@@ -13,18 +13,21 @@ use labyrinth_protocol::DEFAULT_MAX_STEPS;
 pub enum MazeKind {
     /// One construction for every game.
     Fixed(Construction),
+    /// The fair constructions that each opponent does worst on.
+    Adaptive,
 }
 
 impl MazeKind {
     /// Every kind, in the order that help shows them.
     pub fn all() -> impl Iterator<Item = Self> + Clone {
-        Construction::all().map(Self::Fixed)
+        Construction::all().map(Self::Fixed).chain([Self::Adaptive])
     }
 
     /// The name that users type.
     pub const fn name(self) -> &'static str {
         match self {
             Self::Fixed(construction) => construction.name(),
+            Self::Adaptive => "adaptive",
         }
     }
 
@@ -32,6 +35,9 @@ impl MazeKind {
     pub const fn summary(self) -> &'static str {
         match self {
             Self::Fixed(construction) => construction.summary(),
+            Self::Adaptive => {
+                "Shifts toward the fair mazes that the player does worst on: its mazes depend on earlier games"
+            }
         }
     }
 
@@ -39,6 +45,7 @@ impl MazeKind {
     pub fn is_fair(self) -> bool {
         match self {
             Self::Fixed(construction) => construction.is_fair(),
+            Self::Adaptive => true,
         }
     }
 }
@@ -83,13 +90,16 @@ pub enum DesignError {
     #[error("there is no game to serve")]
     NoGames,
     /// Braid or a size was asked of mazes that are not built from one construction.
-    #[error("braid and size can't change these mazes: name a construction, such as prim")]
+    #[error(
+        "braid and size can't change mazes from a file, nor braid the adaptive ones: name a construction, such as prim"
+    )]
     NotAdjustable,
 }
 
 #[derive(Clone, Debug)]
 pub(crate) enum Source {
     Built(Recipe),
+    Adaptive(Size),
     Listed(Arc<[Puzzle]>),
 }
 
@@ -111,6 +121,7 @@ impl Design {
         let size = Self::playable_size(width, height)?;
         let source = match kind {
             MazeKind::Fixed(construction) => Source::Built(Recipe::new(construction, size)),
+            MazeKind::Adaptive => Source::Adaptive(size),
         };
         Ok(Self { source, max_steps: None })
     }
@@ -186,6 +197,7 @@ impl Design {
     pub fn kind(&self) -> Option<(MazeKind, Size)> {
         match self.source {
             Source::Built(recipe) => Some((MazeKind::Fixed(recipe.construction()), recipe.size())),
+            Source::Adaptive(size) => Some((MazeKind::Adaptive, size)),
             Source::Listed(_) => None,
         }
     }
@@ -193,6 +205,11 @@ impl Design {
     /// Whether placement is known to be fair. That of a list is not.
     pub fn is_fair(&self) -> bool {
         self.kind().is_some_and(|(kind, _)| kind.is_fair())
+    }
+
+    /// Whether the mazes depend on how earlier games went.
+    pub const fn adapts(&self) -> bool {
+        matches!(self.source, Source::Adaptive(_))
     }
 
     /// This design with the changes that a practice session asks for.

@@ -7,7 +7,7 @@ use std::task::{Context, Poll, ready};
 use std::time::Duration;
 
 use axum::Router;
-use axum::http::{StatusCode, Uri, header};
+use axum::http::{Method, StatusCode, Uri, header};
 use axum::response::{IntoResponse, Response};
 use hyper::server::conn::http1;
 use hyper::service::service_fn;
@@ -40,11 +40,30 @@ pub fn bind(address: SocketAddr) -> io::Result<TcpListener> {
 /// Serves `routes` until `stop` is cancelled, behind the cross-site guard and the limits on a
 /// request's size and time. An unknown route gets a JSON error, and a trailing slash a redirect.
 pub async fn listen(listener: TcpListener, routes: Router, stop: CancellationToken) {
+    listen_noting_strays(listener, routes, stop, |stray| tracing::debug!(stray, "no route")).await;
+}
+
+/// Like [`listen`], and describes to `on_stray` whatever arrives that is no request to a route.
+pub async fn listen_noting_strays(
+    listener: TcpListener,
+    routes: Router,
+    stop: CancellationToken,
+    on_stray: impl Fn(String) + Clone + Send + Sync + 'static,
+) {
     let on_loopback = listener.local_addr().is_ok_and(|address| address.ip().is_loopback());
+    let refuse = |error: fn() -> ApiError| {
+        let on_stray = on_stray.clone();
+        move |method: Method, uri: Uri| {
+            std::future::ready(without_trailing_slash(&uri).unwrap_or_else(|| {
+                on_stray(format!("{method} {uri}"));
+                error().into_response()
+            }))
+        }
+    };
     // `with_state` builds each handler's service once, instead of at every request.
     let routes: Router = routes
-        .fallback(unknown_route)
-        .method_not_allowed_fallback(async || ApiError::WrongMethod)
+        .fallback(refuse(|| ApiError::UnknownRoute))
+        .method_not_allowed_fallback(refuse(|| ApiError::WrongMethod))
         .with_state(());
     let mut connections = JoinSet::new();
     loop {
@@ -52,7 +71,10 @@ pub async fn listen(listener: TcpListener, routes: Router, stop: CancellationTok
             () = stop.cancelled() => break,
             Some(_) = connections.join_next() => {}
             accepted = listener.accept() => match accepted {
-                Ok((stream, _)) => drop(connections.spawn(converse(stream, routes.clone(), on_loopback, stop.child_token()))),
+                Ok((stream, _)) => {
+                    let (routes, stop) = (routes.clone(), stop.child_token());
+                    connections.spawn(converse(stream, routes, on_loopback, stop, on_stray.clone()));
+                }
                 Err(error) => {
                     tracing::warn!(%error, "can't accept a connection");
                     // Usually no file handle is free, and trying at once would spin.
@@ -65,18 +87,21 @@ pub async fn listen(listener: TcpListener, routes: Router, stop: CancellationTok
     let _ = timeout(GRACE, connections.join_all()).await;
 }
 
-async fn unknown_route(uri: Uri) -> Response {
+fn without_trailing_slash(uri: &Uri) -> Option<Response> {
     let trimmed = uri.path().trim_end_matches('/');
     // A target such as `//site` would lead to another host.
     let is_local = trimmed.as_bytes().get(1).is_some_and(u8::is_ascii_alphanumeric);
-    if is_local && trimmed != uri.path() {
-        (StatusCode::MOVED_PERMANENTLY, [(header::LOCATION, trimmed)]).into_response()
-    } else {
-        ApiError::UnknownRoute.into_response()
-    }
+    (is_local && trimmed != uri.path())
+        .then(|| (StatusCode::MOVED_PERMANENTLY, [(header::LOCATION, trimmed)]).into_response())
 }
 
-async fn converse(stream: TcpStream, routes: Router, on_loopback: bool, stop: CancellationToken) {
+async fn converse(
+    stream: TcpStream,
+    routes: Router,
+    on_loopback: bool,
+    stop: CancellationToken,
+    on_stray: impl Fn(String),
+) {
     let _ = stream.set_nodelay(true);
     let mut limited = Limited { stream, received: Some(0), deadline: None, broken: None };
     let service =
@@ -92,10 +117,14 @@ async fn converse(stream: TcpStream, routes: Router, on_loopback: bool, stop: Ca
                 .writev(false)
                 .serve_connection(TokioIo::new(&mut limited), service)
         );
-        if stop.run_until_cancelled(connection.as_mut()).await.is_none() {
-            connection.as_mut().graceful_shutdown();
-            let _ = connection.await;
-            return;
+        match stop.run_until_cancelled(connection.as_mut()).await {
+            Some(Err(error)) if error.is_parse() => on_stray(format!("bytes that are not HTTP ({error})")),
+            Some(_) => {}
+            None => {
+                connection.as_mut().graceful_shutdown();
+                let _ = connection.await;
+                return;
+            }
         }
     }
     let _ = stop.run_until_cancelled(timeout(GRACE, limited.close())).await;

@@ -21,8 +21,8 @@ use labyrinth_protocol::Tally;
 use tokio::net::TcpListener;
 use tokio_util::sync::CancellationToken;
 
-pub use connection::{bind, listen};
-pub use request::{Request, Response, game_routes};
+pub use connection::{bind, listen, listen_noting_strays};
+pub use request::{Request, Response, Walk, game_routes};
 pub use session::SessionSummary;
 
 use crate::{Design, Game, RecordError, Recorder};

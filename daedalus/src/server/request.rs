@@ -44,6 +44,28 @@ pub enum Response {
     Done(Score),
 }
 
+/// A `/walk` under way. It becomes the [`Response`].
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Walk {
+    last: Option<Answer>,
+    moved: usize,
+}
+
+impl Walk {
+    /// Notes the answer to one move, and says whether to try the next.
+    pub fn goes_on_after(&mut self, answer: Answer) -> bool {
+        self.last = Some(answer);
+        self.moved += usize::from(!matches!(answer, Answer::Refused(_)));
+        matches!(answer, Answer::Room(_))
+    }
+}
+
+impl From<Walk> for Response {
+    fn from(walk: Walk) -> Self {
+        Self::Walk(walk.last.unwrap_or(Answer::Refused(Refusal::UnknownDirection)), walk.moved)
+    }
+}
+
 type Parser = fn(&str) -> Result<Request, ApiError>;
 
 /// Each route, and how to read its last segment.

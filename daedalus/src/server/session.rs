@@ -5,7 +5,7 @@ use std::time::Instant;
 use labyrinth_maze::Direction;
 use labyrinth_protocol::{Score, Tally};
 
-use super::{Request, Response};
+use super::{Request, Response, Walk};
 use crate::{Answer, Dealer, Game, Record, RecordError, Recorder, Refusal};
 
 /// What anyone may know of a session.
@@ -105,15 +105,9 @@ impl Session {
     }
 
     fn walk(&mut self, moves: &[Direction]) -> Response {
-        let (mut answer, mut moved) = (Answer::Refused(Refusal::UnknownDirection), 0);
-        for &direction in moves {
-            answer = self.step(Some(direction));
-            moved += usize::from(!matches!(answer, Answer::Refused(_)));
-            if !matches!(answer, Answer::Room(_)) {
-                break;
-            }
-        }
-        Response::Walk(answer, moved)
+        let mut walk = Walk::default();
+        moves.iter().all(|&direction| walk.goes_on_after(self.step(Some(direction))));
+        walk.into()
     }
 
     fn abandon(&mut self, ledger: &mut Ledger) {
