@@ -17,13 +17,14 @@ impl Distances {
     pub(crate) fn measure(maze: &Maze, start: Room) -> Self {
         let size = maze.size();
         let mut steps = vec![UNREACHED; size.area()];
-        steps[size.index(start)] = 0;
-        let mut queue = VecDeque::from([start]);
-        while let Some(room) = queue.pop_front() {
-            let further = steps[size.index(room)] + 1;
-            for next in maze.walls(room).doors().iter().filter_map(|door| size.neighbour(room, door)) {
-                if steps[size.index(next)] == UNREACHED {
-                    steps[size.index(next)] = further;
+        let first = maze.cell(start);
+        steps[first] = 0;
+        let mut queue = VecDeque::from([first]);
+        while let Some(cell) = queue.pop_front() {
+            let further = steps[cell] + 1;
+            for (_, next) in maze.exits(cell) {
+                if steps[next] == UNREACHED {
+                    steps[next] = further;
                     queue.push_back(next);
                 }
             }
@@ -43,6 +44,18 @@ impl Distances {
     /// Every room that can be reached, the start included, with its distance.
     pub fn reached(&self) -> impl Iterator<Item = (Room, u32)> + '_ {
         self.size.rooms().zip(self.steps.iter().copied()).filter(|&(_, steps)| steps != UNREACHED)
+    }
+
+    /// A room that lies furthest from the start, with its distance.
+    pub fn furthest(&self) -> (Room, u32) {
+        let reached = self.steps.iter().enumerate().filter(|&(_, &steps)| steps != UNREACHED);
+        let (cell, &steps) = reached.max_by_key(|&(_, steps)| steps).expect("the start is reached");
+        (self.size.room(cell), steps)
+    }
+
+    /// The steps to the room at this index, which can be reached.
+    pub(crate) fn to_cell(&self, cell: usize) -> u32 {
+        self.steps[cell]
     }
 
     /// What every depth-first walk from the start scores on average over all hiding places, if the

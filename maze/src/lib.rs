@@ -11,6 +11,7 @@
 
 mod braid;
 mod constructions;
+mod course;
 mod direction;
 mod distances;
 mod event;
@@ -22,9 +23,12 @@ mod puzzle;
 mod random;
 mod recipe;
 mod site;
+mod statistics;
 mod watcher;
+mod way;
 
 pub use constructions::Construction;
+pub use course::{Course, Unsolvable};
 pub use direction::{Direction, Directions, Walls};
 pub use distances::Distances;
 pub use event::Event;
@@ -34,3 +38,5 @@ pub use names::{UnknownName, find_by_name};
 pub use puzzle::{Puzzle, PuzzleError};
 pub use random::{Rng, Seed};
 pub use recipe::Recipe;
+pub use statistics::Statistics;
+pub use way::Way;

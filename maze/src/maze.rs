@@ -1,6 +1,6 @@
 //! The walls of a whole maze.
 
-use crate::{Direction, Distances, Room, Size, Walls};
+use crate::{Direction, Distances, Room, Size, Walls, Way};
 
 /// An enclosed grid of rooms in which both sides of every wall agree.
 ///
@@ -98,8 +98,35 @@ impl Maze {
         Distances::measure(self, start)
     }
 
+    /// The shortest way from `start` to the nearest of `goals`, if any can be reached.
+    pub fn shortest_way(&self, start: Room, goals: &[Room]) -> Option<Way> {
+        Way::shortest(self, start, goals)
+    }
+
+    /// The walls of each room in row `y`, from the left.
     #[inline]
-    fn cell(&self, room: Room) -> usize {
+    pub(crate) fn row(&self, y: u32) -> impl Iterator<Item = Walls> {
+        self.cells[self.cell(Room::new(0, y))..][..self.size.width() as usize]
+            .iter()
+            .map(|&bits| Walls::from_bits(bits))
+    }
+
+    /// Each door of the room at this index, with the index of the room behind it.
+    #[inline]
+    pub(crate) fn exits(&self, cell: usize) -> impl Iterator<Item = (Direction, usize)> + Clone {
+        Walls::from_bits(self.cells[cell]).doors().iter().map(move |door| (door, self.beyond(cell, door)))
+    }
+
+    /// The index of the room behind a door.
+    #[inline]
+    pub(crate) fn beyond(&self, cell: usize, door: Direction) -> usize {
+        let width = self.size.width() as isize;
+        cell.wrapping_add_signed([-width, 1, width, -1][door as usize])
+    }
+
+    /// The room's index.
+    #[inline]
+    pub(crate) fn cell(&self, room: Room) -> usize {
         assert!(self.size.contains(room), "room {room} is outside a maze of {}", self.size);
         self.size.index(room)
     }

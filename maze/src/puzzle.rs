@@ -30,7 +30,7 @@ impl Puzzle {
         if let Some(room) = [start, treasure].into_iter().find(|&room| !maze.size().contains(room)) {
             return Err(PuzzleError::Outside(room, maze.size()));
         }
-        match maze.distances(start).to(treasure) {
+        match maze.shortest_way(start, &[treasure]) {
             Some(_) => Ok(Self::connected(maze, start, treasure)),
             None => Err(PuzzleError::Unreachable(start, treasure)),
         }
@@ -39,6 +39,10 @@ impl Puzzle {
     /// For a caller who knows that a way joins the two rooms.
     pub(crate) fn connected(maze: Maze, start: Room, treasure: Room) -> Self {
         Self { maze, start, treasure }
+    }
+
+    pub(crate) fn into_maze(self) -> Maze {
+        self.maze
     }
 
     /// The walls.

@@ -48,22 +48,12 @@ impl Recipe {
 
     /// The walls alone. They are those of [`puzzle`](Self::puzzle) for the same seed.
     pub fn maze(&self, seed: Seed) -> Maze {
-        self.build(&mut seed.rng())
+        self.maze_with_progress(seed, |_| ())
     }
 
     /// The walls, with a start and a treasure in another room, if there is another.
     pub fn puzzle(&self, seed: Seed) -> Puzzle {
-        let rng = &mut seed.rng();
-        let maze = self.build(rng);
-        let size = self.size;
-        let dead_end = match self.construction.placement() {
-            Placement::Fair => None,
-            Placement::DeadEnd => rng.pick(size.rooms().filter(|&room| maze.walls(room).doors().len() == 1)),
-        };
-        let treasure = dead_end.unwrap_or_else(|| size.room(rng.below(size.area())));
-        let onward = 1 + rng.below((size.area() - 1).max(1));
-        let start = size.room((size.index(treasure) + onward) % size.area());
-        Puzzle::connected(maze, start, treasure)
+        self.puzzle_with_progress(seed, |_| ())
     }
 
     /// Builds the same walls as [`maze`](Self::maze), and shows `watcher` each change as it is made.
@@ -81,15 +71,32 @@ impl Recipe {
         self.build_with::<Watched>(&mut seed.rng(), &mut watcher, self.construction.carver().watched)
     }
 
-    /// Builds the same walls as [`maze`](Self::maze). In a large maze it calls `progress` now and then
-    /// with the rough number of rooms that are done.
-    pub fn maze_with_progress(&self, seed: Seed, mut progress: impl FnMut(usize)) -> Maze {
-        let mut report = |walls: usize| progress(walls.min(self.size.area()));
-        self.build_with(&mut seed.rng(), Unwatched::new(&mut report), self.construction.carver().unwatched)
+    /// [`maze`](Self::maze), calling `progress` now and then with the rough number of rooms that are done.
+    pub fn maze_with_progress(&self, seed: Seed, progress: impl FnMut(usize)) -> Maze {
+        self.build(&mut seed.rng(), progress)
     }
 
-    fn build(&self, rng: &mut Rng) -> Maze {
-        self.build_with(rng, Unwatched::new(&mut |_| ()), self.construction.carver().unwatched)
+    /// [`puzzle`](Self::puzzle), calling `progress` now and then with the rough number of rooms that are done.
+    pub fn puzzle_with_progress(&self, seed: Seed, progress: impl FnMut(usize)) -> Puzzle {
+        let rng = &mut seed.rng();
+        self.hide_treasure(self.build(rng, progress), rng)
+    }
+
+    fn hide_treasure(&self, maze: Maze, rng: &mut Rng) -> Puzzle {
+        let size = self.size;
+        let dead_end = match self.construction.placement() {
+            Placement::Fair => None,
+            Placement::DeadEnd => rng.pick(size.rooms().filter(|&room| maze.walls(room).doors().len() == 1)),
+        };
+        let treasure = dead_end.unwrap_or_else(|| size.room(rng.below(size.area())));
+        let onward = 1 + rng.below((size.area() - 1).max(1));
+        let start = size.room((size.index(treasure) + onward) % size.area());
+        Puzzle::connected(maze, start, treasure)
+    }
+
+    fn build(&self, rng: &mut Rng, mut progress: impl FnMut(usize)) -> Maze {
+        let mut report = |walls: usize| progress(walls.min(self.size.area()));
+        self.build_with(rng, Unwatched::new(&mut report), self.construction.carver().unwatched)
     }
 
     fn build_with<W: Watcher>(&self, rng: &mut Rng, watcher: W, carve: fn(&mut Site<W>)) -> Maze {

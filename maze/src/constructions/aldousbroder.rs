@@ -3,7 +3,7 @@ use crate::site::{FRESH, Site, Wander, Watcher};
 
 pub(super) const ALDOUS_BRODER: Construction = Construction {
     name: "aldousbroder",
-    summary: "Wanders at random, opening a door into each new room: every maze is equally likely, but slow",
+    summary: "Wanders until it has been everywhere: every maze is equally likely, but slow",
     placement: Placement::Fair,
     loop_free: true,
     carver: carver!(carve),

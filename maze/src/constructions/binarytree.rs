@@ -4,7 +4,7 @@ use crate::site::{FRESH, Site, Watcher};
 
 pub(super) const BINARY_TREE: Construction = Construction {
     name: "binarytree",
-    summary: "Opens each room upward or to the left: every way drifts toward the top-left corner",
+    summary: "Opens each room upward or to the left: all ways drift to the top-left corner",
     placement: Placement::Fair,
     loop_free: true,
     carver: carver!(carve),

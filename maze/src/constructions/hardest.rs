@@ -4,7 +4,7 @@ use crate::site::{Site, Watcher};
 
 pub(super) const HARDEST: Construction = Construction {
     name: "hardest",
-    summary: "A comb on a central spine: all rooms lie close together, so searching them takes longest",
+    summary: "A comb on a central spine: rooms lie close, so searching them takes longest",
     placement: Placement::Fair,
     loop_free: true,
     carver: carver!(carve),

@@ -25,7 +25,7 @@ use std::str::FromStr;
 
 use crate::site::Site;
 use crate::watcher::{Unwatched, Watched};
-use crate::{UnknownName, find_by_name};
+use crate::{Size, UnknownName, find_by_name};
 
 const ALL: &[Construction] = &[
     prim::PRIM,
@@ -104,6 +104,11 @@ impl Construction {
     /// Whether there is always exactly one way between two rooms.
     pub const fn is_loop_free(self) -> bool {
         self.loop_free
+    }
+
+    /// The most rooms that it builds within seconds. Only slow constructions fall short of the largest size.
+    pub fn most_rooms(self) -> usize {
+        if self == aldousbroder::ALDOUS_BRODER { 16_000_000 } else { (Size::MAX_SIDE as usize).pow(2) }
     }
 
     pub(crate) const fn placement(self) -> Placement {

@@ -1,0 +1,7 @@
+//! Drawings: 2H+1 lines of 4W+1 characters. Lines of posts and walls alternate with lines of rooms.
+
+mod read;
+mod write;
+
+pub(super) use read::{is_wall_line, read};
+pub(super) use write::{write_text, write_unicode};

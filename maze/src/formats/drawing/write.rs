@@ -1,0 +1,98 @@
+use std::io::{self, Write};
+
+use crate::Direction::{Down, Left, Right, Up};
+use crate::course::Convention;
+use crate::{Course, Room, Size, Way};
+
+/// By the set of walls that meet at the post.
+const BOX_POSTS: [char; 16] =
+    [' ', '╵', '╶', '└', '╷', '│', '┌', '├', '╴', '┘', '─', '┴', '┐', '┤', '┬', '┼'];
+
+pub(crate) fn write_text(course: &Course, way: Option<&Way>, out: &mut impl Write) -> io::Result<()> {
+    // The posts tell a reader where the start and the goal are, which saves marking them.
+    let micromouse = !Convention::CornerToCorner.fits(course) && Convention::Micromouse.fits(course);
+    let (post, convention) =
+        if micromouse { (b'o', Convention::Micromouse) } else { (b'+', Convention::CornerToCorner) };
+    let (size, marks) = (course.size(), Marks::new(course, way, convention));
+    let width = size.width() as usize;
+    let mut wall_line = [&[post, b'-', b'-', b'-'].repeat(width)[..], &[post, b'\n']].concat();
+    let mut room_line = [&b"|   ".repeat(width)[..], b"|\n"].concat();
+    // Looking the pieces up avoids a branch that random walls would defeat.
+    let (lefts, bottoms) = ([*b"    ", *b"|   "], [[post, b' ', b' ', b' '], [post, b'-', b'-', b'-']]);
+    out.write_all(&wall_line)?;
+    for y in 0..size.height() {
+        let pieces = room_line.as_chunks_mut::<4>().0.iter_mut().zip(wall_line.as_chunks_mut::<4>().0);
+        for ((room, below), walls) in pieces.zip(course.maze().row(y)) {
+            *room = lefts[usize::from(walls.has(Left))];
+            *below = bottoms[usize::from(walls.has(Down))];
+        }
+        marks.put(y, &mut room_line);
+        out.write_all(&room_line)?;
+        out.write_all(&wall_line)?;
+    }
+    Ok(())
+}
+
+pub(crate) fn write_unicode(course: &Course, way: Option<&Way>, out: &mut impl Write) -> io::Result<()> {
+    let (size, marks) = (course.size(), Marks::new(course, way, Convention::CornerToCorner));
+    let has = |x: u32, y: u32, side| {
+        size.contains(Room::new(x, y)) && course.maze().walls(Room::new(x, y)).has(side)
+    };
+    let upright = |x: u32, y: u32| has(x, y, Left) || has(x.wrapping_sub(1), y, Right);
+    let level = |x: u32, y: u32| has(x, y, Up) || has(x, y.wrapping_sub(1), Down);
+    let (mut line, mut rooms) = (String::new(), Vec::new());
+    for y in 0..=size.height() {
+        for x in 0..=size.width() {
+            let arms =
+                [upright(x, y.wrapping_sub(1)), level(x, y), upright(x, y), level(x.wrapping_sub(1), y)];
+            line.push(BOX_POSTS[arms.iter().rev().fold(0, |set, &arm| 2 * set + usize::from(arm))]);
+            line.push_str(if x == size.width() { "\n" } else { ["   ", "───"][usize::from(arms[1])] });
+        }
+        if y < size.height() {
+            rooms.clear();
+            rooms.extend((0..size.width()).flat_map(|x| if upright(x, y) { *b"|   " } else { *b"    " }));
+            rooms.extend(b"|\n");
+            marks.put(y, &mut rooms);
+            line.extend(rooms.iter().map(|&byte| if byte == b'|' { '│' } else { char::from(byte) }));
+        }
+        out.write_all(line.as_bytes())?;
+        line.clear();
+    }
+    Ok(())
+}
+
+/// The letters inside the rooms.
+struct Marks<'a> {
+    size: Size,
+    /// A bit for each room on the way, or nothing without a way.
+    way: Vec<u8>,
+    /// The start and the goals, unless they go without saying.
+    ends: Option<(Room, &'a [Room])>,
+}
+
+impl<'a> Marks<'a> {
+    fn new(course: &'a Course, way: Option<&Way>, convention: Convention) -> Self {
+        let size = course.size();
+        let mut bits = vec![0; way.map_or(0, |_| size.area().div_ceil(8))];
+        for room in way.into_iter().flat_map(Way::rooms).filter(|&room| size.contains(room)) {
+            bits[size.index(room) / 8] |= 1 << (size.index(room) % 8);
+        }
+        Self { size, way: bits, ends: (!convention.fits(course)).then(|| (course.start(), course.goals())) }
+    }
+
+    fn put(&self, y: u32, line: &mut [u8]) {
+        let centre = |x: u32| 4 * x as usize + 2;
+        if !self.way.is_empty() {
+            for (x, index) in (0..self.size.width()).zip(self.size.index(Room::new(0, y))..) {
+                line[centre(x)] = if self.way[index / 8] >> (index % 8) & 1 == 1 { b'X' } else { b' ' };
+            }
+        }
+        if let Some((start, goals)) = self.ends {
+            let from_here = &goals[goals.partition_point(|goal| goal.y < y)..];
+            from_here.iter().take_while(|goal| goal.y == y).for_each(|goal| line[centre(goal.x)] = b'G');
+            if start.y == y {
+                line[centre(start.x) - usize::from(goals.contains(&start))] = b'S';
+            }
+        }
+    }
+}

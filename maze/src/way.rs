@@ -1,0 +1,79 @@
+//! Shortest ways.
+
+use std::collections::VecDeque;
+
+use crate::{Direction, Maze, Room};
+
+// What the search knows of a room. The low two bits hold the move that led into it.
+const SEEN: u8 = 4;
+const GOAL: u8 = 8;
+
+/// A walk through a maze, from [`Maze::shortest_way`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Way {
+    start: Room,
+    end: Room,
+    moves: Vec<Direction>,
+}
+
+impl Way {
+    /// Searches breadth first, in one byte a room.
+    pub(crate) fn shortest(maze: &Maze, start: Room, goals: &[Room]) -> Option<Self> {
+        let size = maze.size();
+        let mut known = vec![0; size.area()];
+        goals.iter().for_each(|&goal| known[maze.cell(goal)] = GOAL);
+        let first = maze.cell(start);
+        known[first] |= SEEN;
+        let mut queue = VecDeque::from([first]);
+        let last = loop {
+            let cell = queue.pop_front()?;
+            if known[cell] & GOAL != 0 {
+                break cell;
+            }
+            for (door, next) in maze.exits(cell) {
+                if known[next] & SEEN == 0 {
+                    known[next] |= SEEN | door as u8;
+                    queue.push_back(next);
+                }
+            }
+        };
+        let (mut moves, mut cell) = (Vec::new(), last);
+        while cell != first {
+            let door = Direction::ALL[usize::from(known[cell] % 4)];
+            moves.push(door);
+            cell = maze.beyond(cell, door.opposite());
+        }
+        moves.reverse();
+        Some(Self { start, end: size.room(last), moves })
+    }
+
+    /// Its first room.
+    pub const fn start(&self) -> Room {
+        self.start
+    }
+
+    /// Its last room.
+    pub const fn end(&self) -> Room {
+        self.end
+    }
+
+    /// One move for each step.
+    pub fn moves(&self) -> &[Direction] {
+        &self.moves
+    }
+
+    /// The number of steps.
+    pub fn steps(&self) -> usize {
+        self.moves.len()
+    }
+
+    /// Every room on it, the first and the last included.
+    pub fn rooms(&self) -> impl Iterator<Item = Room> + '_ {
+        let onward = self.moves.iter().scan(self.start, |room, door| {
+            let (dx, dy) = door.offset();
+            *room = Room::new(room.x.wrapping_add_signed(dx), room.y.wrapping_add_signed(dy));
+            Some(*room)
+        });
+        std::iter::once(self.start).chain(onward)
+    }
+}

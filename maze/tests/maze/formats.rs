@@ -1,0 +1,228 @@
+use labyrinth_maze::formats::{Format, WriteError, Writer, parse};
+use labyrinth_maze::{Course, Direction, Maze, Puzzle, Room, Seed, Size};
+
+use crate::{rough_course, rough_courses};
+
+const DRAWING: &str = "\
++---+---+---+
+|       |   |
++---+   +   +
+|           |
++---+---+---+
+";
+const GAME: &str = "3 2 0 0 2 1 d3bd46\n";
+const NUM: &str = "0 0 1 0 1 1\n0 1 1 0 1 1\n1 0 0 0 1 0\n1 1 1 1 0 0\n2 0 0 1 1 0\n2 1 1 1 0 1\n";
+
+fn written(format: Format, course: &Course) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    format.write(course, None, &mut bytes).unwrap();
+    bytes
+}
+
+#[track_caller]
+fn one(content: impl AsRef<[u8]>) -> Course {
+    let [course] = parse(content.as_ref()).unwrap().try_into().unwrap();
+    course
+}
+
+#[track_caller]
+fn assert_refused(content: impl AsRef<[u8]>, message: &str) {
+    let error = parse(content.as_ref()).unwrap_err().to_string();
+    assert!(error.contains(message), "expected {message:?} in {error:?}");
+}
+
+#[test]
+fn one_maze_in_each_format() {
+    let course = one(DRAWING);
+    assert_eq!((one(GAME), one(NUM).maze()), (course.clone(), course.maze()));
+    let unicode = "┌───────┬───┐\n│       │   │\n├───╴   ╵   │\n│           │\n└───────────┘\n";
+    let json = r#"{"width":3,"height":2,"start":[0,0],"goals":[[2,1]],"walls":[[13,3,11],[13,4,6]]}"#;
+    let json = format!("{{\"version\":1,\"mazes\":[\n{json}\n]}}\n");
+    for (format, text) in [
+        (Format::Text, DRAWING),
+        (Format::Mazes, GAME),
+        (Format::Num, NUM),
+        (Format::Unicode, unicode),
+        (Format::Json, &json),
+    ] {
+        assert_eq!(String::from_utf8(written(format, &course)).unwrap(), text);
+    }
+}
+
+#[test]
+fn maz_runs_column_by_column_from_the_bottom_left() {
+    let mut maze = Maze::walled(Size::new(16, 16).unwrap());
+    maze.open(Room::new(0, 15), Direction::Up);
+    maze.open(Room::new(0, 14), Direction::Right);
+    let mut bytes = [15; 256];
+    (bytes[0], bytes[1], bytes[17]) = (14, 9, 7);
+    let course = one(bytes);
+    assert_eq!((course.maze(), course.start()), (&maze, Room::new(0, 15)));
+    assert_eq!(course.goals(), [Room::new(7, 7), Room::new(8, 7), Room::new(7, 8), Room::new(8, 8)]);
+    assert_eq!(written(Format::Maz, &course), bytes);
+    assert!(written(Format::Text, &course).starts_with(b"o---o"));
+
+    assert_refused(&bytes[..200], "256 bytes, and this has 200");
+    bytes[17] = 15;
+    assert_refused(bytes, "byte 1: rooms (0, 1) and (1, 1) disagree");
+    bytes[40] = 99;
+    assert_refused(bytes, "byte 40");
+}
+
+#[test]
+fn what_is_written_reads_back() {
+    let contest = (0..30).map(|seed| rough_course(Size::new(16, 16).unwrap(), seed));
+    for course in rough_courses().chain(contest) {
+        let mouse = Course::micromouse(course.maze().clone());
+        for course in [&course, &mouse, &Course::corner_to_corner(course.maze().clone())] {
+            for format in [Format::Text, Format::Unicode, Format::Json] {
+                let mut solved = Vec::new();
+                format.write(course, course.solve().ok().as_ref(), &mut solved).unwrap();
+                assert_eq!((&one(written(format, course)), &one(solved)), (course, course), "{format:?}");
+            }
+        }
+        for format in
+            [Format::Num, Format::Maz].into_iter().filter(|each| each.check(course.size(), 1, false).is_ok())
+        {
+            assert_eq!(one(written(format, &course)), mouse);
+        }
+        match course.clone().into_puzzle() {
+            Ok(puzzle) => {
+                assert_eq!(puzzle.to_string().parse::<Puzzle>().as_ref(), Ok(&puzzle));
+                assert_eq!(one(written(Format::Mazes, &course)), puzzle.into());
+            }
+            Err(_) => assert!(matches!(
+                Format::Mazes.write(&course, None, Vec::new()),
+                Err(WriteError::Unsolvable(_))
+            )),
+        }
+    }
+}
+
+#[test]
+fn several_mazes_share_a_file() {
+    let courses: Vec<_> =
+        rough_courses().filter_map(|each| each.into_puzzle().ok()).map(Course::from).collect();
+    for format in [Format::Text, Format::Unicode, Format::Mazes, Format::Json] {
+        let mut bytes = Vec::new();
+        let mut writer = Writer::new(format, &mut bytes);
+        courses.iter().for_each(|course| writer.write(course, None).unwrap());
+        writer.finish().unwrap();
+        assert_eq!(parse(&bytes).unwrap(), courses, "{format:?}");
+    }
+}
+
+#[test]
+fn posts_and_letters_place_the_start_and_the_goals() {
+    let ends = |text: String| {
+        let course = one(text);
+        (course.start(), course.goals().to_vec())
+    };
+    let room = Room::new;
+    assert_eq!(ends(DRAWING.to_owned()), (room(0, 0), vec![room(2, 1)]));
+    assert_eq!(ends(DRAWING.replace('+', "o")), (room(0, 1), vec![room(1, 0), room(1, 1)]));
+    let marked = DRAWING.replace("|           |", "| G   s   G |");
+    assert_eq!(ends(marked), (room(1, 1), vec![room(0, 1), room(2, 1)]));
+}
+
+#[test]
+fn files_as_people_save_them_give_the_same_maze() {
+    for clean in [DRAWING, &DRAWING.replace('+', "o"), GAME, NUM] {
+        let variants = [
+            clean.replace('\n', "\r\n"),
+            clean.replace('\n', "\r"),
+            format!("\u{feff}{clean}"),
+            format!("\n\n{clean}\n \n\n"),
+            clean.replace('\n', "  \n\n"),
+            clean.trim_end().to_owned(),
+            clean.to_uppercase(),
+            format!("2015 finals, round 2\n{clean}"),
+            format!("# from 1 2 3 4\n{clean}# the end\n"),
+            clean.lines().map(|line| format!("  {line}\n")).collect(),
+        ];
+        for variant in variants {
+            assert_eq!(one(&variant), one(clean), "{variant:?}");
+        }
+    }
+    assert_eq!(one(NUM.lines().rev().collect::<Vec<_>>().join("\n").replace(' ', "\t")), one(NUM));
+    assert_eq!(one(format!("{DRAWING}Shortest way: 3 steps\n")), one(DRAWING));
+}
+
+#[test]
+fn a_broken_file_gets_its_line_and_cause() {
+    let drawing = |old, new| DRAWING.replacen(old, new, 1);
+    let lines = |count| DRAWING.split_inclusive('\n').take(count).collect::<String>();
+    let cases = [
+        (String::new(), "holds no maze"),
+        ("\r\n\r\n".to_owned(), "holds no maze"),
+        ("hello\n".to_owned(), "line 1: expected a drawing"),
+        ("+\0-\0-\0-\0".to_owned(), "save text as UTF-8"),
+        (drawing("+---+---+", "+   +---+"), "line 1: the outer wall is open"),
+        (drawing("|       |   |", "        |   |"), "line 2: expected the outer wall"),
+        (drawing("|           |", "|"), "line 4: the line is 1 characters wide"),
+        (drawing("+---+   +", "+- -+   +"), "line 3: expected a wall of --- or three spaces in column 3"),
+        (
+            drawing("|           |", "|     é     |"),
+            "line 4: expected S, G, X or a space in column 7, found 'é'",
+        ),
+        (drawing("|           |", "| S   S     |"), "line 4: a second S"),
+        (drawing("+---+   +   +\n", ""), "line 3: expected a line of walls"),
+        (drawing("+---+---+---+\n", ""), "line 1: a line of rooms needs a line of walls"),
+        (lines(1), "line 1: the drawing has a top wall, but no line of rooms"),
+        (lines(3), "line 3: the outer wall is open at the bottom"),
+        (lines(4), "line 4: the drawing ends without its bottom wall"),
+        (format!("{GAME}3 2 0 0 2 1 d3bd4\n"), "line 2: a maze of 3x2 has 6 rooms, but the walls of 5"),
+        (format!("3 2 0 0 2 d3bd46\n{GAME}"), "line 1: expected 7 fields"),
+        (format!("3 2 0\n{GAME}"), "line 1: expected 7 fields"),
+        (format!("d3bd46\n{GAME}"), "line 1: expected 7 fields"),
+        (format!("{GAME}\n3 2 0 0 2 1 d3bd4z\n"), "line 3: the walls hold 'z'"),
+        ("3 2 0 0 2 1 d1bd46".to_owned(), "line 1: rooms (1, 0) and (2, 0) disagree"),
+        ("3 2 0 0 3 1 d3bd46".to_owned(), "line 1: room (3, 1) is outside"),
+        ("3 2 0 -1 2 1 d3bd46".to_owned(), "line 1: expected a whole number"),
+        ("99999 99999 0 0 1 1 f".to_owned(), "line 1: a maze of 99999x99999 is too large"),
+        (NUM.replace("1 0 0 0 1 0\n", ""), "no line gives room (1, 0)"),
+        (format!("{NUM}1 0 0 0 1 0\n"), "line 7: room (1, 0) was already given on line 3"),
+        (NUM.replace("1 0 0 0 1 0", "1 0 0 2 1 0"), "line 3: the east wall"),
+        (NUM.replace("1 0 0 0 1 0", "1 0 0 0 0 0"), "line 3: the outer wall is open south of room (1, 0)"),
+        ("9999 9999 1 1 1 1".to_owned(), "no line gives room (0, 0)"),
+        ("4294967295 0 1 1 1 1".to_owned(), "line 1: room (4294967295, 0) is too far out"),
+        (r#"{"version":2}"#.to_owned(), "version 2"),
+        (r#"{"version":1,"mazes":[{"#.to_owned(), "line 1 column"),
+    ];
+    for (content, message) in cases {
+        assert_refused(content, message);
+    }
+}
+
+#[test]
+fn damage_never_panics_or_gives_invalid_walls() {
+    let (course, rng) = (
+        Course::micromouse(rough_course(Size::new(16, 16).unwrap(), 1).maze().clone()),
+        &mut Seed::new(1).rng(),
+    );
+    let files = [DRAWING.into(), GAME.into(), NUM.into(), written(Format::Maz, &course)];
+    for file in
+        files.into_iter().chain([Format::Unicode, Format::Json].map(|format| written(format, &one(GAME))))
+    {
+        for _ in 0..5000 {
+            let mut bytes = file.clone();
+            for _ in 0..=rng.below(3) {
+                let (place, stray) = (rng.below(bytes.len()), bytes[rng.below(bytes.len())]);
+                match rng.below(4) {
+                    0 => bytes[place] = stray,
+                    1 => bytes[place] = rng.bits() as u8,
+                    2 => bytes.insert(place, stray),
+                    _ => drop(bytes.remove(place)),
+                }
+            }
+            for course in parse(&bytes).unwrap_or_default() {
+                let walls = course.size().rooms().map(|room| course.maze().walls(room));
+                assert!(
+                    Maze::from_walls(course.size(), walls).is_ok(),
+                    "{}",
+                    String::from_utf8_lossy(&bytes)
+                );
+            }
+        }
+    }
+}
