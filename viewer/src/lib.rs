@@ -1,1 +1,3 @@
 //! Maze pictures and the browser pages of the Labyrinth game.
+
+pub mod pictures;

@@ -1,0 +1,175 @@
+//! Pictures of a maze as SVG and PNG, and of its construction as an animated GIF.
+//!
+//! ```
+//! use labyrinth_maze::{Course, Recipe, Seed, Size};
+//! use labyrinth_viewer::pictures::Style;
+//!
+//! let maze = Recipe::new("wilson".parse()?, Size::new(12, 8)?).maze(Seed::new(7));
+//! let course = Course::corner_to_corner(maze);
+//! let mut svg = Vec::new();
+//! Style::default().cell(20).heat(true).svg(&course, Some(&course.solve()?), &mut svg)?;
+//! assert!(svg.starts_with(b"<svg"));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod animation;
+mod bitmap;
+mod film;
+mod palette;
+mod scene;
+mod vector;
+
+use std::io::{self, Write};
+use std::ops::RangeInclusive;
+
+use labyrinth_maze::{Course, Recipe, Seed, Size, Way};
+
+use bitmap::Bitmap;
+use scene::Layout;
+use vector::Vector;
+
+/// A picture's file format.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Kind {
+    /// Sharp at any size, for print.
+    Svg,
+    /// Pixels.
+    Png,
+    /// An animation of the construction.
+    Gif,
+}
+
+struct Limits {
+    name: &'static str,
+    rooms: usize,
+    pixels: u64,
+    side: u32,
+    /// Unless a cell size is chosen, the longer side comes near this many pixels.
+    usual_side: u32,
+}
+
+impl Kind {
+    const fn limits(self) -> Limits {
+        match self {
+            Self::Svg => Limits {
+                name: "an SVG",
+                rooms: 1_000_000,
+                pixels: u64::MAX,
+                side: u32::MAX,
+                usual_side: 2400,
+            },
+            Self::Png => Limits {
+                name: "a PNG",
+                rooms: 4_000_000,
+                pixels: 128_000_000,
+                side: 65_535,
+                usual_side: 2400,
+            },
+            Self::Gif => {
+                Limits { name: "a GIF", rooms: 40_000, pixels: 4_000_000, side: 65_535, usual_side: 640 }
+            }
+        }
+    }
+}
+
+/// Why no picture was made.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum PictureError {
+    /// The cell size is outside [`Style::CELLS`].
+    #[error("a cell can be {} to {} pixels wide, not {pixels}", Style::CELLS.start(), Style::CELLS.end())]
+    Cell {
+        /// The size asked for.
+        pixels: u32,
+    },
+    /// The maze has too many rooms for this kind of picture.
+    #[error("{} can show at most {} rooms, and a maze of {size} has {}: choose a smaller maze", kind.limits().name, kind.limits().rooms, size.area())]
+    Rooms {
+        /// The kind asked for.
+        kind: Kind,
+        /// The maze's size.
+        size: Size,
+    },
+    /// The picture would have too many pixels.
+    #[error("{} can have at most {} pixels and {} a side, and this would be {width}x{height}: choose a smaller cell", kind.limits().name, kind.limits().pixels, kind.limits().side)]
+    Pixels {
+        /// The kind asked for.
+        kind: Kind,
+        /// The picture's width.
+        width: u32,
+        /// The picture's height.
+        height: u32,
+    },
+    /// The output failed.
+    #[error(transparent)]
+    Io(#[from] io::Error),
+}
+
+/// How a maze is drawn. A disc marks the start, and a diamond each goal.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Style {
+    cell: Option<u32>,
+    heat: bool,
+}
+
+impl Style {
+    /// The sizes that a cell can have, in pixels.
+    pub const CELLS: RangeInclusive<u32> = 2..=500;
+
+    /// Sets the pixels from one room to the next. The default is 32, and down to 4 for large mazes.
+    #[must_use]
+    pub const fn cell(self, pixels: u32) -> Self {
+        Self { cell: Some(pixels), ..self }
+    }
+
+    /// Tints each room by its distance from the start, from pale yellow to purple.
+    #[must_use]
+    pub const fn heat(self, heat: bool) -> Self {
+        Self { heat, ..self }
+    }
+
+    /// Whether a maze of this size is within the limits, so that a caller can refuse before building it.
+    pub fn check(self, kind: Kind, size: Size) -> Result<(), PictureError> {
+        self.layout(kind, size).map(drop)
+    }
+
+    /// Writes an SVG picture, with a `way` through the maze if one is given.
+    pub fn svg(self, course: &Course, way: Option<&Way>, out: impl Write) -> Result<(), PictureError> {
+        let (layout, mut vector) = (self.layout(Kind::Svg, course.size())?, Vector::default());
+        layout.course(&mut vector, course, way, self.heat);
+        Ok(vector.write(&layout, out)?)
+    }
+
+    /// Writes a PNG picture, with a `way` through the maze if one is given.
+    pub fn png(self, course: &Course, way: Option<&Way>, out: impl Write) -> Result<(), PictureError> {
+        let layout = self.layout(Kind::Png, course.size())?;
+        let mut bitmap = Bitmap::new(&layout);
+        layout.course(&mut bitmap, course, way, self.heat);
+        Ok(bitmap.write_png(out)?)
+    }
+
+    /// Writes a GIF of a maze being built. It ends on the finished maze, with the way from corner to
+    /// corner if `solved`.
+    pub fn gif(self, recipe: &Recipe, seed: Seed, solved: bool, out: impl Write) -> Result<(), PictureError> {
+        let layout = self.layout(Kind::Gif, recipe.size())?;
+        Ok(animation::write(&layout, recipe, seed, solved, self.heat, out)?)
+    }
+
+    fn layout(self, kind: Kind, size: Size) -> Result<Layout, PictureError> {
+        let limits = kind.limits();
+        let cell = self.cell.unwrap_or((limits.usual_side / size.width().max(size.height())).clamp(4, 32));
+        if !Self::CELLS.contains(&cell) {
+            return Err(PictureError::Cell { pixels: cell });
+        }
+        if size.area() > limits.rooms {
+            return Err(PictureError::Rooms { kind, size });
+        }
+        let layout = Layout::new(size, cell);
+        let (width, height) = (layout.width(), layout.height());
+        if u64::from(width) * u64::from(height) > limits.pixels || width.max(height) > limits.side {
+            return Err(PictureError::Pixels { kind, width, height });
+        }
+        Ok(layout)
+    }
+}
