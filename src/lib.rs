@@ -6,5 +6,6 @@
 
 mod choices;
 pub mod game;
+pub mod maze;
 mod system;
 mod terminal;

@@ -5,6 +5,7 @@
 
 mod compose;
 mod game;
+mod maze;
 mod other_servers;
 mod protocol;
 mod sessions;

@@ -1,0 +1,5 @@
+//! The `maze` command.
+
+fn main() -> std::process::ExitCode {
+    labyrinth::maze::main()
+}

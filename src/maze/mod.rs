@@ -1,0 +1,26 @@
+//! The `maze` command: generate, solve, convert and measure.
+
+mod destination;
+mod files;
+mod flags;
+mod generate;
+mod output;
+mod progress;
+mod stats;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use crate::terminal;
+use flags::{Flags, Task};
+
+pub fn main() -> ExitCode {
+    let flags = Flags::parse();
+    terminal::exit_code(match &flags.task {
+        None => generate::run(&flags.generate),
+        Some(Task::Solve(flags)) => files::rewrite(flags, true),
+        Some(Task::Convert(flags)) => files::rewrite(flags, false),
+        Some(Task::Stats(flags)) => stats::run(flags),
+    })
+}

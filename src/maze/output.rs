@@ -1,0 +1,163 @@
+//! Writing mazes as the flags ask: as data or as a picture, to a file or to standard output.
+
+use std::io::{self, IsTerminal, Write};
+use std::path::Path;
+
+use anyhow::{Context, bail, ensure};
+use clap::ValueEnum;
+use indicatif::ProgressBar;
+use labyrinth_maze::formats::{Format, WriteError, Writer};
+use labyrinth_maze::{Course, Recipe, Seed, Size, Way};
+use labyrinth_viewer::pictures::{Kind, PictureError, Style};
+
+use super::destination::write_to;
+use super::flags::{FormatName, OutputFlags};
+use super::progress;
+use crate::terminal::{self, counted, say};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Form {
+    Data(Format),
+    Picture(Kind),
+}
+
+/// What is shown of a maze's solution.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Solution {
+    Hidden,
+    Drawn,
+    /// Drawn, and followed by a line that gives its length.
+    Captioned,
+}
+
+pub(super) struct Output<'a> {
+    pub form: Form,
+    /// None for standard output.
+    path: Option<&'a Path>,
+    style: Style,
+    solution: Solution,
+}
+
+impl<'a> Output<'a> {
+    pub fn new(flags: &'a OutputFlags, solution: Solution) -> anyhow::Result<Self> {
+        let path = flags.output.as_deref().filter(|&path| path != "-");
+        let name = flags.format.map_or_else(|| format_of(path), Ok)?;
+        let form = match name {
+            FormatName::Text => Form::Data(Format::Text),
+            FormatName::Unicode => Form::Data(Format::Unicode),
+            FormatName::Mazes => Form::Data(Format::Mazes),
+            FormatName::Num => Form::Data(Format::Num),
+            FormatName::Maz => Form::Data(Format::Maz),
+            FormatName::Json => Form::Data(Format::Json),
+            FormatName::Svg => Form::Picture(Kind::Svg),
+            FormatName::Png => Form::Picture(Kind::Png),
+            FormatName::Gif => Form::Picture(Kind::Gif),
+        };
+        let style = flags.cell.into_iter().fold(Style::default().heat(flags.heat), Style::cell);
+        ensure!(
+            matches!(form, Form::Picture(_)) || style == Style::default(),
+            "--cell and --heat are for pictures: add -o maze.png, or another file of svg, png or gif"
+        );
+        let output = Self { form, path, style, solution };
+        let binary = matches!(name, FormatName::Maz | FormatName::Png | FormatName::Gif);
+        ensure!(!(binary && output.is_terminal()), "a terminal can't show this format: name a file with -o");
+        Ok(output)
+    }
+
+    /// Refuses what the format can't hold, before any work is done.
+    pub fn check(&self, size: Size, count: u64) -> anyhow::Result<()> {
+        match self.form {
+            Form::Data(format) => Ok(format.check(size, count, self.solution != Solution::Hidden)?),
+            Form::Picture(_) if count > 1 => {
+                bail!("a picture holds only one maze: use mazes, text or json for several")
+            }
+            Form::Picture(kind) => Ok(self.style.check(kind, size)?),
+        }
+    }
+
+    pub fn animate(&self, recipe: &Recipe, seed: Seed) -> anyhow::Result<()> {
+        let _spinner = progress::busy("drawing frames");
+        let solved = self.solution != Solution::Hidden;
+        write_to(self.path, |out| self.style.gif(recipe, seed, solved, out).map_err(from_picture))
+    }
+
+    /// Writes each course with its way, moving `bar` on by its rooms.
+    pub fn write(
+        &self,
+        courses: impl Iterator<Item = anyhow::Result<(Course, Option<Way>)>>,
+        bar: &ProgressBar,
+    ) -> anyhow::Result<()> {
+        let captioned = self.solution == Solution::Captioned;
+        let inline = self.path.is_none() && matches!(self.form, Form::Data(Format::Text | Format::Unicode));
+        let (mut rooms, mut captions, on_terminal) = (0, Vec::new(), self.is_terminal());
+        let mut courses = courses.inspect(|course| {
+            rooms += course.as_ref().map_or(0, |(course, _)| course.size().area() as u64);
+            bar.set_position(rooms);
+            if on_terminal {
+                bar.finish_and_clear();
+            } else if bar.length() == Some(rooms) {
+                bar.set_message("(writing)");
+            }
+        });
+        let mut caption = |way: Option<Way>, out: &mut dyn Write| {
+            let Some(way) = way.filter(|_| captioned) else { return Ok(()) };
+            let line = format!("Shortest way: {}", counted(way.steps() as u64, "step"));
+            if inline {
+                return writeln!(out, "{line}");
+            }
+            captions.push(line);
+            Ok(())
+        };
+        write_to(self.path, |out| match self.form {
+            Form::Data(format) => {
+                let mut writer = Writer::new(format, out);
+                for course in courses {
+                    let (course, way) = course?;
+                    writer.write(&course, way.as_ref()).map_err(from_data)?;
+                    caption(way, writer.stream())?;
+                }
+                writer.finish().map_err(from_data)
+            }
+            Form::Picture(kind) => {
+                let (course, way) = courses.next().context("there is no maze to draw")??;
+                let drawn = match kind {
+                    Kind::Svg => self.style.svg(&course, way.as_ref(), &mut *out),
+                    _ => self.style.png(&course, way.as_ref(), &mut *out),
+                };
+                drawn.map_err(from_picture)?;
+                Ok(caption(way, out)?)
+            }
+        })?;
+        bar.finish_and_clear();
+        for line in captions {
+            // Standard output may hold a document that a caption would spoil.
+            if self.path.is_some() { say!("{line}")? } else { terminal::note(line) }
+        }
+        Ok(())
+    }
+
+    fn is_terminal(&self) -> bool {
+        self.path.is_none() && io::stdout().is_terminal()
+    }
+}
+
+fn format_of(path: Option<&Path>) -> anyhow::Result<FormatName> {
+    let Some(extension) = path.and_then(Path::extension) else { return Ok(FormatName::Text) };
+    let known = extension.to_str().and_then(|extension| FormatName::from_str(extension, true).ok());
+    known.with_context(|| {
+        format!(
+            "no format has the extension .{}: use .txt, .mazes, .num, .maz, .json, .svg, .png or .gif, or add --format",
+            extension.display()
+        )
+    })
+}
+
+// These two lay an I/O error bare, so that a closed pipe is seen for what it is.
+
+fn from_data(error: WriteError) -> anyhow::Error {
+    if let WriteError::Io(error) = error { error.into() } else { error.into() }
+}
+
+fn from_picture(error: PictureError) -> anyhow::Error {
+    if let PictureError::Io(error) = error { error.into() } else { error.into() }
+}

@@ -1,0 +1,218 @@
+//! The `maze` command.
+
+use std::fs::{self, File};
+use std::io::{BufRead, BufReader};
+use std::os::unix::fs::{PermissionsExt, symlink};
+use std::process::Stdio;
+
+use labyrinth_maze::{Construction, Recipe, Seed, Size};
+use serde_json::json;
+
+use crate::support::{Ended, Folder, assert_has};
+
+/// A loop, a closed room, and two goals of which one is in that room.
+const CONTEST: &str = "\
+o---o---o---o---o
+|           | G |
+o   o---o   o---o
+|             G |
+o   o---o---o---o
+| S             |
+o---o---o---o---o
+";
+
+fn folder() -> Folder {
+    let folder = Folder::new();
+    folder.write("contest.txt", CONTEST);
+    folder.write("closed.txt", CONTEST.replace("    G |", "      |"));
+    folder
+}
+
+fn names(folder: &Folder) -> Vec<String> {
+    let entries = fs::read_dir(folder.path("")).unwrap();
+    let mut names: Vec<_> = entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+    names.sort();
+    names
+}
+
+#[test]
+fn it_draws_25_by_25_unless_told_otherwise() {
+    for (line, width, height) in
+        [("maze", 25, 25), ("maze 10x4", 10, 4), ("maze 3X7 -a Prim", 3, 7), ("maze 1x1", 1, 1)]
+    {
+        let drawing = Folder::new().run(line).ok();
+        assert_eq!(drawing.lines().count(), 2 * height + 1);
+        assert!(drawing.lines().all(|line| line.len() == 4 * width + 1 && line.trim_matches(['+', '-', '|', ' ']).is_empty()));
+    }
+}
+
+#[test]
+fn solve_marks_the_way_from_corner_to_corner() {
+    let drawing = Folder::new().run("maze 3x2 -a verticalspiky -s").ok();
+    assert_eq!(drawing, "+---+---+---+\n| X         |\n+   +---+---+\n| X   X   X |\n+---+---+---+\n");
+}
+
+#[test]
+fn a_seed_gives_the_library_s_maze_and_no_seed_a_new_one() {
+    let folder = Folder::new();
+    let help = folder.run("maze --help").ok();
+    for each in Construction::all() {
+        let game = Recipe::new(each, Size::new(6, 5).unwrap()).braided(0.5).puzzle(Seed::new(0));
+        assert_eq!(
+            folder.run(&format!("maze 6x5 -a {each} --braid 0.5 --seed 0 -f mazes")).ok(),
+            format!("{game}\n")
+        );
+        assert_has(&help, each.name());
+    }
+    assert_ne!(folder.run("maze").ok(), folder.run("maze").ok());
+    let three = folder.run("maze --seed 4 --count 3").ok();
+    let drawings: Vec<_> = three.split("\n\n").collect();
+    assert_eq!(drawings[0], folder.run("maze --seed 4").ok().trim_end());
+    assert!(drawings.len() == 3 && drawings[0] != drawings[1]);
+}
+
+#[test]
+fn the_extension_chooses_the_format_and_each_holds_the_same_walls() {
+    let folder = Folder::new();
+    let walls = folder.run("maze 16x16 --seed 1 --format num").ok();
+    for name in ["a.txt", "a.mazes", "a.num", "a.MAZ", "a.json", "plain"] {
+        assert_eq!(folder.run(&format!("maze 16x16 --seed 1 -o {name}")).ok(), "");
+        assert_eq!(folder.run(&format!("maze convert {name} --format num")).ok(), walls);
+    }
+    for (name, start) in [("a.svg", &b"<svg"[..]), ("a.png", b"\x89PNG"), ("a.gif", b"GIF89a")] {
+        folder.run(&format!("maze 8x6 -s --heat --cell 12 -o {name}")).ok();
+        assert!(fs::read(folder.path(name)).unwrap().starts_with(start));
+    }
+    folder.write("num.maz", &walls);
+    assert_eq!(folder.run("maze convert num.maz -o -").ok(), folder.run("maze convert a.MAZ").ok());
+}
+
+#[test]
+fn solve_goes_to_the_nearest_goal_that_can_be_reached() {
+    let folder = folder();
+    let solved = CONTEST.replace('o', "+").replace("|             G |", "| X   X   X   G |")
+        + "Shortest way: 4 steps\n";
+    assert_eq!(folder.run("maze solve contest.txt").ok(), solved);
+    let piped =
+        folder.command("maze solve -").stdin(File::open(folder.path("contest.txt")).unwrap()).output();
+    assert_eq!(Ended::from(piped.unwrap()).ok(), solved);
+    assert_eq!(folder.run("maze solve contest.txt -o way.svg").ok(), "Shortest way: 4 steps\n");
+    assert_eq!(folder.run("maze solve contest.txt -f json").json()["mazes"][0]["solution"], "urrr");
+    assert_has(&folder.run("maze solve contest.txt --start 0,0 --goal 1,0").ok(), "Shortest way: 1 step\n");
+    folder.run("maze solve closed.txt").fails_with("closed.txt: the goal at (3, 0) can't be reached");
+}
+
+#[test]
+fn one_maze_can_be_picked_from_many() {
+    let folder = Folder::new();
+    folder.run("maze 5x5 --count 3 -o games.mazes").ok();
+    assert_eq!(folder.run("maze solve games.mazes").ok().matches("Shortest way").count(), 3);
+    let second = folder.run("maze convert games.mazes --pick 2 -f mazes").ok();
+    assert_eq!(second.lines().next(), folder.read("games.mazes").lines().nth(1));
+    folder.run("maze convert games.mazes -o a.png").fails_with("--pick");
+    folder.run("maze convert games.mazes --pick 4").fails_with("holds 3 mazes");
+    assert_has(
+        &folder.run("maze convert games.mazes --pick 1 --start 1,1 -f num").stderr,
+        "holds only walls",
+    );
+}
+
+#[test]
+fn stats_measure_a_file_or_an_algorithm() {
+    let folder = folder();
+    let stats = folder.run("maze stats contest.txt --json").json();
+    let counts =
+        ["dead_ends", "loops", "unreachable_rooms", "longest_way", "solution_length"].map(|key| &stats[key]);
+    assert_eq!(json!(counts), json!([2, 1, 1, 7, 4]));
+    assert_has(&folder.run("maze stats closed.txt").ok(), "the goal can't be reached");
+
+    let prim = folder.run("maze stats -a prim 15x10 --count 1000 --seed 1 --json").json();
+    assert!((prim["backtracking_score_any_start"].as_f64().unwrap() - 135.8).abs() < 0.3, "{prim}");
+    assert_has(&folder.run("maze stats -a void").ok(), "Longest way:         48 steps");
+}
+
+#[test]
+fn daedalus_serves_a_contest_maze() {
+    let folder = folder();
+    let server = folder.serve("daedalus --maze-file contest.txt");
+    server.get("/awake");
+    assert_eq!(server.get("/walk/urrr").json()["victory"], true);
+    folder
+        .run("daedalus --port 0 --maze-file closed.txt")
+        .fails_with("line 1: the goal at (3, 0) can't be reached");
+}
+
+#[test]
+fn bad_requests_are_refused_with_their_cause() {
+    let folder = folder();
+    folder.write("broken.txt", CONTEST.replace("| S  ", "| S"));
+    for (flags, cause) in [
+        ("0x3", "at least 1"),
+        ("10x", "such as 10x10"),
+        ("10001x5", "at most 10000"),
+        ("99999999999x5", "at most 10000"),
+        ("slove", "solve, convert or stats"),
+        ("-a nope", "choose one of prim"),
+        ("-a adaptive", "a Daedalus that learns"),
+        ("10000x10000 -a aldousbroder", "at most 16000000 rooms"),
+        ("--braid 50", "from 0 to 1"),
+        ("--braid nan", "from 0 to 1"),
+        ("--count 0", "--count"),
+        ("-o a.jpg", "extension .jpg"),
+        ("-o a.maz", "only mazes of 16x16"),
+        ("--count 2 -o a.num", "only one maze"),
+        ("--count 2 -o a.svg", "only one maze"),
+        ("-s -f num", "can't show a solution"),
+        ("--heat", "for pictures"),
+        ("10000x10000 -o a.png", "at most 4000000 rooms"),
+        ("201x200 -o a.gif", "at most 40000 rooms"),
+        ("100x100 --cell 500 -o a.png", "smaller cell"),
+        ("--cell 0 -o a.svg", "2 to 500"),
+        ("-o missing/a.txt", "can't write missing/a.txt"),
+        ("solve missing.txt", "missing.txt"),
+        ("solve broken.txt", "broken.txt: line 6"),
+        ("solve contest.txt --goal 9,9", "outside"),
+        ("convert contest.txt -o a.gif", "use png or svg"),
+        ("convert closed.txt -f mazes", "can't be reached"),
+        ("stats contest.txt -a prim", "either -a or a file"),
+        ("stats 0x3", "at least 1"),
+    ] {
+        assert_eq!(folder.run(&format!("maze {flags}")).fails_with(cause).stdout, "", "{flags}");
+    }
+    assert_eq!(names(&folder), ["broken.txt", "closed.txt", "contest.txt"]);
+}
+
+#[test]
+fn a_failed_run_leaves_the_old_file_whole() {
+    let folder = Folder::new();
+    folder.write("two.txt", CONTEST.to_owned() + &CONTEST.replace("    G |", "      |"));
+    folder.write("out.txt", "precious");
+    folder.run("maze solve two.txt -o out.txt").fails_with("maze 2");
+    assert_eq!(folder.read("out.txt"), "precious");
+    assert_eq!(names(&folder), ["out.txt", "two.txt"]);
+}
+
+#[test]
+fn a_replaced_file_keeps_its_links_and_permissions() {
+    let folder = Folder::new();
+    folder.write("real.txt", "old");
+    fs::set_permissions(folder.path("real.txt"), fs::Permissions::from_mode(0o640)).unwrap();
+    symlink("real.txt", folder.path("link.txt")).unwrap();
+    folder.run("maze 1x1 -o link.txt").ok();
+    assert_eq!(folder.read("real.txt"), "+---+\n|   |\n+---+\n");
+    assert_eq!(fs::metadata(folder.path("real.txt")).unwrap().permissions().mode() & 0o777, 0o640);
+}
+
+#[test]
+fn a_reader_who_leaves_early_ends_it_quietly() {
+    let folder = Folder::new();
+    for flags in
+        ["500x500", "--count 1000000000 -f json", "300x300 -f svg", "600x600 --heat -f png", "100x100 -f gif"]
+    {
+        let mut command = folder.command(&format!("maze {flags}"));
+        let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        assert!(!BufReader::new(child.stdout.take().unwrap()).fill_buf().unwrap().is_empty());
+        let ended = Ended::from(child.wait_with_output().unwrap());
+        assert_eq!((ended.code, ended.stderr.as_str()), (Some(0), ""), "{flags}");
+    }
+}
