@@ -13,6 +13,7 @@ use crate::choices;
 
 const SERVER: &str = "Daedalus";
 const PLAYER: &str = "Icarus";
+const GUI_SPEED: u32 = 8;
 
 const SOURCES: &str = "Every flag can also be a variable, such as LABYRINTH_MAX_STEPS, or a key in config.yaml. \
     PORT, WIDTH, HEIGHT, TIMES, MAZE and IA work too. A flag beats a LABYRINTH_ variable, which beats \
@@ -86,6 +87,12 @@ pub(super) struct ServerFlags {
     /// Go on serving after /done
     #[arg(long)]
     pub keep_running: bool,
+    /// Open the games in a browser, and go on serving; `labyrinth` then plays slowly enough to follow
+    #[arg(short, long)]
+    pub gui: bool,
+    /// Show spectators the whole maze and the treasure. A bot could look too
+    #[arg(long)]
+    pub reveal: bool,
     /// End a session that has been silent for this long
     #[arg(long, value_name = "SECONDS", value_parser = choices::seconds, default_value = choices::in_seconds(Settings::DEFAULT_IDLE_TIMEOUT))]
     pub idle_timeout: Duration,
@@ -111,12 +118,25 @@ pub(super) struct PlayerFlags {
     /// How long to wait for an answer
     #[arg(long, value_name = "SECONDS", value_parser = choices::seconds, default_value = choices::in_seconds(Client::DEFAULT_TIMEOUT))]
     pub timeout: Duration,
+    /// Take at most this many steps a second, for spectators [default: 8 with --gui]
+    #[arg(long, value_name = "STEPS", value_parser = value_parser!(u32).range(1..=1000))]
+    pub speed: Option<u32>,
     /// Print the result as JSON
     #[arg(long)]
     pub json: bool,
 }
 
 impl Flags {
+    pub(super) const fn keeps_running(&self) -> bool {
+        self.server.keep_running || self.server.gui
+    }
+
+    /// The wait before each step of Icarus.
+    pub(super) fn pace(&self) -> Option<Duration> {
+        let speed = self.player.speed.or(self.server.gui.then_some(GUI_SPEED))?;
+        Some(Duration::from_secs(1) / speed)
+    }
+
     pub(super) fn server_url(&self) -> String {
         self.player.url.clone().unwrap_or_else(|| format!("http://127.0.0.1:{}", self.port))
     }

@@ -3,17 +3,17 @@
 use std::io;
 use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
 
-use axum::Router;
 use labyrinth_daedalus::server::{Daedalus, Settings};
 use labyrinth_daedalus::{Design, RecordError, Recorder};
 use labyrinth_maze::formats::read_puzzles;
 use labyrinth_maze::{Seed, Size};
+use labyrinth_viewer::pages::{self, Sight};
 use tokio::task::JoinHandle;
 
 use super::flags::Flags;
 use super::summary;
-use crate::system;
 use crate::terminal::{note, say};
+use crate::{browser, system};
 
 pub(super) struct Server {
     pub(super) daedalus: Daedalus,
@@ -36,7 +36,7 @@ pub(super) fn start(flags: &Flags, seed: Seed) -> anyhow::Result<Server> {
     let mut settings = Settings::new(design(flags)?, seed);
     let listener = system::bind(&flags.server.host, flags.port)?;
     settings.recorder = flags.server.record.as_deref().map(Recorder::open).transpose()?;
-    settings.keep_running = flags.server.keep_running;
+    settings.keep_running = flags.keeps_running();
     settings.idle_timeout = flags.server.idle_timeout;
 
     let daedalus = Daedalus::new(settings);
@@ -46,8 +46,13 @@ pub(super) fn start(flags: &Flags, seed: Seed) -> anyhow::Result<Server> {
         interrupted.stop();
     });
     let (address, served) = (listener.local_addr()?, daedalus.clone());
-    let serving = tokio::spawn(async move { served.serve(listener, Router::new()).await });
-    Ok(Server { daedalus, address, serving })
+    let pages = pages::game(&daedalus, if flags.server.reveal { Sight::Whole } else { Sight::Seen });
+    let serving = tokio::spawn(async move { served.serve(listener, pages).await });
+    let server = Server { daedalus, address, serving };
+    if flags.server.gui {
+        browser::open(server.local_url());
+    }
+    Ok(server)
 }
 
 fn design(flags: &Flags) -> anyhow::Result<Design> {

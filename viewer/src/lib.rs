@@ -1,3 +1,4 @@
 //! Maze pictures and the browser pages of the Labyrinth game.
 
+pub mod pages;
 pub mod pictures;

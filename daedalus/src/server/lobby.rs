@@ -82,7 +82,9 @@ impl Lobby {
         let dealer = Dealer::new(design, request.seed.map_or(secret, Seed::new));
         // Not from the seed: whoever knows that must still not be able to play another's session.
         let id = format!("{:032x}", rand::random::<u128>());
-        self.guests.insert(id.clone(), Session::new(number, name, practice, dealer));
+        let mut session = Session::new(number, name, practice, dealer);
+        session.own_mazes = kind.is_some() && request.width.and(request.height).is_some();
+        self.guests.insert(id.clone(), session);
         Ok(id)
     }
 
@@ -103,6 +105,10 @@ impl Lobby {
 
     pub(super) fn sessions(&self) -> impl Iterator<Item = &Session> {
         std::iter::once(&self.main).chain(self.guests.values())
+    }
+
+    pub(super) fn guest(&self, id: &str) -> Option<&Session> {
+        self.guests.get(id)
     }
 
     pub(super) const fn totals(&self) -> Tally {

@@ -114,6 +114,16 @@ impl Daedalus {
         Some((session.summary(), session.game().cloned()))
     }
 
+    /// The session that `id` gives the right to play.
+    pub fn session_with_id(&self, id: &str) -> Option<SessionSummary> {
+        self.lobby().guest(id).map(session::Session::summary)
+    }
+
+    /// A copy of a session's game, if it is the latest or the one before. Show it with care.
+    pub fn recent_game(&self, session: u64, game: u64) -> Option<Game> {
+        self.lobby().sessions().find(|each| each.number() == session)?.recent_game(game).cloned()
+    }
+
     fn lobby(&self) -> MutexGuard<'_, Lobby> {
         self.lobby.lock().unwrap_or_else(PoisonError::into_inner)
     }

@@ -18,6 +18,8 @@ pub struct SessionSummary {
     pub name: String,
     /// Whether it stays out of the server's totals.
     pub practice: bool,
+    /// Whether it chose the kind and both sides of its mazes, so that they tell nothing of the server's.
+    pub own_mazes: bool,
     /// The number of its latest game, or 0 before the first.
     pub game: u64,
     /// Its finished games.
@@ -39,7 +41,10 @@ pub(super) struct Session {
     practice: bool,
     dealer: Dealer,
     game: Option<Game>,
+    /// Kept for spectators, who would otherwise never see how a game ends.
+    previous: Option<Game>,
     tally: Tally,
+    pub(super) own_mazes: bool,
     pub(super) last_heard: Instant,
 }
 
@@ -51,7 +56,9 @@ impl Session {
             practice,
             dealer,
             game: None,
+            previous: None,
             tally: Tally::default(),
+            own_mazes: false,
             last_heard: Instant::now(),
         }
     }
@@ -60,6 +67,7 @@ impl Session {
         let response = match request {
             Request::Awake => {
                 self.abandon(ledger);
+                self.previous = self.game.take();
                 let umpire = self.game.insert(self.dealer.deal()).umpire();
                 Response::Awake(umpire.walls(), umpire.max_steps())
             }
@@ -90,11 +98,20 @@ impl Session {
         self.game.as_ref()
     }
 
+    pub(super) fn recent_game(&self, number: u64) -> Option<&Game> {
+        match self.dealer.dealt().checked_sub(number)? {
+            0 => self.game.as_ref(),
+            1 => self.previous.as_ref(),
+            _ => None,
+        }
+    }
+
     pub(super) fn summary(&self) -> SessionSummary {
         SessionSummary {
             number: self.number,
             name: self.name.clone(),
             practice: self.practice,
+            own_mazes: self.own_mazes,
             game: self.dealer.dealt(),
             tally: self.tally,
         }

@@ -37,6 +37,7 @@ pub struct Client {
     timeout: Duration,
     patience: Duration,
     max_steps: Option<u32>,
+    pace: Option<Duration>,
     has_answered: bool,
     tries_walk: bool,
 }
@@ -69,6 +70,7 @@ impl Client {
             timeout: Self::DEFAULT_TIMEOUT,
             patience: Duration::from_secs(3),
             max_steps: None,
+            pace: None,
             has_answered: false,
             tries_walk: true,
         })
@@ -91,6 +93,13 @@ impl Client {
     #[must_use]
     pub fn with_max_steps(self, max_steps: Option<u32>) -> Self {
         Self { max_steps, ..self }
+    }
+
+    /// Makes [`play`](Self::play) slow enough to watch: it takes one step at a time, waits this long
+    /// before each, and rests after a game.
+    #[must_use]
+    pub fn with_pace(self, pace: Option<Duration>) -> Self {
+        Self { pace, ..self }
     }
 
     /// Opens a session, and returns a client of it with the same settings.

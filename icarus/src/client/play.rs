@@ -1,14 +1,27 @@
 //! One whole game over HTTP.
 
+use std::time::Duration;
+
 use labyrinth_maze::Direction;
 use labyrinth_protocol::{DEFAULT_MAX_STEPS, MAX_WALK, Reply, Tally};
 
 use super::{Client, ClientError};
 use crate::Icarus;
 
+/// How long a paced player leaves a finished game in view.
+const REST: Duration = Duration::from_millis(1500);
+
 impl Client {
     /// Plays one game to its end, and returns it as totals to add to others.
     pub async fn play(&mut self, icarus: &mut Icarus) -> Result<Tally, ClientError> {
+        let tally = self.search(icarus).await?;
+        if self.pace.is_some() {
+            tokio::time::sleep(REST).await;
+        }
+        Ok(tally)
+    }
+
+    async fn search(&mut self, icarus: &mut Icarus) -> Result<Tally, ClientError> {
         let (mut walls, server_limit) = self.awake().await?;
         let limit = self.max_steps.into_iter().chain(server_limit).min().unwrap_or(DEFAULT_MAX_STEPS);
         icarus.awake(walls);
@@ -52,7 +65,9 @@ impl Client {
 
     /// Sends as many of `moves` as one request can carry. Returns how many were made.
     async fn advance(&mut self, moves: &[Direction]) -> Result<(Reply, usize), ClientError> {
-        if moves.len() > 1 && self.tries_walk {
+        if let Some(pace) = self.pace {
+            tokio::time::sleep(pace).await;
+        } else if moves.len() > 1 && self.tries_walk {
             if let Some(reply) = self.walk(moves).await? {
                 let moved = reply.moved.unwrap_or(0);
                 return Ok((reply, moved));

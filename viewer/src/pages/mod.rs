@@ -1,0 +1,32 @@
+//! The browser pages, as routes to serve with [`labyrinth_daedalus::server::listen`].
+//!
+//! The pages' files are embedded. The routes under `/api` belong to the pages, and may change with them.
+
+mod assets;
+mod error;
+mod flavours;
+mod library;
+mod play;
+mod record;
+mod tape;
+mod watch;
+mod work;
+
+use axum::Router;
+use labyrinth_daedalus::server::Daedalus;
+
+pub use record::{RecordFile, RecordFileError};
+pub use watch::Sight;
+
+use assets::Page;
+
+/// Watch and Play, for [`Daedalus::serve`].
+pub fn game(daedalus: &Daedalus, sight: Sight) -> Router {
+    let data = watch::routes(daedalus.clone(), sight).merge(play::routes(daedalus.clone(), sight));
+    assets::site(&[Page::WATCH, Page::PLAY], data)
+}
+
+/// Replay, of the games in a record.
+pub fn record(record: RecordFile) -> Router {
+    assets::site(&[Page::REPLAY], library::routes(record))
+}
