@@ -10,3 +10,4 @@ mod other_servers;
 mod protocol;
 mod sessions;
 mod support;
+mod viewer;

@@ -80,10 +80,16 @@ export function meter(share, good) {
 export const legend = (keys) =>
   Object.entries(keys).map(([key, meaning]) => make("span", {}, make("i", `key ${key}`), meaning));
 
+/** @type {(id: string, figure: string, aside: string) => void} */
+export const showFigure = (id, figure, aside) => part(id).replaceChildren(`${figure} `, make("small", {}, aside));
+
+/** Short enough to read aloud. */
+export const freshSeed = () => Math.floor(Math.random() * 1e6);
+
 export const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 
-/** @param {number} number */
-export const grouped = (number) => number.toLocaleString("en", { maximumFractionDigits: 1 });
+/** @type {(number: number) => string} */
+export const grouped = new Intl.NumberFormat("en", { maximumFractionDigits: 1 }).format;
 
 /**
  * @param {number} count

@@ -1,7 +1,7 @@
 // Play: a person is Icarus, through the same routes as a bot.
 
 import { Board, SIDES } from "./board.js";
-import { ask, control, counted, frames, grouped, icon, make, meter, notify, onKey, part, refill, remember, request, row, setting, wholeSetting } from "./dom.js";
+import { ask, control, counted, frames, freshSeed, grouped, icon, make, meter, notify, onKey, part, refill, remember, request, row, setting, wholeSetting } from "./dom.js";
 import { Journey, ending } from "./journey.js";
 import { drawScene, sceneLegend } from "./scene.js";
 
@@ -140,7 +140,6 @@ function showJourney(journey) {
 
 /** @param {number} index */
 const go = (index) => inTurn(() => move(index));
-const freshSeed = () => Math.floor(Math.random() * 1e6);
 
 const padButtons = SIDES.map((side, index) => {
   const button = make("button", { type: "button", ariaLabel: side.name, onclick: () => go(index) }, icon(ARROWS[index]));

@@ -15,7 +15,7 @@ import { Transport } from "./transport.js";
 /** @typedef {import("./library.js").Shown} Shown */
 /** @typedef {{ key: string, name: string, group: string, load: () => Promise<Shown> }} Rival */
 
-const ZOOM_FROM_SIDE = 40;
+const LARGEST_EASY_SIDE = 40;
 
 const rivalField = control("rival", HTMLSelectElement);
 const [fog, way, zoom] = ["fog", "way", "zoom"].map((id) => control(id, HTMLInputElement));
@@ -112,7 +112,8 @@ function present(games) {
       : shown.all_rooms ? `Mean ${grouped(shown.cost ?? 0)} steps` : `Found in ${counted(journey.length, "step")}`;
   });
   const { width, height } = wholeFrame(games[0].journey);
-  part("zoom-option").hidden = Math.max(width, height) < ZOOM_FROM_SIDE && !zoom.checked;
+  const isVast = part("boards").classList.toggle("vast", Math.max(width, height) > LARGEST_EASY_SIDE);
+  part("zoom-option").hidden = !isVast && !zoom.checked;
   part("way-option").hidden = games[0].analysis.shortest.length === 0;
   part("reviews").replaceChildren(...games.map((game) => review(game, (step) => {
     transport.seek(step);

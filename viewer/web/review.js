@@ -54,7 +54,7 @@ function conclusion({ shown, journey, analysis: { wasted, shortest } }) {
     shortest.length > 0 && `The treasure lay ${counted(shortest.length - 1, "step")} from the start.`,
     wasted > 0
       ? `Shorter ways over rooms that he knew would have saved ${counted(wasted, "step")}.`
-      : journey.length > 0 && "He took the shortest known way to each new room, so only their order cost him.",
+      : journey.length > 0 && "He took the shortest known way to each new room.",
   ];
   return sentences.filter(Boolean).join(" ");
 }

@@ -1,7 +1,7 @@
 // Watch: the sessions of a live Daedalus, and the game of one.
 
 import { Board } from "./board.js";
-import { ask, counted, frames, grouped, make, notify, part, pause, refill, remember, row, wholeSetting, withInterval } from "./dom.js";
+import { ask, counted, frames, grouped, make, notify, part, pause, refill, remember, row, showFigure, wholeSetting, withInterval } from "./dom.js";
 import { Journey, ending } from "./journey.js";
 import { drawScene, sceneLegend } from "./scene.js";
 
@@ -43,9 +43,6 @@ const redraw = frames((seconds) => {
   return showing.moment < journey.length;
 });
 const board = new Board(part("stage"), redraw);
-
-/** @type {(id: string, figure: string, aside: string) => void} */
-const showFigure = (id, figure, aside) => part(id).replaceChildren(`${figure} `, make("small", {}, aside));
 
 /** @param {number} number */
 function follow(number) {

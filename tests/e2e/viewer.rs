@@ -1,0 +1,138 @@
+//! The routes behind the browser pages. `tests/browser` drives the pages themselves.
+
+use serde_json::{Value, json};
+
+use crate::support::{Folder, Server, assert_has};
+
+/// Four rooms in a row, above four more. Icarus wakes at the top-left, and the treasure is three steps right.
+const MAZE: &str = "4 2 0 0 3 0 d157d457";
+/// The same rooms in view along the top row, in a maze of another size with its treasure elsewhere.
+const OTHER_MAZE: &str = "5 3 0 1 4 1 fffffd1557fefff";
+
+fn serve_file(folder: &Folder, maze: &str, flags: &str) -> Server {
+    folder.write("one.mazes", maze);
+    folder.serve(&format!("daedalus --maze-file one.mazes --seed 987654321 {flags}"))
+}
+
+fn open_session(server: &Server, settings: Value) -> String {
+    server.connect().post("/sessions", &settings.to_string()).json()["id"].as_str().unwrap().to_owned()
+}
+
+#[test]
+fn spectators_cannot_tell_apart_mazes_that_icarus_cannot() {
+    let seen = [MAZE, OTHER_MAZE].map(|maze| {
+        let server = serve_file(&Folder::new(), maze, "");
+        let id = open_session(&server, json!({"name": "bot"}));
+        let mut answers = Vec::new();
+        // The second /awake ends a game, whose maze then comes again.
+        for route in ["awake", "walk/rr", "awake", "move/right"] {
+            assert_eq!(server.get(&format!("/sessions/{id}/{route}")).status, 200);
+            for page in ["/", "/play.html", "/api/sessions", "/api/kinds", "/api/watch?session=1"] {
+                answers.push(server.get(page).body);
+            }
+            for game in 0..4 {
+                answers.push(server.get(&format!("/api/watch?session=1&game={game}&from=1")).body);
+                answers.push(server.get(&format!("/api/debrief?id={id}&game={game}")).body);
+            }
+        }
+        for answer in &answers {
+            assert!(!answer.contains(&id) && !answer.contains("987654321"), "a secret in {answer}");
+        }
+        answers
+    });
+    assert_eq!(seen[0], seen[1]);
+}
+
+#[test]
+fn a_spectator_gets_the_steps_that_he_lacks() {
+    let server = serve_file(&Folder::new(), MAZE, "");
+    let watch = |query: &str| server.get(&format!("/api/watch?session=0{query}")).json();
+    assert_eq!(watch("")["tape"], Value::Null);
+    server.get("/awake");
+    server.get("/walk/rr");
+    assert_eq!(watch("")["tape"], json!({"moves": "rr", "seen": "d15", "max_steps": 500, "outcome": null}));
+
+    server.get("/move/right");
+    server.get("/awake");
+    let rest = watch("&game=1&from=2");
+    assert_eq!(rest["tape"], json!({"moves": "r", "seen": "5", "max_steps": 500, "outcome": "victory"}));
+    assert_eq!(rest["session"]["score"]["mean"], 3.0);
+    assert_eq!(watch("&game=1&from=99")["tape"]["moves"], "");
+
+    server.get("/awake");
+    let behind = watch("&game=1&from=2");
+    assert_eq!((&behind["game"], &behind["from"]), (&json!(2), &json!(0)));
+    assert_eq!(server.get("/api/watch?session=7").json()["session"], Value::Null);
+}
+
+#[test]
+fn reveal_shows_the_whole_maze() {
+    let server = serve_file(&Folder::new(), MAZE, "--reveal");
+    server.get("/awake");
+    assert_eq!(
+        server.get("/api/watch?session=0").json()["tape"]["maze"],
+        json!({"width": 4, "height": 2, "start": [0, 0], "treasure": [3, 0], "walls": "d157d457"})
+    );
+}
+
+#[test]
+fn a_player_sees_his_maze_once_it_is_over_if_it_is_his_own() {
+    let own = json!({"maze": "void", "width": 4, "height": 3});
+    for (flags, settings, is_shown) in [
+        ("", own, true),
+        ("", json!({}), false),
+        ("", json!({"seed": 1}), false),
+        ("", json!({"maze": "void", "width": 4}), false),
+        ("--reveal", json!({}), true),
+    ] {
+        let server = Folder::new().serve(&format!("daedalus {flags}"));
+        let id = open_session(&server, settings.clone());
+        let debrief = || server.get(&format!("/api/debrief?id={id}&game=1"));
+        server.get(&format!("/sessions/{id}/awake"));
+        assert_eq!(debrief().status, 404);
+        server.get(&format!("/sessions/{id}/awake"));
+        let debrief = debrief().json();
+        assert_eq!(debrief["tape"]["maze"].is_object(), is_shown, "{flags} {settings}");
+        let flavours = debrief["flavours"].as_array().unwrap();
+        assert_eq!(flavours.len(), if is_shown { labyrinth_icarus::Flavour::all().count() } else { 0 });
+        assert!(flavours.iter().all(|flavour| flavour["tape"]["outcome"] == "victory"));
+        assert_eq!(server.get("/api/debrief?id=1&game=1").status, 404);
+    }
+}
+
+#[test]
+fn gui_plays_the_same_games_and_keeps_serving_without_a_browser() {
+    let folder = Folder::new();
+    let game = "labyrinth --seed 5 --width 4 --height 4 --port 0";
+    let plain = folder.run(&format!("{game} --json")).json();
+    let server = Server::start(folder.command(&format!("{game} --gui --speed 1000")).env("PATH", ""));
+    let mut spectator = server.connect();
+    let ended = std::iter::repeat_with(|| spectator.get("/api/sessions").json()["totals"].take())
+        .find(|totals| totals["games"] == 1);
+    assert_eq!(ended.unwrap()["mean"], plain["mean"]);
+}
+
+#[track_caller]
+fn assert_guarded(server: &Server, data: &str) {
+    for path in ["/", "/assets/dom.js", data] {
+        let answer = server.get(path);
+        assert_eq!(answer.status, 200, "{path}");
+        assert_has(&answer.head, "content-security-policy: default-src 'none'; script-src 'self';");
+        assert_has(&answer.head, "x-content-type-options: nosniff");
+        for foreign in ["Origin: http://other.example\r\n", "Sec-Fetch-Site: cross-site\r\n"] {
+            assert_eq!(server.connect().get_with(path, foreign).status, 403, "{path} {foreign}");
+        }
+        assert_eq!(
+            server.connect().send(&format!("GET {path} HTTP/1.1\r\nHost: other.example\r\n\r\n")).status,
+            403
+        );
+    }
+    assert_eq!(server.connect().get_with("/", &format!("Filler: {}\r\n", "x".repeat(40_000))).status, 413);
+    assert_eq!(server.get("/assets/../Cargo.toml").status, 404);
+}
+
+#[test]
+fn every_server_has_the_guard_the_limits_and_the_policy() {
+    let folder = Folder::new();
+    assert_guarded(&folder.serve("daedalus"), "/api/sessions");
+}
