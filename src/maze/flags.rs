@@ -51,6 +51,8 @@ pub(super) struct GenerateFlags {
     pub solve: bool,
     #[command(flatten)]
     pub output: OutputFlags,
+    #[command(flatten, next_help_heading = "Studio")]
+    pub studio: super::studio::StudioFlags,
 }
 
 #[derive(Debug, Args)]

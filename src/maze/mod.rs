@@ -7,6 +7,7 @@ mod generate;
 mod output;
 mod progress;
 mod stats;
+mod studio;
 
 use std::process::ExitCode;
 
@@ -18,6 +19,7 @@ use flags::{Flags, Task};
 pub fn main() -> ExitCode {
     let flags = Flags::parse();
     terminal::exit_code(match &flags.task {
+        None if flags.generate.studio.gui => studio::run(&flags.generate),
         None => generate::run(&flags.generate),
         Some(Task::Solve(flags)) => files::rewrite(flags, true),
         Some(Task::Convert(flags)) => files::rewrite(flags, false),

@@ -30,8 +30,7 @@ export function scenario(name, body) {
       for (const child of children) child.kill("SIGKILL");
       rmSync(folder, { recursive: true });
     });
-    // With no PATH, no command finds a browser of its own to open.
-    const options = { cwd: folder, env: { PATH: "" } };
+    const options = { cwd: folder, env: { PATH: process.env.PATH, BROWSER: "none" } };
     const split = (line) => [join(binaries, line.split(" ")[0]), line.split(" ").slice(1)];
     const start = (line) => children[children.push(spawn(...split(line), options)) - 1];
 

@@ -101,11 +101,11 @@ fn a_player_sees_his_maze_once_it_is_over_if_it_is_his_own() {
 }
 
 #[test]
-fn gui_plays_the_same_games_and_keeps_serving_without_a_browser() {
+fn gui_slows_icarus_without_changing_his_game() {
     let folder = Folder::new();
     let game = "labyrinth --seed 5 --width 4 --height 4 --port 0";
     let plain = folder.run(&format!("{game} --json")).json();
-    let server = Server::start(folder.command(&format!("{game} --gui --speed 1000")).env("PATH", ""));
+    let server = Server::start(&mut folder.command(&format!("{game} --gui --speed 1000")));
     let mut spectator = server.connect();
     let ended = std::iter::repeat_with(|| spectator.get("/api/sessions").json()["totals"].take())
         .find(|totals| totals["games"] == 1);
@@ -135,4 +135,49 @@ fn assert_guarded(server: &Server, data: &str) {
 fn every_server_has_the_guard_the_limits_and_the_policy() {
     let folder = Folder::new();
     assert_guarded(&folder.serve("daedalus"), "/api/sessions");
+    assert_guarded(&folder.serve("maze --gui"), "/api/studio");
+}
+
+#[test]
+fn the_studio_downloads_what_the_command_writes() {
+    let folder = Folder::new();
+    let studio = folder.serve("maze -g -m");
+    for extension in ["svg", "png", "gif", "txt", "json", "mazes"] {
+        let solve = extension != "mazes";
+        let file = format!("wilson-7x4-9.{extension}");
+        folder
+            .run(&format!(
+                "maze 7x4 -a wilson --seed 9 --braid 0.5 -o {file} {}",
+                if solve { "-s" } else { "" }
+            ))
+            .ok();
+        let query = format!("algorithm=wilson&width=7&height=4&seed=9&braid=0.5&format={extension}&solve=1");
+        let answer = studio.get(&format!("/api/download?{query}"));
+        assert_has(&answer.head, &format!("filename={file}"));
+        assert_eq!(answer.body, String::from_utf8_lossy(&std::fs::read(folder.path(&file)).unwrap()));
+    }
+}
+
+#[test]
+fn the_studio_refuses_what_it_cannot_show() {
+    let folder = Folder::new();
+    folder.run("maze 201x5 -g").fails_with("up to 200x200");
+    folder.run("maze -l").fails_with("--gui");
+    folder.run("maze -g -o maze.png").fails_with("--output");
+    let studio = folder.serve("maze -g");
+    let good = "algorithm=dfs&width=5&height=5&seed=1&braid=0&format=svg";
+    for (right, wrong, cause) in [
+        ("width=5", "width=201", "up to 200x200"),
+        ("width=5", "width=0", "0x5"),
+        ("width=5", "width=five", "width"),
+        ("dfs", "spiral", "spiral"),
+        ("seed=1", "seed=-1", "whole number"),
+        ("braid=0", "braid=NaN", "from 0 to 1"),
+    ] {
+        for route in ["maze", "events", "download"] {
+            let answer = studio.get(&format!("/api/{route}?{}", good.replace(right, wrong)));
+            assert_eq!(answer.status, 400);
+            assert_has(answer.json()["message"].as_str().unwrap(), cause);
+        }
+    }
 }

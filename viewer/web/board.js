@@ -1,4 +1,4 @@
-// Rooms and walls on a canvas. Only the tiles that changed are painted again, which keeps 200×200 smooth.
+// Rooms and walls on a canvas. Only the rooms that changed are painted again, which keeps 200×200 smooth.
 
 import { make, reducedMotion } from "./dom.js";
 
@@ -16,9 +16,8 @@ export const SIDES = [
 
 export const FLOOR = { fog: 0, plain: 1, doorInFog: 2, door: 3, marked: 4, solid: 5, walked: 6 };
 export const MOST_VISITS = 5;
-const FLOOR_COLOURS = ["", "floor", "", "floor", "marked", "line", "heat-1", "heat-2", "heat-3", "heat-4", "heat-5"];
+const FLOOR_COLOURS = ["", "floor", "", "floor", "marked", "hover", "heat-1", "heat-2", "heat-3", "heat-4", "heat-5"];
 
-const TILE = 8;
 const LARGEST_CANVAS = 4096;
 const darkScheme = matchMedia("(prefers-color-scheme: dark)");
 
@@ -53,7 +52,9 @@ export class Board {
   #graph = false;
   #stage;
   #space = { width: 0, height: 0 };
-  /** In device pixels, as are the two below. */
+  /** Pixels of the canvas to one of CSS. */
+  #density = 1;
+  /** In pixels of the canvas, as are the two below. */
   #cell = 0;
   #wall = 0;
   #margin = 0;
@@ -75,7 +76,7 @@ export class Board {
 
   /** The side of a room, in CSS pixels. */
   get cell() {
-    return this.#cell / devicePixelRatio;
+    return this.#cell / this.#density;
   }
 
   /**
@@ -87,23 +88,17 @@ export class Board {
   draw(frame, lookOf, style = {}) {
     this.#arrange(frame, style);
     const { width, height } = frame;
-    const across = Math.ceil(width / TILE);
-    /** @type {Set<number>} */
-    const stale = new Set();
-    for (let y = 0; y < height; y++) {
-      for (let x = 0; x < width; x++) {
+    const changed = [];
+    for (let y = 0, room = 0; y < height; y++) {
+      for (let x = 0; x < width; x++, room++) {
         const now = lookOf(frame.x + x, frame.y + y);
-        if (now === this.#looks[y * width + x]) continue;
-        this.#looks[y * width + x] = now;
-        // A wall reaches into the rooms around it.
-        for (const row of [Math.max(y - 1, 0), Math.min(y + 1, height - 1)]) {
-          const first = Math.floor(row / TILE) * across;
-          stale.add(first + Math.floor(Math.max(x - 1, 0) / TILE));
-          stale.add(first + Math.floor(Math.min(x + 1, width - 1) / TILE));
-        }
+        if (now !== this.#looks[room]) changed.push(room);
+        this.#looks[room] = now;
       }
     }
-    for (const tile of stale) this.#paint((tile % across) * TILE, Math.floor(tile / across) * TILE);
+    // Painting one room alone means painting the eight around it too.
+    if (changed.length * 9 > width * height) this.#paint({ x: 0, y: 0, width, height });
+    else for (const room of changed) this.#paint({ x: room % width, y: Math.floor(room / width), width: 1, height: 1 });
 
     const [top, cell] = [this.#top, this.#cell];
     const centre = this.#margin + (cell + (this.#wall % 2)) / 2;
@@ -122,7 +117,7 @@ export class Board {
   roomAt({ clientX, clientY }) {
     const { left, top } = this.element.getBoundingClientRect();
     /** @param {number} offset */
-    const rooms = (offset) => Math.floor((offset * devicePixelRatio - this.#margin) / this.#cell);
+    const rooms = (offset) => Math.floor((offset * this.#density - this.#margin) / this.#cell);
     return { x: this.#frame.x + rooms(clientX - left), y: this.#frame.y + rooms(clientY - top) };
   }
 
@@ -137,22 +132,24 @@ export class Board {
       (this.#space.height - border) / frame.height,
       largest,
     );
+    // In tiny rooms a wall must be thinner than a pixel of the screen, or it would hide the floor.
+    this.#density = Math.max(devicePixelRatio, (fixed ?? fitting) < 6 ? 2 : 1);
     const limit = LARGEST_CANVAS / Math.max(frame.width, frame.height);
-    const cell = Math.max(2, Math.floor(Math.min((fixed ?? fitting) * devicePixelRatio, limit)));
-    const layout = [frame.width, frame.height, cell, graph, darkScheme.matches, devicePixelRatio].join();
+    const cell = Math.max(2, Math.floor(Math.min((fixed ?? fitting) * this.#density, limit)));
+    const layout = [frame.width, frame.height, cell, graph, darkScheme.matches, this.#density].join();
     const [before, cellBefore] = [this.#frame, this.#cell];
     this.#frame = frame;
     if (layout === this.#layout) return;
 
     [this.#layout, this.#cell, this.#graph] = [layout, cell, graph];
-    this.#wall = Math.max(1, Math.round(Math.min(cell / 10, 4 * devicePixelRatio)));
-    this.#margin = this.#wall + Math.ceil(6 * devicePixelRatio);
+    this.#wall = Math.max(1, Math.round(Math.min(cell / 10, 4 * this.#density)));
+    this.#margin = this.#wall + Math.ceil(6 * this.#density);
     this.#looks = new Int16Array(frame.width * frame.height).fill(-1);
     const [width, height] = [frame.width, frame.height].map((rooms) => rooms * cell + 2 * this.#margin);
     for (const { canvas } of [this.#ground, this.#top]) Object.assign(canvas, { width, height });
-    this.element.style.width = `${width / devicePixelRatio}px`;
-    this.element.style.height = `${height / devicePixelRatio}px`;
-    const overflows = Math.max(width - this.#space.width * devicePixelRatio, height - this.#space.height * devicePixelRatio) > 0;
+    this.element.style.width = `${width / this.#density}px`;
+    this.element.style.height = `${height / this.#density}px`;
+    const overflows = Math.max(width / this.#space.width, height / this.#space.height) > this.#density;
     this.#stage.style.overflow = overflows ? "auto" : "";
     if (glide && cellBefore > 2 && !reducedMotion.matches) this.#glideFrom(before, cellBefore);
   }
@@ -164,43 +161,36 @@ export class Board {
    */
   #glideFrom(before, cellBefore) {
     const [frame, scale] = [this.#frame, cellBefore / this.#cell];
-    const x = ((frame.x + frame.width / 2 - before.x - before.width / 2) * cellBefore) / devicePixelRatio;
-    const y = ((frame.y + frame.height / 2 - before.y - before.height / 2) * cellBefore) / devicePixelRatio;
+    const x = ((frame.x + frame.width / 2 - before.x - before.width / 2) * cellBefore) / this.#density;
+    const y = ((frame.y + frame.height / 2 - before.y - before.height / 2) * cellBefore) / this.#density;
     const transform = [`translate(${x}px, ${y}px) scale(${scale})`, "none"];
     this.element.animate({ transform }, { duration: 280, easing: "ease-out" });
   }
 
-  /**
-   * @param {number} left The tile's first column.
-   * @param {number} top Its first row.
-   */
-  #paint(left, top) {
-    const [pen, cell, margin, { width, height }] = [this.#ground, this.#cell, this.#margin, this.#frame];
-    /** @type {(first: number, rooms: number) => number[]} */
-    const span = (first, rooms) => {
-      const start = first === 0 ? -margin : first * cell;
-      return [start, (first + TILE >= rooms ? rooms * cell + margin : (first + TILE) * cell) - start];
-    };
-    const [[x, across], [y, down]] = [span(left, width), span(top, height)];
+  /** @param {Frame} area Counted from the corner of the board. */
+  #paint(area) {
+    const [pen, cell, wall, { width, height }] = [this.#ground, this.#cell, this.#wall, this.#frame];
+    /** @type {[number, number, number, number]} Walls reach beyond their rooms. */
+    const pixels = [area.x * cell - wall, area.y * cell - wall, area.width * cell + 2 * wall, area.height * cell + 2 * wall];
     pen.save();
-    pen.translate(margin, margin);
+    pen.translate(this.#margin, this.#margin);
     pen.beginPath();
-    pen.rect(x, y, across, down);
+    pen.rect(...pixels);
     pen.clip();
-    pen.clearRect(x, y, across, down);
+    pen.clearRect(...pixels);
     /** @type {EachRoom} */
     const eachRoom = (visit) => {
-      for (let row = Math.max(top - 1, 0); row < Math.min(top + TILE + 1, height); row++) {
-        for (let column = Math.max(left - 1, 0); column < Math.min(left + TILE + 1, width); column++) {
-          visit(column * cell, row * cell, this.#looks[row * width + column]);
+      for (let y = Math.max(area.y - 1, 0); y < Math.min(area.y + area.height + 1, height); y++) {
+        for (let x = Math.max(area.x - 1, 0); x < Math.min(area.x + area.width + 1, width); x++) {
+          visit(x * cell, y * cell, this.#looks[y * width + x]);
         }
       }
     };
     if (this.#graph) {
-      paintGraph(pen, eachRoom, cell, this.#wall);
+      paintGraph(pen, eachRoom, cell, wall);
     } else {
       paintFloors(pen, eachRoom, cell);
-      paintWalls(pen, eachRoom, cell, this.#wall);
+      paintWalls(pen, eachRoom, cell, wall);
     }
     pen.restore();
   }
@@ -252,7 +242,7 @@ function paintWalls(pen, eachRoom, cell, wall) {
     /** @type {(x: number, y: number, width: number, height: number) => void} */
     const bar = (x, y, width, height) => {
       // Plain rectangles are much quicker, and a thin wall has no end to round.
-      if (wall < 3) return pen.fillRect(x - half, y - half, width + wall, height + wall);
+      if (wall < 4) return pen.fillRect(x - half, y - half, width + wall, height + wall);
       pen.beginPath();
       pen.roundRect(x - half, y - half, width + wall, height + wall, wall / 2);
       pen.fill();
@@ -272,8 +262,8 @@ function paintGraph(pen, eachRoom, cell, wall) {
   const inset = (cell - wall + 1) >> 1;
   pen.fillStyle = colour("quiet");
   eachRoom((x, y, room) => {
-    if (!(room & 2)) pen.fillRect(x + inset, y + inset, cell + wall, wall);
-    if (!(room & 4)) pen.fillRect(x + inset, y + inset, wall, cell + wall);
+    if (!(room & look(0, 2, 2))) pen.fillRect(x + inset, y + inset, cell + wall, wall);
+    if (!(room & look(0, 4, 4))) pen.fillRect(x + inset, y + inset, wall, cell + wall);
   });
   eachRoom((x, y, room) => {
     const floor = room >> 8;

@@ -102,7 +102,7 @@ export const withInterval = ({ mean, ci95 }) =>
   mean === null ? "–" : `${mean.toFixed(1)}${ci95 === null ? "" : ` ± ${ci95.toFixed(1)}`}`;
 
 /** @param {number} milliseconds */
-export const pause = (milliseconds) => new Promise((resume) => setTimeout(resume, milliseconds));
+const pause = (milliseconds) => new Promise((resume) => setTimeout(resume, milliseconds));
 
 /** @typedef {Record<string, string | number | boolean | null | undefined>} Fields */
 
@@ -163,6 +163,27 @@ export function notify(trouble) {
   const text = trouble instanceof Error ? trouble.message : String(trouble);
   if (part("notice").textContent !== text) part("notice").textContent = text;
   part("notice").hidden = text === "";
+}
+
+/**
+ * Asks again only after an answer, so that requests never pile up.
+ * @param {() => Promise<void>} read
+ * @param {number} interval
+ */
+export async function poll(read, interval) {
+  let hasFailed = false;
+  for (;;) {
+    try {
+      if (!document.hidden) await read();
+      if (hasFailed) notify("");
+      hasFailed = false;
+      await pause(interval);
+    } catch (error) {
+      hasFailed = true;
+      notify(error);
+      await pause(2000);
+    }
+  }
 }
 
 /**

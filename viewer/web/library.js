@@ -15,9 +15,43 @@ import { ask } from "./dom.js";
  * @property {number[][]} [twins] Other games in the same maze, as run and game.
  */
 
+/**
+ * @typedef {object} Entry
+ * @property {string} name
+ * @property {number | null} rank
+ * @property {number | null} mean
+ * @property {number | null} ci95
+ * @property {number} games
+ * @property {number} unsolved
+ * @property {string[]} faults
+ * @property {{ label: string, is_finding: boolean, details: string[] } | null} audit
+ */
+
+/**
+ * @typedef {object} Pairing
+ * @property {number} id That of its run.
+ * @property {string} icarus
+ * @property {string} daedalus
+ * @property {boolean} finished
+ * @property {number | null} mean
+ * @property {number | null} ci95
+ * @property {number} games
+ * @property {number} solved
+ * @property {number} replays
+ * @property {string | null} method
+ * @property {{ side: string, label: string, text: string }[]} faults
+ */
+
+/** @typedef {{ title: string, terms: string, icarus: Entry[], daedalus: Entry[], pairings: Pairing[] }} Standings */
+
 export const PAGE_ROWS = 50;
 
 export const library = {
+  isLive: true,
+  /** @type {() => Promise<Standings>} */
+  standings: () => ask("standings"),
+  /** @type {(run: number) => Promise<{ icarus: string, daedalus: string }>} */
+  logs: (run) => ask("logs", { run }),
   /** @type {() => Promise<Catalogue>} */
   catalogue: () => ask("runs"),
   /** @type {(run: number, order: string, page: number) => Promise<Row[]>} */

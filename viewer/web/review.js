@@ -39,7 +39,7 @@ export function review(game, seek) {
   return make("section", "card padded review",
     make("h2", {}, make("bdi", {}, game.name), make("small", {}, " · where the steps went")),
     make("div", "shares", ...shares),
-    make("div", "legend", ...keys),
+    make("div", "legend bare", ...keys),
     make("p", {}, conclusion(game)),
     make("ul", "moments", ...moments),
   );

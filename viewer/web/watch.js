@@ -1,7 +1,7 @@
 // Watch: the sessions of a live Daedalus, and the game of one.
 
 import { Board } from "./board.js";
-import { ask, counted, frames, grouped, make, notify, part, pause, refill, remember, row, showFigure, wholeSetting, withInterval } from "./dom.js";
+import { ask, counted, frames, grouped, make, notify, part, poll, refill, remember, row, showFigure, wholeSetting, withInterval } from "./dom.js";
 import { Journey, ending } from "./journey.js";
 import { drawScene, sceneLegend } from "./scene.js";
 
@@ -19,7 +19,7 @@ import { drawScene, sceneLegend } from "./scene.js";
  * @property {number} leaveAt When to go on to the next game.
  */
 
-const POLL_MS = { lobby: 700, game: 120, afterFailure: 2000 };
+const POLL_MS = { lobby: 700, game: 120 };
 const LINGER_MS = 1000;
 
 let followed = wholeSetting("session");
@@ -104,27 +104,6 @@ async function readGame() {
   part("title").replaceChildren(make("bdi", {}, name), make("small", {}, showing ? ` · game ${grouped(showing.game)}` : ""));
   part("waiting").hidden = showing !== null;
   part("stage").hidden = part("state").hidden = showing === null;
-}
-
-/**
- * Asks again only after an answer, so that requests never pile up.
- * @param {() => Promise<void>} read
- * @param {number} interval
- */
-async function poll(read, interval) {
-  let hasFailed = false;
-  for (;;) {
-    try {
-      if (!document.hidden) await read();
-      if (hasFailed) notify("");
-      hasFailed = false;
-      await pause(interval);
-    } catch (error) {
-      hasFailed = true;
-      notify(error);
-      await pause(POLL_MS.afterFailure);
-    }
-  }
 }
 
 part("legend").append(...sceneLegend());

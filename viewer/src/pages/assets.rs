@@ -29,6 +29,7 @@ const FILES: &[(&str, &str)] = files![
     "style.css",
     "analysis.js",
     "board.js",
+    "carving.js",
     "dom.js",
     "journey.js",
     "library.js",
@@ -38,7 +39,9 @@ const FILES: &[(&str, &str)] = files![
     "review.js",
     "scene.js",
     "shelf.js",
+    "studio.js",
     "timeline.js",
+    "trace.js",
     "transport.js",
     "watch.js",
 ];
@@ -70,6 +73,7 @@ impl Page {
     pub(super) const WATCH: Self = page!("Watch", "watch");
     pub(super) const PLAY: Self = page!("Play", "play");
     pub(super) const REPLAY: Self = page!("Replay", "replay");
+    pub(super) const STUDIO: Self = page!("Studio", "studio");
 
     /// The whole document, with links to the other pages of its `site`.
     fn html(self, site: &[Self]) -> String {

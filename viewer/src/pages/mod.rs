@@ -8,6 +8,7 @@ mod flavours;
 mod library;
 mod play;
 mod record;
+mod studio;
 mod tape;
 mod watch;
 mod work;
@@ -16,6 +17,7 @@ use axum::Router;
 use labyrinth_daedalus::server::Daedalus;
 
 pub use record::{RecordFile, RecordFileError};
+pub use studio::{Cells, Studio, TooLarge};
 pub use watch::Sight;
 
 use assets::Page;
@@ -29,4 +31,9 @@ pub fn game(daedalus: &Daedalus, sight: Sight) -> Router {
 /// Replay, of the games in a record.
 pub fn record(record: RecordFile) -> Router {
     assets::site(&[Page::REPLAY], library::routes(record))
+}
+
+/// The Studio.
+pub fn studio(studio: Studio) -> Router {
+    assets::site(&[Page::STUDIO], studio::routes(studio))
 }
