@@ -4,6 +4,7 @@
 //! `labyrinth-maze`, `labyrinth-icarus` and the other `labyrinth-*` crates.
 #![doc(hidden)]
 
+pub mod arena;
 mod browser;
 mod choices;
 pub mod game;

@@ -1,1 +1,35 @@
 //! Exact scores and fair tournaments for the Labyrinth game.
+//!
+//! ```
+//! use labyrinth_arena::score::Scorer;
+//! use labyrinth_arena::{Method, Player};
+//! use labyrinth_daedalus::Design;
+//! use labyrinth_maze::Seed;
+//!
+//! let players = [Player::builtin("samedirection".parse()?)];
+//! let scores = Scorer::new(Seed::new(7)).score(&players, &Design::default(), || {})?;
+//! assert_eq!(scores.rows[0].method, Method::Walk);
+//! assert!((scores.rows[0].estimate.mean() - 135.8).abs() < 0.5);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+pub mod audit;
+pub mod check;
+mod extent;
+mod fault;
+mod pairing;
+mod player;
+mod program;
+pub mod score;
+mod stats;
+pub mod tournament;
+mod trial;
+
+pub use fault::{Conduct, Fault, FaultKind};
+pub use player::Player;
+pub use program::{CommandError, Program, TimeLimits};
+pub use stats::Estimate;
+pub use trial::Method;
+
+/// The most games of one player against one Daedalus.
+pub const MAX_GAMES: u64 = 10_000_000;

@@ -1,5 +1,7 @@
 //! The routes of a game, from URL to [`Request`] and from [`Response`] to JSON.
 
+use std::fmt;
+
 use axum::Router;
 use axum::extract::Request as HttpRequest;
 use axum::http::{HeaderValue, StatusCode};
@@ -111,29 +113,64 @@ where
     })
 }
 
+/// The request's path. An unknown direction is shown as `?`.
+impl fmt::Display for Request {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Awake => f.write_str("/awake"),
+            Self::Move(direction) => write!(f, "/move/{}", direction.map_or("?", Direction::name)),
+            Self::Walk(moves) => {
+                write!(f, "/walk/{}", moves.as_deref().map_or("?".to_owned(), Direction::spell))
+            }
+            Self::Neighbours => f.write_str("/neighbours"),
+            Self::Done => f.write_str("/done"),
+        }
+    }
+}
+
+impl Response {
+    /// The answer to a move or a look, if this is one.
+    pub const fn answer(self) -> Option<Answer> {
+        match self {
+            Self::Move(answer) | Self::Walk(answer, _) | Self::Neighbours(answer) => Some(answer),
+            Self::Awake(..) | Self::Done(_) => None,
+        }
+    }
+
+    /// The HTTP status.
+    pub const fn status(self) -> StatusCode {
+        match self.answer() {
+            Some(Answer::Refused(Refusal::UnknownDirection)) => StatusCode::BAD_REQUEST,
+            Some(Answer::Refused(_)) => StatusCode::CONFLICT,
+            _ => StatusCode::OK,
+        }
+    }
+
+    /// The usual body.
+    pub fn reply(self) -> Reply {
+        let mut reply = self.answer().map(Reply::from).unwrap_or_default();
+        match self {
+            Self::Awake(walls, _) => reply.survey = walls.into(),
+            Self::Walk(_, moved) => reply.moved = Some(moved),
+            Self::Neighbours(Answer::Room(walls)) => {
+                reply.neighbours = Some(walls.doors().iter().map(|door| door.to_string()).collect())
+            }
+            _ => {}
+        }
+        reply
+    }
+}
+
 impl IntoResponse for Response {
     fn into_response(self) -> axum::response::Response {
-        match self {
-            Self::Awake(walls, max_steps) => {
-                let mut response = json(StatusCode::OK, &Reply::room(walls));
-                response.headers_mut().insert(MAX_STEPS_HEADER, HeaderValue::from(max_steps));
-                response
-            }
-            Self::Move(answer) => json(status(answer), &Reply::from(answer)),
-            Self::Walk(answer, moved) => {
-                let mut reply = Reply::from(answer);
-                reply.moved = Some(moved);
-                json(status(answer), &reply)
-            }
-            Self::Neighbours(answer) => {
-                let mut reply = Reply::from(answer);
-                if let Answer::Room(walls) = answer {
-                    reply.neighbours = Some(walls.doors().iter().map(|door| door.to_string()).collect());
-                }
-                json(status(answer), &reply)
-            }
-            Self::Done(score) => json(StatusCode::OK, &Farewell { reply: Reply::default(), score }),
+        let mut response = match self {
+            Self::Done(score) => json(self.status(), &Farewell { reply: self.reply(), score }),
+            _ => json(self.status(), &self.reply()),
+        };
+        if let Self::Awake(_, max_steps) = self {
+            response.headers_mut().insert(MAX_STEPS_HEADER, HeaderValue::from(max_steps));
         }
+        response
     }
 }
 
@@ -144,12 +181,4 @@ struct Farewell {
     reply: Reply,
     #[serde(flatten)]
     score: Score,
-}
-
-const fn status(answer: Answer) -> StatusCode {
-    match answer {
-        Answer::Room(_) | Answer::Victory(_) => StatusCode::OK,
-        Answer::Refused(Refusal::UnknownDirection) => StatusCode::BAD_REQUEST,
-        Answer::Refused(_) => StatusCode::CONFLICT,
-    }
 }

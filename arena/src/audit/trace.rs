@@ -1,0 +1,96 @@
+//! What the auditor saw of each game, and when a server begins to repeat itself.
+
+use labyrinth_icarus::{Map, Spot};
+use labyrinth_maze::{Direction, Walls};
+
+use crate::extent::Extent;
+use crate::trial::{Course, Played};
+
+/// This many repeated games in a row are no coincidence.
+const SURELY_REPEATING: usize = 20;
+
+#[derive(PartialEq, Eq)]
+pub(super) struct Trace {
+    moves: Vec<Direction>,
+    /// The walls at the start, and after each move but one that found the treasure.
+    seen: Vec<Walls>,
+}
+
+/// The moment before a step into a new room.
+pub(super) struct Threshold<'a> {
+    pub(super) map: &'a Map,
+    pub(super) extent: Extent,
+    pub(super) direction: Direction,
+    pub(super) target: Spot,
+    /// The length of the way by which the new room was first reached.
+    pub(super) depth: u32,
+}
+
+impl Trace {
+    /// Shows `visit` each step into a new room, and whether the treasure was there.
+    /// Returns the extent of all that was seen.
+    pub(super) fn replay(&self, mut visit: impl FnMut(&Threshold<'_>, bool)) -> Extent {
+        let mut extent = Extent::default();
+        let Some(&start) = self.seen.first() else { return extent };
+        let (mut map, mut depths) = (Map::new(start), vec![0]);
+        extent.include_doors(Spot::default(), start);
+        for (step, &direction) in self.moves.iter().enumerate() {
+            let (here, seen) = (map.here(), self.seen.get(step + 1).copied());
+            let target = map.spot(here).toward(direction);
+            if map.unexplored(here).contains(direction) {
+                let depth = depths[here.index()] + 1;
+                visit(&Threshold { map: &map, extent, direction, target, depth }, seen.is_none());
+                depths.push(depth);
+            }
+            let Some(walls) = seen.filter(|&walls| map.step(direction, walls).is_ok()) else { break };
+            extent.include_doors(target, walls);
+        }
+        extent
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Traces {
+    traces: Vec<Trace>,
+    /// For each game, how many games up to it equal the first ones: Knuth, Morris and Pratt's table.
+    repeated: Vec<usize>,
+    steps: usize,
+}
+
+impl Traces {
+    pub(super) fn add(&mut self, played: Played) {
+        let trace = match played.course {
+            Course::Dealt(game) => {
+                let shown = game.umpire().moves().len() + usize::from(!played.solved);
+                let seen = game.trail().take(shown).map(|room| game.puzzle().maze().walls(room)).collect();
+                Trace { moves: game.umpire().moves().to_vec(), seen }
+            }
+            Course::Relayed(umpire, seen) => Trace { moves: umpire.moves().to_vec(), seen },
+            Course::Unplayed => return,
+        };
+        let mut repeated = self.repeated.last().copied().unwrap_or(0);
+        while repeated > 0 && self.traces[repeated] != trace {
+            repeated = self.repeated[repeated - 1];
+        }
+        self.repeated.push(repeated + usize::from(self.traces.get(repeated) == Some(&trace)));
+        self.steps += trace.moves.len();
+        self.traces.push(trace);
+    }
+
+    pub(super) const fn games(&self) -> u64 {
+        self.traces.len() as u64
+    }
+
+    pub(super) const fn steps(&self) -> usize {
+        self.steps
+    }
+
+    pub(super) fn is_repeating(&self) -> bool {
+        self.repeated.last().is_some_and(|&repeated| repeated >= SURELY_REPEATING)
+    }
+
+    /// The games before the first repeat of the whole series.
+    pub(super) fn distinct(&self) -> &[Trace] {
+        &self.traces[..self.traces.len() - self.repeated.last().unwrap_or(&0)]
+    }
+}

@@ -1,0 +1,99 @@
+//! Tests whether a bot or a server follows the protocol.
+
+mod bot;
+mod server;
+
+use std::collections::VecDeque;
+
+use serde::Serialize;
+
+pub use bot::check_bot;
+pub use server::check_server;
+
+use crate::Conduct;
+
+/// How many exchanges lead up to the one that broke a rule.
+const SHOWN_EXCHANGES: usize = 3;
+
+/// How a program stands to one rule.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Status {
+    /// The program never got far enough.
+    NotTried,
+    /// It kept the rule.
+    Passed,
+    /// It broke a rule that programs of 2015 break too, and that the arena can live with.
+    Warning,
+    /// It broke the rule.
+    Failed,
+}
+
+/// One rule. The evidence can hold the program's own text.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Check {
+    /// What the program should do.
+    pub rule: &'static str,
+    /// Whether it did.
+    pub status: Status,
+    /// The exchanges that led to the first breach, and then its cause.
+    pub evidence: Vec<String>,
+}
+
+/// The result of checking one program.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Checklist {
+    /// Every rule, in order.
+    pub checks: Vec<Check>,
+    /// Holds the end of the program's log.
+    pub conduct: Conduct,
+    recent: VecDeque<String>,
+}
+
+impl Checklist {
+    fn new(rules: &[&'static str]) -> Self {
+        let checks = rules
+            .iter()
+            .map(|&rule| Check { rule, status: Status::NotTried, evidence: Vec::new() })
+            .collect();
+        Self { checks, conduct: Conduct::default(), recent: VecDeque::new() }
+    }
+
+    /// Whether no rule has [failed](Status::Failed).
+    pub fn passed(&self) -> bool {
+        self.checks.iter().all(|check| check.status != Status::Failed)
+    }
+
+    fn exchanged(&mut self, exchange: String) {
+        if self.recent.len() == SHOWN_EXCHANGES {
+            self.recent.pop_front();
+        }
+        self.recent.push_back(exchange);
+    }
+
+    fn pass(&mut self, rule: &str) {
+        self.mark(rule, Status::Passed, "");
+    }
+
+    fn fail(&mut self, rule: &str, cause: impl ToString) {
+        self.mark(rule, Status::Failed, cause);
+    }
+
+    /// Passes the rule if it is `kept`, and otherwise gives it `status`.
+    fn expect(&mut self, rule: &str, kept: bool, status: Status, cause: impl ToString) -> bool {
+        self.mark(rule, if kept { Status::Passed } else { status }, cause);
+        kept
+    }
+
+    /// A rule keeps its worst status, with the evidence of the first time.
+    fn mark(&mut self, rule: &str, status: Status, cause: impl ToString) {
+        let check = self.checks.iter_mut().find(|check| check.rule == rule).expect("a listed rule");
+        if status > check.status.max(Status::Passed) {
+            check.evidence = self.recent.iter().cloned().chain([cause.to_string()]).collect();
+        }
+        check.status = check.status.max(status);
+    }
+}

@@ -1,0 +1,26 @@
+//! The rectangle that the rooms known so far span.
+
+use labyrinth_icarus::Spot;
+use labyrinth_maze::Walls;
+
+/// It always holds the start.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Extent {
+    pub(crate) top_left: Spot,
+    pub(crate) bottom_right: Spot,
+}
+
+impl Extent {
+    /// Takes in the rooms behind the doors of the room at `spot`.
+    pub(crate) fn include_doors(&mut self, spot: Spot, walls: Walls) {
+        for Spot { x, y } in walls.doors().iter().map(|door| spot.toward(door)) {
+            self.top_left = Spot { x: self.top_left.x.min(x), y: self.top_left.y.min(y) };
+            self.bottom_right = Spot { x: self.bottom_right.x.max(x), y: self.bottom_right.y.max(y) };
+        }
+    }
+
+    /// The width and the height.
+    pub(crate) const fn sides(&self) -> (u32, u32) {
+        (self.bottom_right.x.abs_diff(self.top_left.x) + 1, self.bottom_right.y.abs_diff(self.top_left.y) + 1)
+    }
+}

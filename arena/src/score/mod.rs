@@ -1,0 +1,124 @@
+//! How good players are on one kind of maze, and which of them differ.
+
+mod sample;
+
+use std::io;
+
+use labyrinth_daedalus::Design;
+use labyrinth_maze::Seed;
+use rayon::prelude::*;
+
+use crate::program::Load;
+use crate::{Conduct, Estimate, MAX_GAMES, Method, Player, TimeLimits};
+use sample::Sample;
+
+/// The length of one run, where games depend on each other.
+pub const RUN_GAMES: u64 = 500;
+
+/// Plays until each interval is narrow enough. All players meet the same mazes, and the number of
+/// threads does not change the result.
+#[derive(Clone, Copy, Debug)]
+pub struct Scorer {
+    seed: Seed,
+    games: Option<u64>,
+    precision: f64,
+    limits: TimeLimits,
+}
+
+/// One player's score.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Row {
+    /// How the games were scored.
+    pub method: Method,
+    /// How many were played.
+    pub games: u64,
+    /// How many independent runs they make, where games depend on each other.
+    pub runs: Option<u64>,
+    /// The games in which the real hiding place was not reached.
+    pub unsolved: u64,
+    /// The mean cost of a game.
+    pub estimate: Estimate,
+    /// The least that anyone can score in the same games, where that is known.
+    pub best_possible: Option<f64>,
+    /// How an outside bot behaved.
+    pub conduct: Conduct,
+}
+
+/// The scores of several players on the same mazes.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Scores {
+    /// A row for each player, in their order.
+    pub rows: Vec<Row>,
+    differences: Vec<Vec<Estimate>>,
+}
+
+impl Scores {
+    /// How many more steps player `a` takes than player `b`, game by game over those that both played.
+    pub fn difference(&self, a: usize, b: usize) -> Estimate {
+        self.differences[a][b]
+    }
+}
+
+impl Scorer {
+    /// The half-width of the interval at which play stops, unless told otherwise.
+    pub const DEFAULT_PRECISION: f64 = 0.3;
+
+    /// A scorer with the default precision.
+    pub fn new(seed: Seed) -> Self {
+        Self { seed, games: None, precision: Self::DEFAULT_PRECISION, limits: TimeLimits::default() }
+    }
+
+    /// Plays exactly this many games, from 1 to [`MAX_GAMES`], whatever the precision.
+    #[must_use]
+    pub fn with_games(self, games: Option<u64>) -> Self {
+        Self { games: games.map(|games| games.clamp(1, MAX_GAMES)), ..self }
+    }
+
+    /// Stops when the 95% interval reaches this half-width, or at a cap: 500,000 games, 5,000 where
+    /// games depend on each other, and 1,000 for an outside bot. A list of games is played once.
+    #[must_use]
+    pub const fn with_precision(self, precision: f64) -> Self {
+        Self { precision, ..self }
+    }
+
+    /// Sets the time limits of outside bots.
+    #[must_use]
+    pub const fn with_limits(self, limits: TimeLimits) -> Self {
+        Self { limits, ..self }
+    }
+
+    /// Scores every player on all cores. `progress` is called after each game.
+    ///
+    /// # Errors
+    ///
+    /// Only if the system has no resources left. What a bot does wrong is in its row.
+    pub fn score(
+        &self,
+        players: &[Player],
+        design: &Design,
+        progress: impl Fn() + Sync,
+    ) -> io::Result<Scores> {
+        let load = Load::new();
+        let samples = players.par_iter().map(|player| {
+            let mut sample = Sample::new(player, design, self.seed, self.limits, &load);
+            let (first, cap) = self.games.map_or_else(|| sample.default_range(), |games| (games, games));
+            let mut wanted = first;
+            while wanted > sample.games() {
+                sample.play_up_to(wanted, &progress)?;
+                wanted = sample.games_for(self.precision).min(cap);
+            }
+            Ok(sample)
+        });
+        let mut samples = samples.collect::<io::Result<Vec<_>>>()?;
+        // Where games are cheap, all play as many as any needed, so that their means compare directly.
+        let most = samples.iter().filter(|sample| sample.is_cheap()).map(Sample::games).max().unwrap_or(0);
+        samples
+            .par_iter_mut()
+            .filter(|sample| sample.is_cheap())
+            .try_for_each(|sample| sample.play_up_to(most, &progress))?;
+        let differences = samples.iter().map(|a| samples.iter().map(|b| a.difference(b)).collect()).collect();
+        Ok(Scores { rows: samples.into_iter().map(Sample::into_row).collect(), differences })
+    }
+}

@@ -1,0 +1,42 @@
+//! Flags that several tasks of `arena` share.
+
+use std::time::Duration;
+
+use clap::Args;
+use labyrinth_arena::TimeLimits;
+
+use crate::choices::{in_seconds, seconds};
+
+pub(super) const TOURNAMENT_FILE: &str = "tournament.toml";
+
+#[derive(Debug, Args)]
+pub(super) struct TimeFlags {
+    /// How long an outside program may take to start
+    #[arg(long, value_name = "SECONDS", value_parser = seconds, default_value = in_seconds(TimeLimits::default().start))]
+    start_timeout: Duration,
+    /// How long it may take for one move
+    #[arg(long, value_name = "SECONDS", value_parser = seconds, default_value = in_seconds(TimeLimits::default().each_move))]
+    move_timeout: Duration,
+    /// How long it may take for one game
+    #[arg(long, value_name = "SECONDS", value_parser = seconds, default_value = in_seconds(TimeLimits::default().each_game))]
+    game_timeout: Duration,
+}
+
+impl TimeFlags {
+    pub(super) fn limits(&self) -> TimeLimits {
+        let mut limits = TimeLimits::default();
+        (limits.start, limits.each_move, limits.each_game) =
+            (self.start_timeout, self.move_timeout, self.game_timeout);
+        limits
+    }
+}
+
+#[derive(Debug, Args)]
+pub(super) struct FormatFlags {
+    /// Print JSON
+    #[arg(long)]
+    pub json: bool,
+    /// Print CSV
+    #[arg(long, conflicts_with = "json")]
+    pub csv: bool,
+}

@@ -1,0 +1,51 @@
+//! The `arena` command.
+
+mod audit;
+mod check;
+mod flags;
+mod init;
+mod output;
+mod report;
+mod run;
+mod score;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::terminal::exit_code;
+
+/// Scores bots exactly, checks bots and servers, and runs fair tournaments
+#[derive(Debug, Parser)]
+#[command(name = "arena", version)]
+pub(crate) struct Arena {
+    #[command(subcommand)]
+    task: Task,
+}
+
+#[derive(Debug, Subcommand)]
+enum Task {
+    /// Score flavours and outside bots on the same mazes
+    Score(score::Flags),
+    /// Test whether a bot or a server follows the protocol
+    Check(check::Flags),
+    /// Test from outside whether a Daedalus is honest
+    Audit(audit::Flags),
+    /// Write an example tournament that runs as it is
+    Init(init::Flags),
+    /// Play every Icarus of a tournament against every Daedalus
+    Run(run::Flags),
+    /// Print the results of a tournament again
+    Report(report::Flags),
+}
+
+pub fn main() -> ExitCode {
+    match Arena::parse().task {
+        Task::Score(flags) => exit_code(score::run(&flags)),
+        Task::Check(flags) => exit_code(check::run(&flags)),
+        Task::Audit(flags) => audit::run(&flags),
+        Task::Init(flags) => exit_code(init::run(&flags)),
+        Task::Run(flags) => exit_code(run::run(&flags)),
+        Task::Report(flags) => exit_code(report::run(&flags)),
+    }
+}

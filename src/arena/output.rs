@@ -1,0 +1,73 @@
+//! Tables, CSV and JSON, in which a user's text stays text.
+
+use std::io;
+
+use comfy_table::{CellAlignment, Table, presets};
+use labyrinth_arena::Fault;
+use serde::Serialize;
+
+use crate::terminal::{printable, say};
+
+const LOG_LINES: usize = 8;
+const LOG_WIDTH: usize = 200;
+
+/// Text for one line of a terminal.
+pub(super) fn one_line(text: &str) -> String {
+    printable(text).replace('\n', "\\n")
+}
+
+/// Prints the columns that are not empty. A heading that starts with `>` is that of a column of numbers.
+pub(super) fn print_table(headings: &[&str], rows: impl IntoIterator<Item = Vec<String>>) -> io::Result<()> {
+    let rows: Vec<_> = rows.into_iter().collect();
+    let shown: Vec<_> =
+        (0..headings.len()).filter(|&column| rows.iter().any(|row| !row[column].is_empty())).collect();
+    let mut table = Table::new();
+    table
+        .load_style(presets::NOTHING)
+        .set_header(shown.iter().map(|&column| headings[column].trim_start_matches('>')));
+    table.add_rows(rows.iter().map(|row| shown.iter().map(|&column| one_line(&row[column]))));
+    for (column, &index) in table.column_iter_mut().zip(&shown) {
+        column.set_padding((0, 2));
+        if headings[index].starts_with('>') {
+            column.set_cell_alignment(CellAlignment::Right);
+        }
+    }
+    say!("{}", table.trim_fmt())
+}
+
+pub(super) fn print_json(value: &impl Serialize) -> anyhow::Result<()> {
+    Ok(say!("{}", serde_json::to_string(value)?)?)
+}
+
+pub(super) fn print_csv(
+    headings: &[&str],
+    rows: impl IntoIterator<Item = Vec<String>>,
+) -> anyhow::Result<()> {
+    let mut writer = csv::Writer::from_writer(Vec::new());
+    writer.write_record(headings)?;
+    rows.into_iter().try_for_each(|row| writer.write_record(row))?;
+    Ok(io::Write::write_all(&mut io::stdout(), &writer.into_inner()?)?)
+}
+
+/// A user's text as a CSV cell. The apostrophe keeps a spreadsheet from running it as a formula.
+pub(super) fn csv_text(text: &str) -> String {
+    let guard = if text.trim_start().starts_with(['=', '+', '-', '@']) { "'" } else { "" };
+    format!("{guard}{}", one_line(text))
+}
+
+pub(super) fn csv_number(number: Option<f64>) -> String {
+    number.map(|number| format!("{number:.4}")).unwrap_or_default()
+}
+
+/// A program's faults under `title`, and the end of its log.
+pub(super) fn describe_faults(title: &str, faults: &[Fault], log: &str) -> String {
+    let faults = faults.iter().map(|fault| one_line(&format!("{title}: {fault}")));
+    faults.chain(quote_log(log)).collect::<Vec<_>>().join("\n")
+}
+
+pub(super) fn quote_log(log: &str) -> impl Iterator<Item = String> {
+    let end = log.lines().skip(log.lines().count().saturating_sub(LOG_LINES));
+    end.map(|line| {
+        format!("  | {}", one_line(&line.replace('\t', "    ").chars().take(LOG_WIDTH).collect::<String>()))
+    })
+}

@@ -1,0 +1,188 @@
+//! `arena score`.
+
+mod report;
+
+use std::path::{Path, PathBuf};
+use std::str::FromStr;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use anyhow::{Context, bail};
+use clap::{Args, value_parser};
+use labyrinth_arena::score::{Scorer, Scores};
+use labyrinth_arena::{MAX_GAMES, Player, Program};
+use labyrinth_daedalus::{Design, MazeKind};
+use labyrinth_icarus::Flavour;
+use labyrinth_maze::formats::read_puzzles;
+use labyrinth_maze::{Seed, Size, UnknownName};
+
+use super::flags::{FormatFlags, TimeFlags};
+use super::output::describe_faults;
+use crate::{choices, terminal};
+use report::Report;
+
+#[derive(Debug, Args)]
+#[command(after_help = [choices::mazes_help(), choices::flavours_help()].join("\n\n"))]
+pub(super) struct Flags {
+    /// Flavours, with commas between, or `all` [default: samedirection]
+    #[arg(short, long, value_name = "NAMES", value_delimiter = ',')]
+    ia: Vec<String>,
+    /// The command of an outside bot; give it again for another
+    #[arg(long, value_name = "COMMAND")]
+    bot: Vec<String>,
+    /// Play real games with the bots, since they learn from where treasures were
+    #[arg(long, requires = "bot")]
+    learns: bool,
+    /// Mazes, with commas between, or `all` [default: prim]
+    #[arg(short = 'z', long, value_name = "NAMES", value_delimiter = ',')]
+    maze: Vec<String>,
+    /// Files of games, each scored like a kind of maze
+    #[arg(long, value_name = "FILE", num_args = 1..)]
+    maze_file: Vec<PathBuf>,
+    /// Play exactly this many games of each player on each maze
+    #[arg(short, long, short_alias = 't', alias = "times", value_parser = value_parser!(u64).range(1..=MAX_GAMES))]
+    games: Option<u64>,
+    /// Otherwise play until the 95% interval is within this many steps. The cap is 500,000 games, 5,000 where
+    /// either side learns, and 1,000 for an outside bot. A file is played once
+    #[arg(long, value_name = "STEPS", default_value_t = Scorer::DEFAULT_PRECISION, value_parser = precision, conflicts_with = "games")]
+    precision: f64,
+    /// Repeat a run [default: a fresh one, which is printed]
+    #[arg(long)]
+    seed: Option<u64>,
+    /// The width of the mazes
+    #[arg(short = 'x', long, default_value_t = Size::CONTEST.width())]
+    width: u32,
+    /// The height of the mazes
+    #[arg(short = 'y', long, default_value_t = Size::CONTEST.height())]
+    height: u32,
+    /// The step limit, and the cost of an unsolved game [default: 500, in proportion above 150 rooms]
+    #[arg(short, long, value_name = "STEPS")]
+    max_steps: Option<u32>,
+    /// Open this share of dead ends into loops, from 0 to 1
+    #[arg(long, value_name = "SHARE", default_value_t = 0.0, allow_negative_numbers = true)]
+    braid: f64,
+    #[command(flatten)]
+    format: FormatFlags,
+    #[command(flatten)]
+    time: TimeFlags,
+}
+
+fn precision(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|steps| (1e-6..1e9).contains(steps)).ok_or("give a number of steps above 0")
+}
+
+pub(super) fn run(flags: &Flags) -> anyhow::Result<()> {
+    let (names, players): (Vec<_>, Vec<_>) = players(flags)?.into_iter().unzip();
+    let designs = designs(flags)?;
+    let seed = flags.seed.map_or_else(Seed::secret, Seed::new);
+    let progress = terminal::progress(designs.len() as u64, "mazes");
+    let mut columns = Vec::new();
+    for (maze, design) in designs {
+        // By its name, so that a maze gets the same games whatever is scored beside it.
+        let own_seed = seed.derive(if design.list().is_some() { "file" } else { &maze }, 0);
+        let scorer = Scorer::new(own_seed)
+            .with_games(flags.games)
+            .with_precision(flags.precision)
+            .with_limits(flags.time.limits());
+        let games = AtomicU64::new(0);
+        let scores = scorer.score(&players, &design, || {
+            let played = games.fetch_add(1, Ordering::Relaxed);
+            if played.is_multiple_of(64) {
+                progress.set_message(format!("({played} games)"));
+            }
+        })?;
+        if let Some((name, row)) =
+            names.iter().zip(&scores.rows).find(|(_, row)| row.conduct.failed_to_start())
+        {
+            bail!(describe_faults(name, &row.conduct.faults, &row.conduct.log));
+        }
+        columns.push((maze, scores));
+        progress.inc(1);
+    }
+    drop(progress);
+
+    let report = Report::new(&names, &columns, seed);
+    match flags.format {
+        FormatFlags { json: true, .. } => super::output::print_json(&report)?,
+        FormatFlags { csv: true, .. } => report.print_csv()?,
+        _ => report.print(flags.games.is_none().then_some(flags.precision))?,
+    }
+    report_faults(&names, &columns)
+}
+
+fn report_faults(names: &[String], columns: &[(String, Scores)]) -> anyhow::Result<()> {
+    let mut forfeits = false;
+    for (player, name) in names.iter().enumerate() {
+        let conducts = columns.iter().map(|(maze, scores)| (maze, &scores.rows[player].conduct));
+        let is_fatal =
+            |conduct: &labyrinth_arena::Conduct| conduct.faults.iter().any(|fault| fault.kind.is_fatal());
+        if let Some((maze, conduct)) = conducts
+            .filter(|(_, conduct)| !conduct.faults.is_empty())
+            .min_by_key(|(_, conduct)| !is_fatal(conduct))
+        {
+            terminal::note(describe_faults(&format!("{name} on {maze}"), &conduct.faults, &conduct.log));
+            forfeits |= is_fatal(conduct);
+        }
+    }
+    if forfeits {
+        bail!("a bot failed, and each game that it left cost the step limit: `arena check --bot` shows more");
+    }
+    Ok(())
+}
+
+fn players(flags: &Flags) -> anyhow::Result<Vec<(String, Player)>> {
+    let mut players = Vec::new();
+    for command in &flags.bot {
+        players.push((command.clone(), Player::outside(Program::new(command)?, flags.learns)?));
+    }
+    let flavours =
+        if flags.ia.is_empty() { vec![Flavour::default()] } else { chosen(&flags.ia, Flavour::all())? };
+    players.extend(flavours.into_iter().map(|flavour| (flavour.to_string(), Player::builtin(flavour))));
+    Ok(players)
+}
+
+fn designs(flags: &Flags) -> anyhow::Result<Vec<(String, Design)>> {
+    let braidable = MazeKind::all().filter(|&kind| flags.braid == 0.0 || kind != MazeKind::Adaptive);
+    let kinds = if flags.maze.is_empty() && flags.maze_file.is_empty() {
+        vec![MazeKind::default()]
+    } else {
+        chosen(&flags.maze, braidable)?
+    };
+    let mut designs = Vec::new();
+    for kind in kinds {
+        designs.push((kind.to_string(), Design::new(kind, flags.width, flags.height)?));
+    }
+    for path in flags.maze_file.iter().flat_map(|path| split_at_commas(path)) {
+        let name = path.display().to_string();
+        designs.push((name.clone(), Design::listed(read_puzzles(&path)?).context(name)?));
+    }
+    designs
+        .into_iter()
+        .map(|(name, design)| Ok((name, design.braided(flags.braid)?.with_max_steps(flags.max_steps)?)))
+        .collect()
+}
+
+/// Files can be listed like names, unless the comma is part of a real file's name.
+fn split_at_commas(path: &Path) -> Vec<PathBuf> {
+    match path.to_str() {
+        Some(list) if !path.exists() => list.split(',').map(PathBuf::from).collect(),
+        _ => vec![path.to_owned()],
+    }
+}
+
+/// What `names` stand for, each once.
+fn chosen<T: FromStr<Err = UnknownName> + PartialEq>(
+    names: &[String],
+    all: impl Iterator<Item = T> + Clone,
+) -> Result<Vec<T>, UnknownName> {
+    let mut chosen = Vec::new();
+    for name in names {
+        let named =
+            if name.trim().eq_ignore_ascii_case("all") { all.clone().collect() } else { vec![name.parse()?] };
+        for each in named {
+            if !chosen.contains(&each) {
+                chosen.push(each);
+            }
+        }
+    }
+    Ok(chosen)
+}
