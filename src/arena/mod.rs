@@ -8,6 +8,7 @@ mod output;
 mod report;
 mod run;
 mod score;
+mod view;
 
 use std::process::ExitCode;
 
@@ -37,6 +38,8 @@ enum Task {
     Run(run::Flags),
     /// Print the results of a tournament again
     Report(report::Flags),
+    /// Show a tournament or a record in a browser
+    View(view::Flags),
 }
 
 pub fn main() -> ExitCode {
@@ -47,5 +50,6 @@ pub fn main() -> ExitCode {
         Task::Init(flags) => exit_code(init::run(&flags)),
         Task::Run(flags) => exit_code(run::run(&flags)),
         Task::Report(flags) => exit_code(report::run(&flags)),
+        Task::View(flags) => exit_code(view::run(&flags)),
     }
 }

@@ -18,10 +18,16 @@ pub(super) struct Flags {
     file: PathBuf,
     #[command(flatten)]
     format: FormatFlags,
+    /// Write a static site into this folder, with every game's replay and every log
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["json", "csv"])]
+    html: Option<PathBuf>,
 }
 
 pub(super) fn run(flags: &Flags) -> anyhow::Result<()> {
-    system::block_on(print(&flags.file, &flags.format))
+    match &flags.html {
+        Some(folder) => system::block_on(super::view::publish(&flags.file, folder)),
+        None => system::block_on(print(&flags.file, &flags.format)),
+    }
 }
 
 pub(super) async fn print(file: &Path, format: &FormatFlags) -> anyhow::Result<()> {

@@ -79,3 +79,13 @@ scenario("Play's address holds the maze, and its games stay out of the totals", 
   const { open: sessions, totals } = await (await fetch(`${url}/api/sessions`)).json();
   assert.deepEqual([sessions, totals.games], [1, 0]);
 });
+
+scenario("Watch starts afresh when another server has taken the port", async ({ write, serve, open }) => {
+  write("one.mazes", MAZE);
+  const [first, second] = [await serve("daedalus --maze-file one.mazes"), await serve("daedalus --maze-file one.mazes")];
+  for (const path of [`${first}/awake`, `${first}/walk/rdur`, `${second}/awake`, `${second}/walk/r`]) await fetch(path);
+  const page = await open(first);
+  await sees(page, "#steps", "4 of 500");
+  await page.route("**/api/*", async (route) => route.fulfill({ json: await (await fetch(route.request().url().replace(first, second))).json() }));
+  await sees(page, "#steps", "1 of 500");
+});

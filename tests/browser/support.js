@@ -10,7 +10,7 @@ import { after, test } from "node:test";
 import { chromium } from "playwright-core";
 
 const { LABYRINTH_BINARIES: binaries, CHROMIUM: executablePath } = process.env;
-assert(binaries, "run these tests with scripts/test");
+assert(binaries, "run these tests with scripts/browser");
 
 const browser = await chromium.launch({ executablePath: executablePath || undefined });
 after(() => browser.close());
@@ -36,6 +36,7 @@ export function scenario(name, body) {
 
     await body({
       folder,
+      atEnd: (tidy) => t.after(tidy),
       start,
       write: (file, content) => writeFileSync(join(folder, file), content),
       read: (file) => readFileSync(join(folder, file), "utf8"),

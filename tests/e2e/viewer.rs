@@ -1,5 +1,6 @@
 //! The routes behind the browser pages. `tests/browser` drives the pages themselves.
 
+use nix::sys::signal::Signal;
 use serde_json::{Value, json};
 
 use crate::support::{Folder, Server, assert_has};
@@ -8,6 +9,9 @@ use crate::support::{Folder, Server, assert_has};
 const MAZE: &str = "4 2 0 0 3 0 d157d457";
 /// The same rooms in view along the top row, in a maze of another size with its treasure elsewhere.
 const OTHER_MAZE: &str = "5 3 0 1 4 1 fffffd1557fefff";
+
+const TOURNAMENT: &str = "games = 5\nseed = 987654321\n\
+    [[icarus]]\nname = 'a'\nbuiltin = 'random'\n[[daedalus]]\nname = 'b'\nbuiltin = 'prim'\n";
 
 fn serve_file(folder: &Folder, maze: &str, flags: &str) -> Server {
     folder.write("one.mazes", maze);
@@ -38,7 +42,9 @@ fn spectators_cannot_tell_apart_mazes_that_icarus_cannot() {
         for answer in &answers {
             assert!(!answer.contains(&id) && !answer.contains("987654321"), "a secret in {answer}");
         }
-        answers
+        // When the server began is all that may differ.
+        let run = server.get("/api/watch?session=1").json()["run"].to_string();
+        answers.iter().map(|answer| answer.replace(&run, "")).collect::<Vec<_>>()
     });
     assert_eq!(seen[0], seen[1]);
 }
@@ -136,6 +142,11 @@ fn every_server_has_the_guard_the_limits_and_the_policy() {
     let folder = Folder::new();
     assert_guarded(&folder.serve("daedalus"), "/api/sessions");
     assert_guarded(&folder.serve("maze --gui"), "/api/studio");
+    folder.write("games.jsonl", record_line("a", "rrr", "victory"));
+    assert_guarded(&folder.serve("arena view games.jsonl"), "/api/runs");
+    folder.write("tournament.toml", TOURNAMENT);
+    folder.run("arena run").ok();
+    assert_guarded(&folder.serve("arena view"), "/api/standings");
 }
 
 #[test]
@@ -180,4 +191,75 @@ fn the_studio_refuses_what_it_cannot_show() {
             assert_has(answer.json()["message"].as_str().unwrap(), cause);
         }
     }
+}
+
+fn record_line(player: &str, moves: &str, outcome: &str) -> String {
+    json!({"version": 1, "player": player, "game": 1, "max_steps": 20, "maze": MAZE, "moves": moves, "outcome": outcome})
+        .to_string()
+}
+
+#[test]
+fn a_record_opens_around_lines_that_are_cut_off() {
+    let folder = Folder::new();
+    let (short, long) = (record_line("a", "rrr", "victory"), record_line("a", "rdurr", "victory"));
+    let (lost, forged) = (record_line("<b>\u{1b}", "r", "abandoned"), record_line("c", "uuu", "victory"));
+    let lines = [&short, &long[..40], "", &long, &lost, &forged, &short[..short.len() - 1]];
+    folder.write("games.jsonl", format!("\u{feff}{}", lines.join("\r\n")));
+    let viewer = folder.serve("arena view games.jsonl");
+
+    let catalogue = viewer.get("/api/runs").json();
+    let warnings = ["line 2 is left out: it is cut off", "line 7 is left out: it is cut off"];
+    assert_eq!(catalogue["warnings"], json!(warnings));
+    let runs = catalogue["runs"].as_array().unwrap().iter().map(|run| json!([run["player"], run["mean"]]));
+    assert_eq!(runs.collect::<Value>(), json!([["a", 4.0], ["<b>\u{1b}", 20.0], ["c", 3.0]]));
+    assert_eq!(
+        viewer.get("/api/games?run=1").json(),
+        json!([{"game": 2, "cost": 5.0, "solved": true}, {"game": 1, "cost": 3.0, "solved": true}])
+    );
+    assert_eq!(viewer.get("/api/game?run=1&game=1").json()["tape"]["moves"], "rrr");
+    assert_eq!(viewer.get("/api/game?run=1&game=2").json()["twins"], json!([[1, 1], [2, 1], [3, 1]]));
+    assert_has(&viewer.get("/api/game?run=3&game=1").body, "against the rules");
+    for absent in ["run=0&game=1", "run=-1&game=1", "run=1&game=0", "run=1&game=3"] {
+        assert_eq!(viewer.get(&format!("/api/game?{absent}")).status, 404);
+    }
+
+    folder.write("games.jsonl", "");
+    assert_has(&viewer.get("/api/game?run=1&game=1").body, "has changed");
+    let ended = viewer.signal(Signal::SIGINT);
+    assert_has(&ended.stderr, warnings[1]);
+    ended.ok();
+}
+
+#[test]
+fn view_says_why_a_file_has_nothing_to_show() {
+    let folder = Folder::new();
+    folder.run("arena view absent.jsonl").fails_with("absent.jsonl");
+    folder.run("arena view .").fails_with("plain file");
+    for (content, cause) in
+        [("", "holds no game"), (MAZE, "not a game record"), (r#"{"version":2}"#, "upgrade")]
+    {
+        folder.write("games.jsonl", content);
+        folder.run("arena view games.jsonl").fails_with(cause);
+    }
+    folder.write("tournament.toml", TOURNAMENT);
+    folder.run("arena view").fails_with("`arena run`");
+}
+
+#[test]
+fn a_site_replaces_only_an_earlier_site_and_holds_no_seed() {
+    let folder = Folder::new();
+    folder.write("tournament.toml", TOURNAMENT);
+    folder.run("arena run").ok();
+    folder.write("index.html", "my home page");
+    folder.run("arena report --html .").fails_with("choose another folder");
+    assert_eq!(folder.read("index.html"), "my home page");
+
+    assert_has(&folder.run("arena report --html out/site").ok(), "out/site/index.html");
+    folder.write("out/site/data/stale.js", "");
+    folder.write("out/site/CNAME", "kept");
+    folder.run("arena report --html out/site").ok();
+    assert!(!folder.path("out/site/data/stale.js").exists());
+    assert_eq!(folder.read("out/site/CNAME"), "kept");
+    assert_has(&folder.read("out/site/index.html"), "default-src 'none'; script-src 'self';");
+    assert!(!folder.read("out/site/data/standings.js").contains("987654321"));
 }

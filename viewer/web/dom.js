@@ -121,22 +121,21 @@ export function query(fields) {
   return `?${new URLSearchParams(given.map(([name, value]) => [name, value === true ? "1" : String(value)]))}`;
 }
 
-/** @type {Fields} */
-let unsaved = {};
+/** Browsers limit how often the address may change. */
+const SAVE_EVERY_MS = 300;
+/** @type {Fields | null} */
+let unsaved = null;
+let savedAt = -Infinity;
 
-/**
- * Puts state in the address. Changes are gathered, since browsers limit how often it may change.
- * @param {Fields} changes
- */
+function save() {
+  history.replaceState(null, "", query({ ...Object.fromEntries(new URLSearchParams(location.search)), ...unsaved }));
+  [unsaved, savedAt] = [null, performance.now()];
+}
+
+/** @param {Fields} changes State to put in the address. */
 export function remember(changes) {
-  if (Object.keys(unsaved).length === 0) {
-    setTimeout(() => {
-      const saved = Object.fromEntries(new URLSearchParams(location.search));
-      history.replaceState(null, "", query({ ...saved, ...unsaved }));
-      unsaved = {};
-    }, 120);
-  }
-  Object.assign(unsaved, changes);
+  if (!unsaved) setTimeout(save, savedAt + SAVE_EVERY_MS - performance.now());
+  unsaved = { ...unsaved, ...changes };
 }
 
 /**

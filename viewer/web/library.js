@@ -32,17 +32,16 @@ import { ask } from "./dom.js";
  * @property {number} id That of its run.
  * @property {string} icarus
  * @property {string} daedalus
- * @property {boolean} finished
  * @property {number | null} mean
  * @property {number | null} ci95
  * @property {number} games
  * @property {number} solved
- * @property {number} replays
- * @property {string | null} method
+ * @property {number} void Further games, which Daedalus spoilt.
+ * @property {string | null} method Null until it is finished.
  * @property {{ side: string, label: string, text: string }[]} faults
  */
 
-/** @typedef {{ title: string, terms: string, icarus: Entry[], daedalus: Entry[], pairings: Pairing[] }} Standings */
+/** @typedef {{ title: string, complete: boolean, outdated: boolean, icarus: Entry[], daedalus: Entry[], pairings: Pairing[] }} Standings */
 
 export const PAGE_ROWS = 50;
 

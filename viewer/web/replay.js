@@ -114,6 +114,7 @@ function present(games) {
   const { width, height } = wholeFrame(games[0].journey);
   const isVast = part("boards").classList.toggle("vast", Math.max(width, height) > LARGEST_EASY_SIDE);
   part("zoom-option").hidden = !isVast && !zoom.checked;
+  part("fog-option").hidden = !games[0].journey.maze;
   part("way-option").hidden = games[0].analysis.shortest.length === 0;
   part("reviews").replaceChildren(...games.map((game) => review(game, (step) => {
     transport.seek(step);

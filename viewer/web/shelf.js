@@ -25,7 +25,7 @@ export class Shelf {
   constructor(runs, open) {
     [this.#runs, this.#open] = [runs, open];
     for (const { id, player, daedalus } of runs) {
-      this.#runField.add(new Option(daedalus === null ? player : `${player} in ${daedalus}`, String(id)));
+      this.#runField.add(new Option(daedalus === null ? player : `${player} · ${daedalus}`, String(id)));
     }
     this.#runField.onchange = this.#orderField.onchange = () => this.#turnTo(0, (rows) => rows[0]?.game);
     part("earlier").onclick = () => this.#turnTo(this.#page - 1, () => undefined);

@@ -7,7 +7,7 @@ import { drawScene, sceneLegend } from "./scene.js";
 
 /** @typedef {{ games: number, solved: number, mean: number | null, ci95: number | null }} Score */
 /** @typedef {{ number: number, name: string, practice: boolean, game: number, score: Score }} Session */
-/** @typedef {{ session: Session | null, game: number, from: number, tape: import("./journey.js").Tape | null }} Glimpse */
+/** @typedef {{ run: number, session: Session | null, game: number, from: number, tape: import("./journey.js").Tape | null }} Glimpse */
 
 /**
  * @typedef {object} Showing
@@ -27,6 +27,7 @@ let hasEnded = false;
 /** @type {Showing | null} */
 let showing = null;
 let listed = "";
+let serverRun = 0;
 
 const redraw = frames((seconds) => {
   if (!showing) return false;
@@ -82,7 +83,10 @@ async function readGame() {
   const place = !held ? {} : held.leaveAt < performance.now() ? { game: held.game + 1 } : { game: held.game, from: held.journey.length };
   /** @type {Glimpse} */
   const glimpse = await ask("watch", { session, ...place });
-  if (session !== followed) return;
+  const isAnotherServer = held && glimpse.run !== serverRun;
+  serverRun = glimpse.run;
+  if (isAnotherServer) showing = null;
+  if (isAnotherServer || session !== followed) return;
   hasEnded = glimpse.session === null;
   redraw();
   if (!glimpse.session) return;

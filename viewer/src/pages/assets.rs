@@ -6,6 +6,8 @@ use axum::middleware::map_response;
 use axum::response::{Html, Response};
 use axum::routing::get;
 
+use super::bundle::bundle;
+
 macro_rules! web {
     ($name:expr) => {
         include_str!(concat!("../../web/", $name))
@@ -31,10 +33,13 @@ const FILES: &[(&str, &str)] = files![
     "board.js",
     "carving.js",
     "dom.js",
+    "heatmap.js",
     "journey.js",
+    "leaderboard.js",
     "library.js",
     "marks.js",
     "play.js",
+    "ranking.js",
     "replay.js",
     "review.js",
     "scene.js",
@@ -53,6 +58,8 @@ macro_rules! policy {
          base-uri 'none'; form-action 'none'"
     };
 }
+
+const MODULE: &str = r#"type="module""#;
 
 const HEADERS: [(HeaderName, &str); 4] = [
     (header::CONTENT_SECURITY_POLICY, concat!(policy!(), "; frame-ancestors 'none'")),
@@ -74,9 +81,10 @@ impl Page {
     pub(super) const PLAY: Self = page!("Play", "play");
     pub(super) const REPLAY: Self = page!("Replay", "replay");
     pub(super) const STUDIO: Self = page!("Studio", "studio");
+    pub(super) const TOURNAMENT: [Self; 2] = [page!("Leaderboard", "leaderboard"), Self::REPLAY];
 
     /// The whole document, with links to the other pages of its `site`.
-    fn html(self, site: &[Self]) -> String {
+    fn html(self, site: &[Self], script_kind: &str) -> String {
         let link = |page: &Self| {
             let current = if *page == self { r#" aria-current="page""# } else { "" };
             format!(r#"<a href="{}"{current}>{}</a>"#, page.file(site), page.title)
@@ -84,7 +92,7 @@ impl Page {
         web!("frame.html")
             .replace("{policy}", policy!())
             .replace("{title}", self.title)
-            .replace("{script}", &format!(r#"<script type="module" src="assets/{}.js"></script>"#, self.name))
+            .replace("{script}", &format!(r#"<script {script_kind} src="assets/{}.js"></script>"#, self.name))
             .replace("{links}", &site.iter().map(link).collect::<String>())
             .replace("{body}", self.body)
     }
@@ -96,9 +104,9 @@ impl Page {
 
 /// These pages, of which the first is the home page, with their files and the routes of their `data`.
 pub(super) fn site(pages: &[Page], data: Router) -> Router {
-    let mut router = data.route("/", get(Html(pages[0].html(pages))));
+    let mut router = data.route("/", get(Html(pages[0].html(pages, MODULE))));
     for page in pages {
-        router = router.route(&format!("/{}", page.file(pages)), get(Html(page.html(pages))));
+        router = router.route(&format!("/{}", page.file(pages)), get(Html(page.html(pages, MODULE))));
     }
     for &(name, content) in FILES {
         let kind = match name.rsplit('.').next() {
@@ -112,4 +120,20 @@ pub(super) fn site(pages: &[Page], data: Router) -> Router {
         response.headers_mut().extend(HEADERS.map(|(name, value)| (name, HeaderValue::from_static(value))));
         response
     }))
+}
+
+/// The files of these pages for a site without a server, by their paths in it.
+pub(super) fn standalone(pages: &[Page]) -> Vec<(String, String)> {
+    let source = |name: &str| match name {
+        "library.js" => web!("published.js"),
+        _ => FILES.iter().find(|&&(file, _)| file == name).expect("every import is embedded").1,
+    };
+    let shared = FILES.iter().filter(|(name, _)| !name.ends_with(".js"));
+    let mut files: Vec<_> = shared.map(|&(name, text)| (format!("assets/{name}"), text.to_owned())).collect();
+    for page in pages {
+        let script = format!("{}.js", page.name);
+        files.push((format!("assets/{script}"), bundle(&script, source)));
+        files.push((page.file(pages), page.html(pages, "defer")));
+    }
+    files
 }

@@ -9,7 +9,7 @@ use labyrinth_protocol::Reply;
 use serde::de::DeserializeOwned;
 
 #[derive(Debug)]
-pub(super) struct PageError(StatusCode, pub(super) String);
+pub(super) struct PageError(StatusCode, String);
 
 impl PageError {
     pub(super) fn bad(cause: impl ToString) -> Self {

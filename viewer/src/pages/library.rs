@@ -32,7 +32,7 @@ pub(super) struct Catalogue {
 /// One player's games in a record, or one pairing's in a tournament.
 #[derive(Serialize)]
 pub(super) struct Run {
-    pub(super) id: u64,
+    pub(super) id: i64,
     pub(super) player: String,
     pub(super) daedalus: Option<String>,
     pub(super) games: u64,
@@ -51,7 +51,7 @@ pub(super) enum Order {
 
 #[derive(Deserialize)]
 pub(super) struct WantedRows {
-    pub(super) run: u64,
+    pub(super) run: i64,
     #[serde(default)]
     pub(super) order: Order,
     /// From 0.
@@ -68,7 +68,7 @@ pub(super) struct Row {
 
 #[derive(Deserialize)]
 pub(super) struct WantedGame {
-    pub(super) run: u64,
+    pub(super) run: i64,
     pub(super) game: u64,
     /// Who plays the maze instead.
     pub(super) flavour: Option<String>,
@@ -86,7 +86,7 @@ pub(super) struct Shown {
     pub(super) fault: Option<String>,
     /// Other games in the same maze, as run and game.
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub(super) twins: Vec<(u64, u64)>,
+    pub(super) twins: Vec<(i64, u64)>,
 }
 
 pub(super) fn routes<L: Library>(library: L) -> Router {

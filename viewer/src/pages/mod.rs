@@ -3,19 +3,25 @@
 //! The pages' files are embedded. The routes under `/api` belong to the pages, and may change with them.
 
 mod assets;
+mod bundle;
 mod error;
 mod flavours;
 mod library;
 mod play;
+mod publish;
 mod record;
+mod standings;
 mod studio;
 mod tape;
+mod tournament;
 mod watch;
 mod work;
 
 use axum::Router;
+use labyrinth_arena::tournament::Results;
 use labyrinth_daedalus::server::Daedalus;
 
+pub use publish::{PublishError, publish};
 pub use record::{RecordFile, RecordFileError};
 pub use studio::{Cells, Studio, TooLarge};
 pub use watch::Sight;
@@ -36,4 +42,10 @@ pub fn record(record: RecordFile) -> Router {
 /// The Studio.
 pub fn studio(studio: Studio) -> Router {
     assets::site(&[Page::STUDIO], studio::routes(studio))
+}
+
+/// The Leaderboard and Replay of a tournament, which may still be running.
+pub fn tournament(results: Results, title: &str) -> Router {
+    let contest = tournament::Contest { title: title.to_owned(), results };
+    assets::site(&Page::TOURNAMENT, tournament::routes(contest))
 }

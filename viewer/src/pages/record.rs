@@ -121,7 +121,7 @@ impl RecordFile {
         player.games.push(Entry { offset, maze_hash: self.hasher.hash_one(&record.maze), cost, solved });
     }
 
-    fn player(&self, run: u64) -> Result<&Player, PageError> {
+    fn player(&self, run: i64) -> Result<&Player, PageError> {
         nth(&self.players, run).ok_or_else(|| PageError::missing(format!("The record has no player {run}")))
     }
 
@@ -141,7 +141,7 @@ impl RecordFile {
     }
 
     /// Each player's first other game in the maze of `entry`.
-    fn twins(&self, entry: &Entry) -> Vec<(u64, u64)> {
+    fn twins(&self, entry: &Entry) -> Vec<(i64, u64)> {
         let is_twin = |other: &Entry| other.maze_hash == entry.maze_hash && other.offset != entry.offset;
         (1..)
             .zip(&self.players)
@@ -207,8 +207,8 @@ impl Library for RecordFile {
 }
 
 /// Counted from 1.
-fn nth<T>(items: &[T], number: u64) -> Option<&T> {
-    items.get(usize::try_from(number.checked_sub(1)?).ok()?)
+fn nth<T>(items: &[T], number: impl TryInto<usize>) -> Option<&T> {
+    items.get(number.try_into().ok()?.checked_sub(1)?)
 }
 
 /// Keeps no more of a line than a game can need. Returns its whole length.

@@ -40,6 +40,12 @@ impl Tape {
         }
     }
 
+    /// Roughly its bytes as JSON.
+    pub(super) fn weight(&self) -> usize {
+        let rooms = self.maze.as_ref().map_or(self.moves.len(), |plan| plan.walls.len());
+        size_of::<Self>() + self.moves.len() + rooms
+    }
+
     /// What Icarus saw in at most `limit` steps, after the first `from`. It holds no coordinates.
     pub(super) fn seen(game: &Game, from: usize, limit: usize) -> Self {
         let (umpire, puzzle) = (game.umpire(), game.puzzle());

@@ -1,5 +1,8 @@
 //! What spectators may know of a live server. Browsers poll, so nothing is kept or queued for them.
 
+use std::sync::LazyLock;
+use std::time::UNIX_EPOCH;
+
 use axum::extract::State;
 use axum::routing::get;
 use axum::{Json, Router};
@@ -12,6 +15,9 @@ use super::tape::Tape;
 
 const MAX_LISTED: usize = 200;
 const MAX_MOVES: usize = 20_000;
+
+/// Tells a page that stays open that another server has taken the port, with other games under the same numbers.
+static RUN: LazyLock<u128> = LazyLock::new(|| UNIX_EPOCH.elapsed().unwrap_or_default().as_millis());
 
 /// How much of Daedalus's mazes the pages show.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -53,6 +59,7 @@ struct Wanted {
 /// Without a session once it has ended, and without a tape until the game has begun.
 #[derive(Default, Serialize)]
 struct Glimpse {
+    run: u128,
     session: Option<Session>,
     game: u64,
     from: usize,
@@ -77,7 +84,9 @@ async fn glimpse(
     State((daedalus, sight)): State<(Daedalus, Sight)>,
     Asked(wanted): Asked<Wanted>,
 ) -> Json<Glimpse> {
-    let Some((session, latest)) = daedalus.session(wanted.session) else { return Json(Glimpse::default()) };
+    let Some((session, latest)) = daedalus.session(wanted.session) else {
+        return Json(Glimpse { run: *RUN, ..Glimpse::default() });
+    };
     // A bot that plays faster than the page can show is followed by its finished games, one now and then.
     let number = wanted.game.map_or(session.game, |game| game.max(session.game.saturating_sub(1)));
     let from = if wanted.game == Some(number) { wanted.from } else { 0 };
@@ -86,7 +95,7 @@ async fn glimpse(
         maze: (sight == Sight::Whole && from == 0).then(|| game.puzzle().into()),
         ..Tape::seen(&game, from, MAX_MOVES)
     });
-    Json(Glimpse { session: Some(session.into()), game: number, from, tape })
+    Json(Glimpse { run: *RUN, session: Some(session.into()), game: number, from, tape })
 }
 
 impl From<SessionSummary> for Session {

@@ -1,0 +1,32 @@
+// The pictures of the README. `scripts/browser pictures.js` makes them again, and needs ImageMagick.
+
+import { execFileSync } from "node:child_process";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { picture, scenario, sees } from "./support.js";
+
+const image = (name) => fileURLToPath(new URL(`../../docs/images/${name}`, import.meta.url));
+
+scenario("icarus.gif", async ({ folder, run, read, serve, open }) => {
+  run("labyrinth -p 0 -x 22 -y 8 --maze kruskal --braid 0.3 --seed 12 --record game.jsonl");
+  const page = await open(`${await serve("arena view game.jsonl")}/?step=0`, { viewport: { width: 1250, height: 760 } });
+  await sees(page, ".place", "Step 0 of");
+  const frames = [];
+  for (let step = 0; step <= JSON.parse(read("game.jsonl")).moves.length; step++) {
+    await picture(page);
+    frames.push(join(folder, `${step}.png`));
+    await page.screenshot({ path: frames.at(-1), clip: await page.locator(".board").first().boundingBox() });
+    await page.keyboard.press("ArrowRight");
+  }
+  const timed = ["-delay", "9", ...frames, "-delay", "200", frames.at(-1)];
+  execFileSync("convert", ["+dither", ...timed, "-layers", "Optimize", image("icarus.gif")]);
+});
+
+scenario("leaderboard.png", async ({ run, read, write, serve, open }) => {
+  run("arena init");
+  write("tournament.toml", `seed = 1\n${read("tournament.toml")}`);
+  run("arena run");
+  const page = await open(await serve("arena view"), { viewport: { width: 1200, height: 400 }, deviceScaleFactor: 1.5 });
+  await sees(page, "#pairings", "prim");
+  await page.screenshot({ path: image("leaderboard.png"), fullPage: true });
+});

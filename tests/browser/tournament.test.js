@@ -1,0 +1,97 @@
+import assert from "node:assert/strict";
+import { once } from "node:events";
+import { existsSync, readFileSync } from "node:fs";
+import { createServer } from "node:http";
+import { extname, join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { MARKUP, PHONE, picture, scenario, sees } from "./support.js";
+
+const entry = (side, name, how) => `[[${side}]]\nname = ${JSON.stringify(name)}\n${how}\n`;
+const builtin = (side, name) => entry(side, name, `builtin = "${name}"`);
+const SETTINGS = "games = 60\nseed = 1\nwidth = 6\nheight = 5\n";
+
+function playTournament({ write, run }) {
+  write("crash.js", `console.log(${JSON.stringify(MARKUP)}); fetch(process.argv[2] + "/awake").then(() => process.exit(3));`);
+  write("cup.toml", [
+    SETTINGS,
+    builtin("icarus", "classicrandom"),
+    builtin("icarus", "mostlyright"),
+    entry("icarus", MARKUP, `command = "node crash.js {url}"`),
+    builtin("daedalus", "void"),
+    entry("daedalus", "outside", `command = ${JSON.stringify(`'${process.env.LABYRINTH_BINARIES}/daedalus' -p {port} -x {width} -y {height} --maze cheat`)}`),
+  ].join(""));
+  run("arena run cup.toml");
+  return JSON.parse(run("arena report cup.toml --json"));
+}
+
+/** From the rankings to a log, and on to two kinds of replay. */
+async function tour(page, report) {
+  await sees(page, "#icarus", MARKUP);
+  for (const side of ["icarus", "daedalus"]) {
+    const shown = await page.locator(`#${side} tbody tr`).evaluateAll((rows) =>
+      rows.map((row) => [".rank", "bdi", "td:last-child"].map((cell) => row.querySelector(cell).textContent)),
+    );
+    assert.deepEqual(shown, report[side].map(({ rank, name, mean, ci95 }) => [String(rank), name, `${mean.toFixed(1)} ± ${ci95.toFixed(1)}`]));
+  }
+  assert(await page.locator("#icarus .interval").first().isVisible());
+
+  await page.getByRole("button", { name: `${MARKUP} against void` }).click();
+  await page.waitForURL(/pairing=/);
+  await page.reload();
+  await sees(page, "dialog pre", MARKUP);
+  await sees(page, "dialog .notice", "crashed");
+  await page.getByRole("button", { name: "Close" }).click();
+
+  await page.getByRole("button", { name: "classicrandom against void" }).click();
+  await page.getByRole("link", { name: "Replay 60 games" }).click();
+  await sees(page, ".review", "29 into new rooms");
+  await sees(page, ".review", "mean over all hiding places");
+  await page.getByLabel("Compare with").selectOption({ label: "mostlyright" });
+  await sees(page, ".player-1 .caption", "mostlyright");
+  const costs = (await page.locator("#games .value").allTextContents()).map(Number);
+  assert.deepEqual(costs, [...costs].sort((one, other) => other - one));
+  assert(costs.length === 50 && costs[0] > costs[49]);
+
+  await page.locator("#run").selectOption({ label: "mostlyright · outside" });
+  await sees(page, "#timeline", "Rooms known");
+  await sees(page, ".caption", "Found in");
+  const atEnd = await picture(page);
+  await page.getByRole("button", { name: "To the start" }).click();
+  assert.notEqual(await picture(page), atEnd);
+}
+
+scenario("The Leaderboard leads to logs and replays, served or published", async (tools) => {
+  const { folder, run, serve, open } = tools;
+  const report = playTournament(tools);
+  await tour(await open(await serve("arena view cup.toml")), report);
+
+  run("arena report cup.toml --html site");
+  await tour(await open(pathToFileURL(join(folder, "site/index.html")).href, PHONE), report);
+
+  const types = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml" };
+  const host = createServer(({ url }, response) => {
+    const file = join(folder, url.split("?")[0]);
+    if (existsSync(file)) response.writeHead(200, { "content-type": types[extname(file)] }).end(readFileSync(file));
+    else response.writeHead(404).end();
+  }).listen(0, "127.0.0.1");
+  tools.atEnd(() => host.close());
+  await once(host, "listening");
+  await tour(await open(`http://127.0.0.1:${host.address().port}/site/index.html`), report);
+});
+
+scenario("The Leaderboard follows a run", async ({ write, run, start, serve, open }) => {
+  const first = SETTINGS + builtin("daedalus", "prim") + builtin("icarus", "random");
+  write("cup.toml", first);
+  run("arena run cup.toml");
+  const page = await open(await serve("arena view cup.toml"));
+  await sees(page, "#terms", "1 bot against 1 maze builder, in 60 games");
+
+  write("wait.js", `setInterval(() => require("fs").existsSync("go") && process.exit(), 20);`);
+  write("cup.toml", first + entry("icarus", "late", `command = "node wait.js {port}"`));
+  start("arena run cup.toml");
+  await sees(page, "#finished", "1 of 2 pairings played");
+  await sees(page, ".pending", "…");
+  write("go", "");
+  await page.locator("#running").waitFor({ state: "hidden" });
+  await sees(page, "#icarus", "exited early");
+});
