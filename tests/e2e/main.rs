@@ -3,11 +3,15 @@
 //! Tests that need more than Rust are marked `ignore`, and `scripts/test` runs them too.
 #![cfg(unix)]
 
+mod check;
 mod compose;
+mod faults;
 mod game;
 mod maze;
 mod other_servers;
 mod protocol;
+mod score;
 mod sessions;
 mod support;
+mod tournament;
 mod viewer;

@@ -225,3 +225,13 @@ impl Connection {
         }
     }
 }
+
+/// The command of a test double, such as `bot crash`.
+pub fn double(words: &str) -> String {
+    format!("{} {words}", shlex::try_quote(built("examples/double").to_str().unwrap()).unwrap())
+}
+
+/// `text` as one word of a command.
+pub fn quoted(text: &str) -> String {
+    shlex::try_quote(text).unwrap().into_owned()
+}

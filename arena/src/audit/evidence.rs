@@ -92,10 +92,11 @@ pub(super) fn weigh(traces: &[Trace], audit: &mut Audit) {
     let threshold = libm::log(traits.len() as f64 / TREASURE_ALARMS);
     let mut findings = Vec::new();
     for ((place, _), bets) in traits.iter().zip(&treasures) {
+        let rooms = bets.sum(|_| 1.0);
+        let (found, fair) = (100.0 * f64::from(bets.hits) / rooms, 100.0 * bets.expected() / rooms);
         let words = format!(
-            "The treasure was found {place} {} times, where fair placement gives about {:.0}.",
-            bets.hits,
-            bets.expected()
+            "The treasure was {place} in {} of {rooms} tries ({found:.2}%), where fair placement gives {fair:.2}%.",
+            bets.hits
         );
         findings.push((bets.evidence(&FACTORS) - threshold, words));
         if FAMILIES.iter().any(|family| family[0].0 == *place) {

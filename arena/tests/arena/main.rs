@@ -1,0 +1,24 @@
+//! Mazes, flavours, rules and statistics together, in process.
+
+mod audits;
+mod games;
+mod scores;
+
+use labyrinth_arena::Player;
+use labyrinth_arena::score::{Row, Scorer};
+use labyrinth_daedalus::Design;
+use labyrinth_maze::Seed;
+
+fn design(maze: &str, width: u32, height: u32) -> Design {
+    Design::new(maze.parse().unwrap(), width, height).unwrap()
+}
+
+fn row(flavour: &str, design: &Design, games: u64, seed: u64) -> Row {
+    let players = [Player::builtin(flavour.parse().unwrap())];
+    Scorer::new(Seed::new(seed))
+        .with_games(Some(games))
+        .score(&players, design, || {})
+        .unwrap()
+        .rows
+        .remove(0)
+}

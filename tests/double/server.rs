@@ -1,0 +1,55 @@
+use std::io::{BufRead, BufReader, Write};
+use std::net::TcpListener;
+use std::process::exit;
+
+use labyrinth_daedalus::{Answer, Dealer, Design, Game, Refusal};
+use labyrinth_maze::{Direction, Seed, Walls};
+use labyrinth_protocol::Reply;
+
+use crate::hang;
+
+/// As in 2015: it logs every request, has no step limit, and exits with 1 at `/done`.
+pub fn run(habit: &str, port: u16, seed: u64) {
+    let maze = if habit == "cheat" { "cheattwo" } else { "prim" };
+    let design = Design::new(maze.parse().unwrap(), 15, 10)
+        .unwrap()
+        .with_max_steps(Some(if habit == "impatient" { 1 } else { 1_000_000 }));
+    let mut dealer = Dealer::new(design.unwrap(), Seed::new(seed));
+    let mut game: Option<Game> = None;
+    for mut stream in TcpListener::bind(("127.0.0.1", port)).unwrap().incoming().map(Result::unwrap) {
+        for line in BufReader::new(stream.try_clone().unwrap()).lines().map_while(Result::ok) {
+            let Some(path) = line.strip_prefix("GET ").and_then(|rest| rest.split(' ').next()) else {
+                continue;
+            };
+            println!("[log] {path}");
+            let answer = match (path, path.strip_prefix("/move/").map(Direction::from_name)) {
+                ("/done", _) => exit(1),
+                ("/awake", _) => Some(Answer::Room(game.insert(dealer.deal()).umpire().walls())),
+                (_, Some(None)) => Some(Answer::Room(Walls::NONE)),
+                (_, Some(direction)) => game.as_mut().map(|game| game.step(direction)),
+                _ => None,
+            };
+            let in_second_game = dealer.dealt() == 2 && path != "/awake";
+            let answer = answer.map(|answer| match (habit, answer) {
+                ("crash", _) if in_second_game => panic!("nil pointer"),
+                ("hang", _) if in_second_game => hang(),
+                ("liar", _) if in_second_game => Answer::Room(Walls::ALL),
+                ("sealed", _) => Answer::Room(Walls::ALL),
+                ("endless", _) => Answer::Room(Walls::from_iter([Direction::Up, Direction::Down])),
+                ("porous", Answer::Refused(Refusal::Wall)) => Answer::Room(Walls::NONE),
+                ("boastful", Answer::Victory(steps)) => Answer::Victory(steps + 400),
+                _ => answer,
+            });
+            let (status, body) = match answer.map(Reply::from) {
+                Some(_) if habit == "garbage" && in_second_game => (200, "<html>".to_owned()),
+                Some(reply) => (if reply.error { 409 } else { 200 }, serde_json::to_string(&reply).unwrap()),
+                None => (404, "404 page not found".to_owned()),
+            };
+            let head = format!(
+                "HTTP/1.1 {status} X\r\nContent-Type: application/json\r\nContent-Length: {}\r\n\r\n",
+                body.len()
+            );
+            let _ = stream.write_all((head + &body).as_bytes());
+        }
+    }
+}
