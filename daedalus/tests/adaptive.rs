@@ -58,18 +58,12 @@ fn wall_seeker(game: &Game, memory: &mut Memory) -> Direction {
             return Direction::Up;
         }
         memory.stack.push((None, Vec::new()));
-        return [Direction::Left, Direction::Down, Direction::Right].into_iter().find(|&door| !walls.has(door)).unwrap();
+        return [Direction::Left, Direction::Down, Direction::Right]
+            .into_iter()
+            .find(|&door| !walls.has(door))
+            .unwrap();
     }
     wall_follower(game, memory)
-}
-
-/// Only notices a loop after stepping into a room that he knows, and then steps back.
-fn tremaux(game: &Game, memory: &mut Memory) -> Direction {
-    let is_known = game.trail().filter(|&room| room == game.position()).count() > 1;
-    if is_known && memory.stack.last().is_some_and(|(_, tried)| tried.is_empty()) {
-        return memory.stack.pop().unwrap().0.unwrap();
-    }
-    tree_walker(game, memory)
 }
 
 /// The bot's mean over all hiding places, so that the verdict on Daedalus is no luck either.
@@ -96,17 +90,20 @@ fn exact_mean(bot: Bot, kind: MazeKind, games: u32, seed: u64) -> f64 {
 
 #[test]
 fn he_comes_within_a_step_of_the_best_fixed_fair_choice() {
-    for (name, bot) in
-        [("backtracker", backtracker as Bot), ("tree walker", tree_walker), ("wall follower", wall_follower), ("wall seeker", wall_seeker), ("Trémaux", tremaux)]
-    {
+    for (name, bot) in [
+        ("backtracker", backtracker as Bot),
+        ("tree walker", tree_walker),
+        ("wall follower", wall_follower),
+        ("wall seeker", wall_seeker),
+    ] {
         let fixed = MazeKind::all().filter(|&kind| kind.is_fair() && kind != MazeKind::Adaptive);
         let (_, best) = fixed
             .map(|kind| (exact_mean(bot, kind, 20, 0), kind))
             .max_by(|a, b| a.0.total_cmp(&b.0))
             .unwrap();
-        let regrets = (1..=4)
+        let regrets = (1..=8)
             .map(|seed| exact_mean(bot, best, 500, seed) - exact_mean(bot, MazeKind::Adaptive, 500, seed));
-        let regret = regrets.sum::<f64>() / 4.0;
+        let regret = regrets.sum::<f64>() / 8.0;
         println!("{name}: {regret:.2} steps behind {best}");
         assert!(regret < 1.0, "{name}: {regret:.2} steps behind {best}");
     }

@@ -14,6 +14,7 @@ use toml::Spanned;
 use super::TournamentError;
 use super::entry::{Entry, code_digest, digest};
 use super::job::{Contestant, Job, Policy};
+use crate::audit::Auditor;
 use crate::{MAX_GAMES, Player, TimeLimits};
 
 const MAX_ENTRIES: usize = 500;
@@ -94,7 +95,9 @@ impl Tournament {
                 .within("jobs", &file.jobs, 1..=Self::MAX_JOBS)?
                 .unwrap_or_else(|| std::thread::available_parallelism().map_or(1, NonZero::get)),
             games,
-            audit_games: source.within("audit_games", &file.audit_games, 1..=MAX_GAMES)?.unwrap_or(games),
+            audit_games: source
+                .within("audit_games", &file.audit_games, 1..=MAX_GAMES)?
+                .unwrap_or(games.min(Auditor::DEFAULT_GAMES)),
             size,
             max_steps,
             policy: Policy {

@@ -11,9 +11,9 @@ use super::trail::Trail;
 /// The search is cut into this many stages, each with rates of its own.
 const STAGES: usize = 16;
 /// The doubt about the pace after one maze's worth of rooms, as a share of it.
-const PACE_DOUBT: f64 = 0.08;
-/// How many standard errors of doubt are counted in a maze's favour.
-const OPTIMISM: f64 = 1.0;
+const PACE_DOUBT: f64 = 0.07;
+/// The hope for an untried maze, as a share of the step limit. Above it, a trial has little to gain.
+const UNTRIED_HOPE: f64 = 0.9;
 
 #[derive(Clone, Copy, Debug, Default)]
 struct Counts {
@@ -48,18 +48,18 @@ impl Forecast {
         self.mazes_explored
     }
 
-    /// The mean cost of a game, erring upward by as much as is still in doubt.
-    pub(super) fn hopeful_cost(&self, size: Size, max_steps: u32, gets_trapped: bool) -> f64 {
+    /// The mean cost of a game, erring upward by `optimism` standard errors.
+    pub(super) fn hopeful_cost(&self, size: Size, max_steps: u32, gets_trapped: bool, optimism: f64) -> f64 {
         let (places, limit) = (size.area() - 1, f64::from(max_steps));
         if self.mazes_explored == 0.0 {
-            return limit;
+            return UNTRIED_HOPE * limit;
         }
         let total =
             |count: fn(&Counts) -> f32| self.stages.iter().map(|stage| f64::from(count(stage))).sum::<f64>();
         let (rooms, steps, traps) =
             (total(|each| each.rooms), total(|each| each.steps), total(|each| each.traps));
-        let slower = 1.0 + OPTIMISM * PACE_DOUBT / self.mazes_explored.sqrt();
-        let unseen_traps = if gets_trapped { OPTIMISM * (traps + 1.0).sqrt() / (rooms + traps) } else { 0.0 };
+        let slower = 1.0 + optimism * PACE_DOUBT / self.mazes_explored.sqrt();
+        let unseen_traps = if gets_trapped { optimism * (traps + 1.0).sqrt() / (rooms + traps) } else { 0.0 };
 
         let (mut going, mut walked, mut cost) = (1.0, 0.0, 0.0);
         for rank in 0..places {

@@ -1,8 +1,8 @@
 //! The Daedalus who shifts toward the fair mazes that his opponent does worst on.
 //!
 //! Against a sound explorer, who never needs more than two steps for each new room, nothing beats
-//! `hardest`, and every trial of another maze gives steps away. So other mazes are weighed only
-//! once the opponent has been seen to waste steps, in loops or without them.
+//! `hardest`, and every trial of another maze gives steps away. So after a short probe with loops,
+//! others are tried only once the opponent has been seen to waste steps, in loops or without them.
 
 mod forecast;
 mod trail;
@@ -15,6 +15,8 @@ use trail::Trail;
 
 /// How many mazes' worth of rooms with loops an opponent must explore soundly to be trusted in them.
 const PROBE: f64 = 1.5;
+/// The standard errors of doubt that count in a maze's favour at first.
+const OPTIMISM: f64 = 0.8;
 
 #[derive(Clone, Debug)]
 struct Candidate {
@@ -32,6 +34,7 @@ pub(crate) struct Adaptive {
     wastes_in_loops: bool,
     wastes_without_loops: bool,
     gets_trapped: bool,
+    games: u32,
     playing: usize,
 }
 
@@ -56,6 +59,7 @@ impl Adaptive {
             wastes_in_loops: false,
             wastes_without_loops: false,
             gets_trapped: false,
+            games: 0,
             playing: 0,
         }
     }
@@ -69,6 +73,7 @@ impl Adaptive {
     /// Learns from the end of the game last chosen.
     pub(crate) fn observe(&mut self, game: &Game) {
         let trail = Trail::of(game);
+        self.games = self.games.saturating_add(1);
         self.wastes_in_loops |= trail.wasted;
         self.wastes_without_loops |= trail.wasted_before_any_loop;
         self.gets_trapped |= trail.trapped;
@@ -85,10 +90,16 @@ impl Adaptive {
     }
 
     fn most_promising(&self, max_steps: u32) -> usize {
+        // It grows, so that a maze which began with bad luck is tried again.
+        let optimism = OPTIMISM * f64::from(self.games.max(2).ilog2()).sqrt();
         let mut best = (self.hardest, if self.wastes_without_loops { 0.0 } else { self.sound_score });
         for (index, Candidate { recipe, forecast }) in self.candidates.iter().enumerate() {
-            if if recipe.is_loop_free() { self.wastes_without_loops } else { self.wastes_in_loops } {
-                let hope = forecast.hopeful_cost(recipe.size(), max_steps, self.gets_trapped);
+            let is_open = match recipe.is_loop_free() {
+                true => self.wastes_without_loops,
+                false => self.wastes_in_loops || forecast.mazes_explored() > 0.0,
+            };
+            if is_open {
+                let hope = forecast.hopeful_cost(recipe.size(), max_steps, self.gets_trapped, optimism);
                 if hope > best.1 {
                     best = (index, hope);
                 }
