@@ -8,7 +8,7 @@ import { picture, scenario, sees } from "./support.js";
 const image = (name) => fileURLToPath(new URL(`../../docs/images/${name}`, import.meta.url));
 
 scenario("icarus.gif", async ({ folder, run, read, serve, open }) => {
-  run("labyrinth -p 0 -x 22 -y 8 --maze kruskal --braid 0.3 --seed 12 --record game.jsonl");
+  run("labyrinth -p 0 -x 22 -y 8 --maze kruskal --braid 0.3 --seed 3 --record game.jsonl");
   const page = await open(`${await serve("arena view game.jsonl")}/?step=0`, { viewport: { width: 1250, height: 760 } });
   await sees(page, ".place", "Step 0 of");
   const frames = [];
@@ -22,9 +22,13 @@ scenario("icarus.gif", async ({ folder, run, read, serve, open }) => {
   execFileSync("convert", ["+dither", ...timed, "-layers", "Optimize", image("icarus.gif")]);
 });
 
-scenario("leaderboard.png", async ({ run, read, write, serve, open }) => {
-  run("arena init");
-  write("tournament.toml", `seed = 1\n${read("tournament.toml")}`);
+scenario("leaderboard.png", async ({ run, write, serve, open }) => {
+  const entries = (side, names) => names.split(" ").map((name) => `[[${side}]]\nname = "${name}"\nbuiltin = "${name}"\n`);
+  write("tournament.toml", [
+    "seed = 1\ngames = 2000\n",
+    ...entries("icarus", "adaptive samedirection mostlyright random classicsamedirection classicrandom"),
+    ...entries("daedalus", "prim hardest dfs circle void cheat"),
+  ].join(""));
   run("arena run");
   const page = await open(await serve("arena view"), { viewport: { width: 1200, height: 400 }, deviceScaleFactor: 1.5 });
   await sees(page, "#pairings", "prim");

@@ -23,8 +23,9 @@ export function rankingRows(entries, areBots, explain) {
   const interval = ({ mean, ci95 }) => {
     if (mean === null) return [];
     if (mean < low || mean > high) return [placed("beyond", mean, mean < low ? "←" : "→")];
-    const bar = placed("interval", mean - (ci95 ?? 0));
-    bar.style.right = `calc(100% - ${along(mean + (ci95 ?? 0))})`;
+    const [from, to] = [Math.max(mean - (ci95 ?? 0), low), Math.min(mean + (ci95 ?? 0), high)];
+    const bar = placed("interval", (from + to) / 2);
+    bar.style.width = along(low + to - from);
     return [bar, placed("estimate", mean)];
   };
   /** @param {Node[]} marks */
