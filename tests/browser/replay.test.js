@@ -18,6 +18,10 @@ scenario("Replay opens the costliest game, and says where its steps went", async
   await sees(page, ".place", "Step 3 of 9");
   await page.keyboard.press("n");
   await sees(page, "#title", "Game 1");
+  await page.getByRole("button", { name: "Game 2" }).click();
+  await sees(page, ".place", "Step 9 of 9");
+  await page.keyboard.press(" ");
+  await page.getByRole("button", { name: "Pause" }).waitFor();
 });
 
 scenario("Replay plays, steps and scrubs, and its address holds all that is shown", async ({ write, serve, open }) => {

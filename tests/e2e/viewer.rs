@@ -1,5 +1,8 @@
 //! The routes behind the browser pages. `tests/browser` drives the pages themselves.
 
+use std::io::Write;
+use std::net::TcpStream;
+
 use nix::sys::signal::Signal;
 use serde_json::{Value, json};
 
@@ -69,6 +72,17 @@ fn a_spectator_gets_the_steps_that_he_lacks() {
     let behind = watch("&game=1&from=2");
     assert_eq!((&behind["game"], &behind["from"]), (&json!(2), &json!(0)));
     assert_eq!(server.get("/api/watch?session=7").json()["session"], Value::Null);
+}
+
+#[test]
+fn a_browser_that_reads_nothing_holds_up_neither_games_nor_the_end() {
+    let folder = Folder::new();
+    let server = folder.serve("daedalus");
+    let mut stalled = TcpStream::connect(server.url.trim_start_matches("http://")).unwrap();
+    // The answers are far more than a socket holds.
+    stalled.write_all("GET /assets/style.css HTTP/1.1\r\n\r\n".repeat(900).as_bytes()).unwrap();
+    folder.run(&format!("icarus --port {} --times 20", server.port())).ok();
+    assert_has(&server.wait().ok(), "20 games, 20 solved");
 }
 
 #[test]

@@ -194,7 +194,7 @@ export function onKey(action) {
     const { target, key } = event;
     const holders = [
       "select, input:not([type=range], [type=checkbox])",
-      ...(key === " " ? ["button, [type=checkbox]"] : []),
+      ...(key === " " ? ["button:not([aria-current=true]), [type=checkbox]"] : []),
       ...(/^(Arrow|Home|End)/.test(key) ? ["[type=range]"] : []),
     ];
     if (event.ctrlKey || event.metaKey || event.altKey) return;
