@@ -1,7 +1,9 @@
 //! A game so far, in the compact form that the models read.
 
+use labyrinth_maze::Direction;
+
 use super::outline::Span;
-use super::routes::{Door, Routes};
+use super::routes::{Door, Reach, Routes};
 use crate::{Map, RoomId, Spot};
 
 /// A room, seen or imagined.
@@ -32,7 +34,7 @@ impl Chart {
     /// A room of the fringe with several doors gets the one that comes first in `doors`.
     pub fn new(map: &Map, doors: &[Door]) -> Self {
         let mut from_start = Routes::default();
-        from_start.search(map, RoomId::START, u32::MAX);
+        from_start.search(map, RoomId::START, Reach::All);
         let place = |spot: Spot, depth: u32, doors: usize, branch: usize| Place {
             x: spot.x as i16,
             y: spot.y as i16,
@@ -64,4 +66,22 @@ impl Chart {
         }
         Self { visited, fringe, doors: distinct, spans }
     }
+}
+
+/// The rooms after the start, as each looked on entering: `doors` counts its unvisited neighbours.
+pub(super) fn as_entered(map: &Map, treasure: Option<Spot>) -> Vec<Place> {
+    let mut rooms = Vec::<Place>::new();
+    for spot in map.rooms().map(|room| map.spot(room)).chain(treasure) {
+        let (mut doors, mut depth) = (4, None);
+        for side in Direction::ALL {
+            let Some(next) = map.room_at(spot.toward(side)) else { continue };
+            let Some(earlier) = rooms.get(next.index()) else { continue };
+            doors -= 1;
+            if !map.walls(next).has(side.opposite()) {
+                depth = Some(depth.unwrap_or(u16::MAX).min(earlier.depth + 1));
+            }
+        }
+        rooms.push(Place { x: spot.x as i16, y: spot.y as i16, depth: depth.unwrap_or(0), doors, branch: 0 });
+    }
+    rooms.split_off(1)
 }

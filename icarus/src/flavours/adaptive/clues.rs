@@ -4,17 +4,20 @@ use super::chart::Place;
 use super::levels::BINS;
 use super::outline::Frame;
 
+/// Remoteness has this many even bins, and the last bin for the deepest rooms alone.
+pub(super) const DEPTH_PARTS: usize = 20;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Clue {
-    /// Steps from the start.
-    Depth,
+    Column,
+    Row,
     /// Depth, as a share of the greatest.
     Remoteness,
+    /// Steps from the start.
+    Depth,
     /// The steps by which walls lengthen the way from the start.
     Detour,
     Doors,
-    Column,
-    Row,
     /// Rooms between it and the outer wall.
     Margin,
     /// Steps from the start if there were no walls.
@@ -54,9 +57,9 @@ impl Clue {
         let per_step = 1.0 / f32::from(deepest.max(1));
         match self {
             Self::Depth => by!(|room| coarse(room.depth)),
-            Self::Remoteness => by!(|room| match deepest - room.depth {
+            Self::Remoteness => by!(|room| match deepest.saturating_sub(room.depth) {
                 0 => BINS - 1,
-                _ => (f32::from(room.depth) * per_step * 20.0) as usize,
+                _ => (f32::from(room.depth) * per_step * DEPTH_PARTS as f32) as usize,
             }),
             Self::Detour => by!(|room| coarse((room.depth - beeline(room)) / 2)),
             Self::Doors => by!(|room| room.doors),

@@ -1,87 +1,22 @@
 //! Where this Daedalus likes to hide the treasure.
-//!
-//! A room's odds are a product with one factor for each clue that has proved to matter.
 
-use std::ops::Range;
-
-use super::chart::Chart;
-use super::clues::Clue;
-use super::levels::{BINS, Tally};
+use super::clues::{Clue, DEPTH_PARTS};
+use super::examples::Examples;
+use super::levels::BINS;
 use super::sketch::Sketch;
 
+/// The log Bayes factors that a clue needs to be the first, to be a further one, and to be kept.
+/// Chasing luck in a fair game costs steps, so the first bar is high.
+const EVIDENCE_OF_BIAS: f64 = 5.0;
+const EVIDENCE_TO_JOIN: f64 = 3.0;
+const EVIDENCE_TO_STAY: f64 = 2.0;
+/// The share of the deepest room's odds that each lower bin of remoteness keeps.
+const BLUR: f32 = 0.7;
+
+/// A room's odds are a product, with one factor for each clue that has proved to matter.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Habits {
     factors: [Option<[f32; BINS]>; Clue::ALL.len()],
-}
-
-/// Finished games, each completed by several sketches.
-#[derive(Default)]
-pub(super) struct Examples {
-    /// For each clue, the bin of every hiding place of every sketch.
-    bins: [Vec<u8>; Clue::ALL.len()],
-    games: Vec<Vec<Example>>,
-}
-
-struct Example {
-    rooms: Range<usize>,
-    /// Where the treasure may have been: one room, or all unvisited ones if the game was lost.
-    treasure: Range<usize>,
-    credit: f32,
-}
-
-impl Examples {
-    pub fn begin_game(&mut self) {
-        self.games.push(Vec::new());
-    }
-
-    /// `treasure` is an index into the fringe.
-    pub fn add(&mut self, chart: &Chart, sketch: &Sketch, treasure: Option<usize>) {
-        let first = self.bins[0].len();
-        for (clue, bins) in Clue::ALL.into_iter().zip(&mut self.bins) {
-            for rooms in [&chart.visited[1..], sketch.unvisited] {
-                let from = bins.len();
-                bins.resize(from + rooms.len(), 0);
-                let added = &mut bins[from..];
-                clue.sort(rooms, sketch.frame, sketch.deepest, |index, bin| added[index] = bin as u8);
-            }
-        }
-        let end = self.bins[0].len();
-        let fringe = end - sketch.unvisited.len();
-        let treasure = treasure.map_or(fringe..end, |index| fringe + index..fringe + index + 1);
-        if let Some(game) = self.games.last_mut() {
-            game.push(Example { rooms: first..end, treasure, credit: sketch.credit });
-        }
-    }
-
-    /// Counts the treasures in each of `bins`, and those expected there if its `factor` were even.
-    fn tally(&self, odds: &[f32], bins: &[u8], factor: &[f32; BINS]) -> Tally {
-        let mut tally = Tally::default();
-        let sum = |rooms: &Range<usize>| odds[rooms.clone()].iter().sum::<f32>();
-        let mut sums = Vec::new();
-        for game in &self.games {
-            sums.clear();
-            sums.extend(game.iter().map(|example| {
-                let mut by_bin = [0.0; BINS];
-                for (odds, &bin) in odds[example.rooms.clone()].iter().zip(&bins[example.rooms.clone()]) {
-                    by_bin[usize::from(bin) % BINS] += odds;
-                }
-                (by_bin, example.credit / by_bin.iter().sum::<f32>())
-            }));
-            // A sketch counts by how well it explains where the treasure was.
-            let total: f32 =
-                game.iter().zip(&sums).map(|(each, (_, scale))| sum(&each.treasure) * scale).sum();
-            for (example, (by_bin, scale)) in game.iter().zip(&sums) {
-                for room in example.treasure.clone() {
-                    tally.found[usize::from(bins[room])] += odds[room] * scale / total;
-                }
-                let share = sum(&example.treasure) * scale / total * scale / example.credit;
-                for ((expected, odds), factor) in tally.expected.iter_mut().zip(by_bin).zip(factor) {
-                    *expected += share * odds / factor;
-                }
-            }
-        }
-        tally
-    }
 }
 
 impl Habits {
@@ -93,36 +28,57 @@ impl Habits {
     pub fn weigh(&self, sketch: &Sketch, odds: &mut Vec<f32>) {
         odds.clear();
         odds.resize(sketch.unvisited.len(), 1.0);
-        for (clue, factor) in Clue::ALL.into_iter().zip(&self.factors) {
-            if let Some(factor) = factor {
-                clue.sort(sketch.unvisited, sketch.frame, sketch.deepest, |room, bin| {
-                    odds[room] *= factor[bin]
-                });
+        for (clue, &factor) in self.proven() {
+            let factor = if clue == Clue::Remoteness { blurred(factor) } else { factor };
+            clue.sort(sketch.unvisited, sketch.frame, sketch.deepest, |room, bin| odds[room] *= factor[bin]);
+        }
+    }
+
+    /// Takes in, one by one, the clues that explain what the earlier ones leave unexplained.
+    /// Then fits each again beside the later ones, which may have made it needless.
+    pub fn fit(&mut self, mut examples: Examples) {
+        let last_review = std::mem::take(self);
+        for clue in Clue::ALL {
+            let old = last_review.factors[clue as usize];
+            let bar = match old {
+                Some(_) => EVIDENCE_TO_STAY,
+                None if last_review.is_even() && self.is_even() => EVIDENCE_OF_BIAS,
+                None => EVIDENCE_TO_JOIN,
+            };
+            // The greatest depth comes from a sketch, so remoteness can't vouch for itself.
+            if examples.evidence(clue) > bar
+                && (clue != Clue::Remoteness || examples.evidence(Clue::Depth) > bar)
+            {
+                self.fit_factor(&mut examples, clue, old.unwrap_or([1.0; BINS]));
+            }
+        }
+        for clue in Clue::ALL {
+            let Some(old) = self.factors[clue as usize].take() else { continue };
+            examples.scale(clue, old.map(f32::recip));
+            if examples.evidence(clue) > EVIDENCE_TO_STAY {
+                self.fit_factor(&mut examples, clue, old);
             }
         }
     }
 
-    /// Fits each factor in turn to what the others leave unexplained.
-    pub fn fit(&mut self, examples: &Examples) {
-        let mut odds = vec![1.0; examples.bins[0].len()];
-        let scale = |odds: &mut [f32], bins: &[u8], by: [f32; BINS]| {
-            odds.iter_mut().zip(bins).for_each(|(odds, &bin)| *odds *= by[usize::from(bin) % BINS]);
-        };
-        for (factor, bins) in self.factors.iter().zip(&examples.bins) {
-            if let Some(factor) = *factor {
-                scale(&mut odds, bins, factor);
-            }
-        }
-        for _ in 0..2 {
-            for (factor, bins) in self.factors.iter_mut().zip(&examples.bins) {
-                let old = factor.unwrap_or([1.0; BINS]);
-                let levels = examples.tally(&odds, bins, &old).levels();
-                let new = (levels.evidence > 1.5).then_some(levels.odds);
-                if std::mem::replace(factor, new).is_some() || new.is_some() {
-                    let new = new.unwrap_or([1.0; BINS]);
-                    scale(&mut odds, bins, std::array::from_fn(|bin| new[bin] / old[bin]));
-                }
-            }
-        }
+    /// `guess` decides how much each sketch counts.
+    fn fit_factor(&mut self, examples: &mut Examples, clue: Clue, guess: [f32; BINS]) {
+        let factor = examples.tally(clue, &guess).levels().odds;
+        examples.scale(clue, factor);
+        self.factors[clue as usize] = Some(factor);
     }
+
+    fn proven(&self) -> impl Iterator<Item = (Clue, &[f32; BINS])> {
+        Clue::ALL.into_iter().zip(&self.factors).filter_map(|(clue, factor)| Some((clue, factor.as_ref()?)))
+    }
+}
+
+/// The deepest room of a sketch is seldom the true one, so those nearly as deep share its odds.
+fn blurred(mut factor: [f32; BINS]) -> [f32; BINS] {
+    let mut share = factor[BINS - 1] * BLUR;
+    for odds in factor[..DEPTH_PARTS].iter_mut().rev() {
+        *odds = odds.max(share);
+        share *= BLUR;
+    }
+    factor
 }

@@ -5,6 +5,8 @@
 
 /// The length of every scale.
 pub(super) const BINS: usize = 32;
+/// The shape and rate of the gamma prior on a stretch's odds. Under 1, since odds near zero are common.
+const SHAPE: f64 = 0.7;
 
 /// For each bin, how many treasures were found and how many even odds would have put there.
 #[derive(Clone, Debug, Default)]
@@ -24,20 +26,26 @@ impl Tally {
         self.found.iter_mut().chain(&mut self.expected).for_each(|count| *count *= keep);
     }
 
+    pub fn add(&mut self, other: &Self, times: f32) {
+        for bin in 0..BINS {
+            self.found[bin] += times * other.found[bin];
+            self.expected[bin] += times * other.expected[bin];
+        }
+    }
+
     pub fn levels(&self) -> Levels {
         let used: Vec<_> = (0..BINS).filter(|&bin| self.expected[bin] > 1e-6).collect();
         let count = used.len();
         if count < 2 {
             return Levels { odds: [1.0; BINS], evidence: 0.0 };
         }
-        // The shape of the gamma prior on a stretch's odds.
-        let shape = 0.7;
+        // About one cut is expected.
         let cut_odds = 1.0 / count as f64;
-        let per_stretch = libm::log(cut_odds) + shape * libm::log(shape) - libm::lgamma(shape);
+        let per_stretch = libm::log(cut_odds) + SHAPE * libm::log(SHAPE) - libm::lgamma(SHAPE);
         // The log weight and the mean odds of the stretch `from..to`, at `[from][to]`.
         let mut stretch = vec![[(0.0, 0.0); BINS + 1]; count];
         for (from, row) in stretch.iter_mut().enumerate() {
-            let (mut found, mut expected) = (shape, shape);
+            let (mut found, mut expected) = (SHAPE, SHAPE);
             for (last, &bin) in used.iter().enumerate().skip(from) {
                 found += f64::from(self.found[bin]);
                 expected += f64::from(self.expected[bin]);

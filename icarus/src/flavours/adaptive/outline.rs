@@ -3,6 +3,7 @@
 //! Width and height are learnt apart, each as a mixture, so that the size may change between games.
 
 use std::collections::VecDeque;
+use std::ops::RangeInclusive;
 
 use labyrinth_maze::Rng;
 
@@ -58,6 +59,11 @@ impl Extent {
         self.first + self.len - 1
     }
 
+    /// How many of its two outermost lines are the line `at`.
+    pub fn ends_at(self, at: i32) -> u8 {
+        u8::from(at == self.first) + u8::from(at == self.last())
+    }
+
     /// Which of [`BINS`] equal parts holds the line `at`.
     pub fn bin(self, at: i32) -> usize {
         ((2 * (at - self.first) + 1) * BINS as i32 / (2 * self.len)) as usize
@@ -67,6 +73,7 @@ impl Extent {
 /// A guess at both axes.
 pub(super) type Frame = [Extent; 2];
 
+/// The rooms in `frame`.
 pub(super) fn area(frame: Frame) -> usize {
     (frame[0].len * frame[1].len) as usize
 }
@@ -77,6 +84,7 @@ pub(super) struct Axis {
     recent: VecDeque<Span>,
     /// The chance of each length, going by the recent games alone.
     lengths: [f32; MAX_SIDE + 1],
+    longest_seen: usize,
     starts: Tally,
     start_odds: [f32; BINS],
 }
@@ -86,6 +94,7 @@ impl Default for Axis {
         Self {
             recent: VecDeque::new(),
             lengths: [0.0; MAX_SIDE + 1],
+            longest_seen: 0,
             starts: Tally::default(),
             start_odds: [1.0; BINS],
         }
@@ -103,6 +112,9 @@ impl Axis {
                 *sum += chance / self.recent.len() as f32;
             }
         }
+        // Short games seldom meet the outer wall, and would let the size drift up without end.
+        self.longest_seen = self.longest_seen.max(span.len());
+        lengths[self.longest_seen + 1..].fill(0.0);
         self.lengths = lengths.map(|chance| if chance < 1e-6 { 0.0 } else { chance });
 
         self.starts.fade(0.998);
@@ -137,6 +149,31 @@ impl Axis {
         extents
     }
 
+    /// The lines that are more likely to exist than not.
+    pub fn bounds(&self, span: Span) -> RangeInclusive<i32> {
+        if !span.is_modelled() {
+            let [low, high] = span.looks.map(|looks| i32::from(looks < MAX_LOOKS) * MAX_SIDE as i32);
+            return span.low - low..=span.high + high;
+        }
+        // The chance of each number of lines past the span, on either side.
+        let mut spare = [[0.0; MAX_SIDE]; 2];
+        for (extent, chance) in self.extents(span) {
+            spare[0][(span.low - extent.first) as usize] += chance;
+            spare[1][(extent.last() - span.high) as usize] += chance;
+        }
+        let [low, high] = spare.map(|chances| {
+            let mut sum = 0.0;
+            chances
+                .iter()
+                .take_while(|&chance| {
+                    sum += chance;
+                    sum < 0.5
+                })
+                .count() as i32
+        });
+        span.low - low..=span.high + high
+    }
+
     /// Any length stays possible, the short ones more so.
     fn prior(&self, len: usize) -> f32 {
         let spread = (len + 10) as f32;
@@ -157,15 +194,13 @@ impl Axis {
 
 /// How much likelier this many walls in a line are on the outside than inside.
 fn outer_wall_odds(looks: usize) -> f32 {
-    let k = 4.0;
-    // Inner walls come in runs, so each says less than the one before.
-    (0..looks.min(MAX_LOOKS)).map(|before| (2.0 * k + before as f32) / (k + before as f32)).product()
+    // Inner walls come in runs, so the first doubles the odds and each further one says less.
+    (0..looks.min(MAX_LOOKS)).map(|before| (8 + before) as f32 / (4 + before) as f32).product()
 }
 
-/// Draws `count` frames that fit `spans`, spread evenly over their chances.
-pub(super) fn draw_frames(axes: &[Axis; 2], spans: [Span; 2], count: usize, rng: &mut Rng) -> Vec<Frame> {
-    let [across, mut down] = [0, 1].map(|axis| {
-        let extents = axes[axis].extents(spans[axis]);
+/// Draws `count` frames from the `extents` of both axes, spread evenly over their chances.
+pub(super) fn draw_frames(extents: &[Vec<(Extent, f32)>; 2], count: usize, rng: &mut Rng) -> Vec<Frame> {
+    let [across, mut down] = extents.each_ref().map(|extents| {
         let offset = rng.fraction() as f32;
         let (mut index, mut passed) = (0, 0.0);
         let draw = |nth: usize| {

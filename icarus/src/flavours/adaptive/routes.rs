@@ -13,6 +13,13 @@ pub(super) struct Door {
     pub behind: Spot,
 }
 
+/// Which doors a search finds.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Reach {
+    Nearest,
+    All,
+}
+
 /// A breadth-first search whose cost is the rooms that it reaches, not the size of the map.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Routes {
@@ -23,8 +30,7 @@ pub(super) struct Routes {
 }
 
 impl Routes {
-    /// Finds the doors that are at most `slack` steps farther from `origin` than the nearest.
-    pub fn search(&mut self, map: &Map, origin: RoomId, slack: u32) {
+    pub fn search(&mut self, map: &Map, origin: RoomId, reach: Reach) {
         for room in self.queue.drain(..) {
             self.reached[room.index()] = None;
         }
@@ -39,7 +45,9 @@ impl Routes {
                 match map.beyond(room, side) {
                     None => {
                         self.doors.push(Door { room, side, behind: map.spot(room).toward(side) });
-                        limit = limit.min(steps.saturating_add(slack));
+                        if reach == Reach::Nearest {
+                            limit = steps;
+                        }
                     }
                     Some(next) if self.reached[next.index()].is_none() => {
                         self.reached[next.index()] = Some((steps + 1, side.opposite()));

@@ -4,6 +4,7 @@ use labyrinth_maze::Rng;
 
 use super::chart::{Chart, Place};
 use super::outline::{Frame, area};
+use super::texture::Texture;
 
 /// One way in which the maze might go on.
 pub(super) struct Sketch<'a> {
@@ -16,45 +17,6 @@ pub(super) struct Sketch<'a> {
     pub credit: f32,
 }
 
-/// How the run's mazes look.
-#[derive(Clone, Debug, Default)]
-pub(super) struct Texture {
-    rooms: f32,
-    corridors: f32,
-    loops: f32,
-}
-
-impl Texture {
-    pub fn learn(&mut self, chart: &Chart) {
-        let game = Self::of(chart);
-        self.rooms = 0.95 * self.rooms + game.rooms;
-        self.corridors = 0.95 * self.corridors + game.corridors;
-        self.loops = 0.95 * self.loops + game.loops;
-    }
-
-    fn of(chart: &Chart) -> Self {
-        let all = || chart.visited.iter().chain(&chart.fringe);
-        let doors = all().map(|room| usize::from(room.doors)).sum::<usize>() / 2;
-        Self {
-            rooms: chart.visited.len() as f32,
-            corridors: chart.visited.iter().filter(|room| room.doors == 2).count() as f32,
-            loops: (doors + 1).saturating_sub(all().count()) as f32,
-        }
-    }
-
-    /// The chance that a sketch grows on from its newest room: 0 looks like Prim's mazes, 1 depth-first.
-    fn winding(&self, chart: &Chart) -> f32 {
-        let game = Self::of(chart);
-        // Earlier games count as a few rooms of this one, since a run may mix kinds of maze.
-        let past = 40.0 / self.rooms.max(40.0);
-        let rooms = game.rooms + past * self.rooms;
-        let corridors = (game.corridors + past * self.corridors) / rooms;
-        let loops = (game.loops + past * self.loops) / rooms;
-        // Loops are short cuts, and a bushy sketch has their short distances.
-        ((corridors - 0.3) / 0.45).clamp(0.0, 1.0).sqrt() / (1.0 + 5.0 * loops)
-    }
-}
-
 /// Shows `look` one sketch for each of `frames`.
 pub(super) fn imagine(
     chart: &Chart,
@@ -63,7 +25,7 @@ pub(super) fn imagine(
     rng: &mut Rng,
     mut look: impl FnMut(&Sketch),
 ) {
-    let winding = (texture.winding(chart) * 65536.0) as u64;
+    let winding = (texture.blend(chart).winding() * 65536.0) as u64;
     let deepest_seen = chart.visited.iter().map(|room| room.depth).max().unwrap_or(0);
     let (mut free, mut rooms, mut growing) = (Vec::<u8>::new(), Vec::new(), Vec::new());
     for &frame in frames {

@@ -1,0 +1,193 @@
+//! How the adaptive flavour behaves over a run of games.
+
+use labyrinth_icarus::{Icarus, PlanError};
+use labyrinth_maze::{Direction, Maze, Puzzle, Recipe, Room, Seed, Size};
+
+const SMALL: (u32, u32) = (9, 7);
+
+fn icarus(flavour: &str) -> Icarus {
+    Icarus::new(flavour.parse().unwrap(), Seed::new(1))
+}
+
+fn recipe(construction: &str, (width, height): (u32, u32)) -> Recipe {
+    Recipe::new(construction.parse().unwrap(), Size::new(width, height).unwrap())
+}
+
+fn fair(recipe: Recipe, games: std::ops::Range<u64>) -> Vec<Puzzle> {
+    games.map(|game| recipe.puzzle(Seed::new(game))).collect()
+}
+
+/// The same games, with each treasure moved to one of the rooms that `liking` ranks highest.
+fn biased(games: Vec<Puzzle>, liking: impl Fn(&Puzzle, Room) -> u32) -> Vec<Puzzle> {
+    let rng = &mut Seed::new(2).rng();
+    let hide = |game: &Puzzle| {
+        let rooms = game.maze().size().rooms().filter(|&room| room != game.start());
+        let ranked: Vec<_> = rooms.map(|room| (room, liking(game, room))).collect();
+        let top = ranked.iter().map(|&(_, rank)| rank).max();
+        let &(treasure, _) = rng.pick(ranked.iter().filter(|&&(_, rank)| Some(rank) == top)).unwrap();
+        Puzzle::new(game.maze().clone(), game.start(), treasure).unwrap()
+    };
+    games.iter().map(hide).collect()
+}
+
+fn on_the_left(_: &Puzzle, room: Room) -> u32 {
+    u32::from(room.x < 2)
+}
+
+/// The steps that the game took, which is `limit` or a little more if he lost it.
+fn play(icarus: &mut Icarus, game: &Puzzle, limit: usize) -> usize {
+    let (maze, mut at, mut steps) = (game.maze(), game.start(), 0);
+    icarus.awake(maze.walls(at));
+    while steps < limit {
+        for &way in icarus.plan().unwrap() {
+            (at, steps) = (maze.step(at, way).unwrap(), steps + 1);
+        }
+        if at == game.treasure() {
+            icarus.won();
+            return steps;
+        }
+        icarus.arrive(maze.walls(at)).unwrap();
+    }
+    icarus.lost();
+    steps
+}
+
+fn mean_steps(icarus: &mut Icarus, games: &[Puzzle]) -> f64 {
+    games.iter().map(|game| play(icarus, game, usize::MAX)).sum::<usize>() as f64 / games.len() as f64
+}
+
+/// The step at which a clone first enters each room that he can reach.
+fn walk(icarus: &Icarus, maze: &Maze, start: Room) -> Vec<usize> {
+    let (mut clone, mut at, mut steps, mut entries) = (icarus.clone(), start, 0, Vec::new());
+    clone.awake(maze.walls(at));
+    loop {
+        match clone.plan() {
+            Ok(way) => {
+                at = way.iter().fold(at, |at, &step| maze.step(at, step).unwrap());
+                steps += way.len();
+            }
+            Err(PlanError::NoRoomsLeft(_)) => return entries,
+            Err(error) => panic!("{error}"),
+        }
+        entries.push(steps);
+        clone.arrive(maze.walls(at)).unwrap();
+    }
+}
+
+fn walk_score(icarus: &Icarus, game: &Puzzle) -> f64 {
+    let entries = walk(icarus, game.maze(), game.start());
+    entries.iter().sum::<usize>() as f64 / entries.len() as f64
+}
+
+/// His mean over `games` as a share of a plain backtracker's.
+fn share_of_plain(adaptive: &mut Icarus, games: &[Puzzle]) -> f64 {
+    mean_steps(adaptive, games) / mean_steps(&mut icarus("random"), games)
+}
+
+fn hunter() -> Icarus {
+    let mut adaptive = icarus("adaptive");
+    mean_steps(&mut adaptive, &biased(fair(recipe("kruskal", SMALL), 0..60), on_the_left));
+    adaptive
+}
+
+#[test]
+fn learns_where_the_treasure_is_hidden() {
+    type Liking = fn(&Puzzle, Room) -> u32;
+    fn depth(game: &Puzzle, room: Room) -> u32 {
+        game.maze().distances(game.start()).to(room).unwrap()
+    }
+    let biases: [(&str, &str, Liking, f64); 4] = [
+        ("on the left", "kruskal", on_the_left, 0.75),
+        ("farthest", "backtrack", depth, 0.85),
+        ("near", "prim", |game, room| u32::from(depth(game, room) <= 4), 0.6),
+        (
+            "in a dead end",
+            "backtrack",
+            |game, room| u32::from(game.maze().walls(room).doors().len() == 1),
+            0.9,
+        ),
+    ];
+    for (bias, construction, liking, most) in biases {
+        let games = biased(fair(recipe(construction, SMALL), 0..300), liking);
+        let share = share_of_plain(&mut icarus("adaptive"), &games);
+        assert!(share < most, "{bias}: {share}");
+    }
+}
+
+#[test]
+fn scores_the_best_possible_on_fair_mazes_without_loops() {
+    for construction in ["prim", "backtrack", "verticalspiky"] {
+        let mut adaptive = icarus("adaptive");
+        for game in fair(recipe(construction, SMALL), 0..200) {
+            let best = game.maze().distances(game.start()).depth_first_score();
+            assert!((walk_score(&adaptive, &game) - best).abs() < 1e-9, "{construction}");
+            play(&mut adaptive, &game, usize::MAX);
+        }
+    }
+}
+
+#[test]
+fn gains_on_fair_mazes_with_loops() {
+    for recipe in
+        [recipe("circle", (15, 10)), recipe("void", (15, 10)), recipe("prim", (15, 10)).braided(0.8)]
+    {
+        let (mut adaptive, simple, mut gain) = (icarus("adaptive"), icarus("samedirection"), 0.0);
+        for game in fair(recipe, 0..100) {
+            gain += (walk_score(&simple, &game) - walk_score(&adaptive, &game)) / 100.0;
+            play(&mut adaptive, &game, usize::MAX);
+        }
+        assert!(gain > 0.4, "{recipe:?}: {gain}");
+    }
+}
+
+#[test]
+fn the_same_seed_and_a_clone_play_the_same_games() {
+    let games = biased(fair(recipe("kruskal", SMALL), 60..80), on_the_left);
+    let steps =
+        |mut icarus: Icarus| games.iter().map(|game| play(&mut icarus, game, usize::MAX)).collect::<Vec<_>>();
+    let original = hunter();
+    let of_clone = steps(original.clone());
+    assert_eq!(of_clone, steps(original), "what the clone learnt must not reach the original");
+    assert_eq!(of_clone, steps(hunter()));
+}
+
+#[test]
+fn follows_a_change_of_size() {
+    let mut adaptive = hunter();
+    for size in [(14, 5), (6, 8)] {
+        let games = biased(fair(recipe("kruskal", size), 0..150), on_the_left);
+        let share = share_of_plain(&mut adaptive, &games);
+        assert!(share < 0.85, "{size:?}: {share}");
+    }
+}
+
+#[test]
+fn reaches_every_room_at_any_size_whatever_he_has_learnt() {
+    let mut adaptive = hunter();
+    for size in [(2, 1), (1, 2), (1, 40), (2, 2), (300, 1), (3, 3), (2, 150), (30, 20), (70, 70), (4, 3)] {
+        for construction in ["wilson", "void"] {
+            let game = recipe(construction, size).puzzle(Seed::new(3));
+            for icarus in [&adaptive, &hunter()] {
+                assert_eq!(walk(icarus, game.maze(), game.start()).len(), game.maze().size().area() - 1);
+            }
+            play(&mut adaptive, &game, usize::MAX);
+        }
+    }
+}
+
+#[test]
+fn learns_despite_sealed_rooms_and_lost_games() {
+    let seal = |game: Puzzle| {
+        let mut maze = game.maze().clone();
+        Direction::ALL.into_iter().for_each(|side| maze.close(Room::new(6, 3), side));
+        Puzzle::new(maze, game.start(), game.treasure()).ok()
+    };
+    let games = biased(fair(recipe("kruskal", SMALL).braided(0.5), 0..250), on_the_left);
+    let games: Vec<_> = games.into_iter().filter_map(seal).collect();
+    let (lessons, exam) = games.split_at(100);
+    let mut adaptive = icarus("adaptive");
+    let lost = lessons.iter().filter(|game| play(&mut adaptive, game, 40) >= 40).count();
+    assert!(lost > 10, "{lost}");
+    let share = share_of_plain(&mut adaptive, exam);
+    assert!(share < 0.8, "{share}");
+}
