@@ -8,7 +8,8 @@ use serde::Serialize;
 
 use crate::terminal::{printable, say};
 
-const LOG_LINES: usize = 8;
+/// Enough for the cause of a crash, which most languages print above the stack.
+const LOG_LINES: usize = 30;
 const LOG_WIDTH: usize = 200;
 
 /// Text for one line of a terminal.

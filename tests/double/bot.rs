@@ -29,7 +29,7 @@ pub fn run(habit: &str, port: u16, times: u64) {
     let mut line = Line(BufReader::new(TcpStream::connect(("127.0.0.1", port)).unwrap()));
     let mut icarus = Icarus::new("mostlyright".parse().unwrap(), Seed::new(0));
     match habit {
-        "flood" => (0..200_000).for_each(|number| println!("{number:99}")),
+        "flood" => println!("{}end of the flood", format!("{:99}\n", 0).repeat(50_000)),
         "escapes" => println!("\u{1b}[2J<b>"),
         "nosy" => {
             let told: Vec<_> = std::env::vars()
@@ -49,7 +49,7 @@ pub fn run(habit: &str, port: u16, times: u64) {
     for game in 1..=if habit == "greedy" { times + 5 } else { times } {
         let start = line.get("/awake");
         match (habit, game) {
-            ("crash", 2) => panic!("index out of range"),
+            ("crash", 2) => panic!("index out of range{}", "\n    at a frame of the stack".repeat(20)),
             ("hang", 2) => hang(),
             ("gated", 2) => {
                 spawn_descendants();

@@ -73,7 +73,7 @@ fn each_broken_bot_gets_its_label_and_the_tournament_goes_on() {
     assert_eq!(standing(&report, "icarus", "headbanger")["mean"], 500.0);
     assert_eq!(report["daedalus"][0]["games"], 40);
     let text = folder.run("arena report").ok();
-    for part in ["never started", "| a library is missing", "| index out of range", "199999"] {
+    for part in ["never started", "| a library is missing", "| index out of range", "| end of the flood"] {
         assert_has(&text, part);
     }
     assert!(std::fs::metadata(folder.path("tournament.sqlite")).unwrap().len() < 1 << 20);

@@ -35,7 +35,8 @@ impl Folder {
     pub fn command(&self, line: &str) -> Command {
         let words = shlex::split(line).unwrap();
         let mut command = Command::new(built(&words[0]));
-        command.args(&words[1..]).current_dir(self.0.path()).stdin(Stdio::null()).env("BROWSER", "none");
+        command.args(&words[1..]).current_dir(self.0.path()).stdin(Stdio::null());
+        command.env("BROWSER", "none").env("RUST_BACKTRACE", "0");
         for (name, _) in std::env::vars() {
             if name.starts_with("LABYRINTH_")
                 || ["PORT", "WIDTH", "HEIGHT", "TIMES", "MAZE", "IA", "RUST_LOG"].contains(&name.as_str())
