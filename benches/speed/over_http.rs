@@ -10,9 +10,11 @@ use labyrinth_protocol::{SessionRequest, Tally};
 use nix::sys::resource::{Resource, getrlimit, setrlimit};
 use tokio::runtime::Runtime;
 
-use crate::{best_of, timed};
+use crate::timed;
 
-const MOVES: u32 = 2_000;
+/// Samples are short and take turns with their baseline, so that noise hits both alike.
+const MOVES: u32 = 200;
+const ROUNDS: usize = 400;
 /// About the sizes of a move and its answer.
 const REQUEST: usize = 64;
 const ANSWER: usize = 232;
@@ -73,6 +75,16 @@ async fn one_move(client: &mut Client) -> Duration {
     }
 }
 
+/// The medians of the baseline and the measure in microseconds, and of their ratio.
+fn medians(mut baseline: impl FnMut() -> Duration, mut measure: impl FnMut() -> Duration) -> [f64; 3] {
+    let round = |_| [baseline(), measure()].map(|time| time.as_secs_f64() * 1e6);
+    let mut rounds: Vec<_> = (0..ROUNDS).map(round).map(|[base, own]| [base, own, own / base]).collect();
+    [0, 1, 2].map(|column| {
+        rounds.sort_by(|a, b| a[column].total_cmp(&b[column]));
+        rounds[ROUNDS / 2][column]
+    })
+}
+
 async fn play(mut client: Client, games: u64) -> Tally {
     let (mut icarus, mut tally) = (Icarus::new(Flavour::default(), Seed::new(1)), Tally::default());
     for _ in 0..games {
@@ -97,16 +109,19 @@ pub fn wire() {
         }) / MOVES
     };
 
-    let (runtime, patient, usual) = (runtime(), Server::start("--max-steps 10000"), Server::start(""));
-    let mut client = patient.client();
-    let [trip, single] = best_of(40, [&mut bare, &mut || runtime.block_on(one_move(&mut client))]);
-    println!("  a bare round trip takes {trip:.1} µs, and a move {single:.1} µs: {:.2} times", single / trip);
-    let mut games = || {
-        let mut steps = 0.0;
-        timed(|| steps = runtime.block_on(play(usual.client(), 500)).score().mean.unwrap() * 500.0)
-            .div_f64(steps)
-    };
-    let [trip, step] = best_of(5, [&mut || (0..20).map(|_| bare()).min().unwrap(), &mut games]);
+    let (runtime, server) = (runtime(), Server::start(""));
+    let mut client = server.client();
+    let [trip, single, ratio] = medians(&mut bare, || runtime.block_on(one_move(&mut client)));
+    println!("  a bare round trip takes {trip:.1} µs, and a move {single:.1} µs: {ratio:.2} times");
+
+    let (mut icarus, mut tally) = (Icarus::new(Flavour::default(), Seed::new(1)), Tally::default());
+    let (mut trips, mut games) = (Duration::ZERO, Duration::ZERO);
+    for _ in 0..500 {
+        trips += bare();
+        games += timed(|| tally += runtime.block_on(client.play(&mut icarus)).unwrap());
+    }
+    let [trip, step] = [trips, games].map(|total| total.as_secs_f64() * 1e6 / 500.0);
+    let step = step / tally.score().mean.unwrap();
     println!("  500 games with /walk take {step:.1} µs a step: {:.2} bare round trips", step / trip);
 }
 
@@ -160,42 +175,29 @@ fn tournament_peak(games: u64) -> f64 {
     peak
 }
 
-/// Plays the bot of [`relay`], and leaves the time of a move in a file.
-pub fn be_a_bot(url: &str) {
-    let (runtime, mut client) = (runtime(), Client::new(url).unwrap());
-    let [each] = best_of(10, [&mut || runtime.block_on(one_move(&mut client))]);
-    std::fs::write("microseconds", each.to_string()).unwrap();
-    runtime.block_on(client.done()).unwrap();
+/// Plays the bot of [`relay`]: through the arena and past it in turn. Leaves the result in a file.
+pub fn be_a_bot(arena: &str) {
+    let (runtime, server) = (runtime(), Server::start(""));
+    let (mut past, mut through) = (server.client(), Client::new(arena).unwrap());
+    let [direct, relayed, ratio] =
+        medians(|| runtime.block_on(one_move(&mut past)), || runtime.block_on(one_move(&mut through)));
+    let result =
+        format!("a direct move takes {direct:.1} µs, and a relayed one {relayed:.1} µs: {ratio:.2} times");
+    std::fs::write("result", result).unwrap();
+    runtime.block_on(through.done()).unwrap();
 }
 
 pub fn relay() {
     let (bot, daedalus) = (std::env::current_exe().unwrap(), env!("CARGO_BIN_EXE_daedalus"));
-    let reported_by = |command: &mut Command, file: &str| {
-        let folder = tempfile::tempdir().unwrap();
-        std::fs::write(folder.path().join("tournament.toml"), file).unwrap();
-        assert!(command.current_dir(&folder).output().unwrap().status.success());
-        Duration::from_secs_f64(
-            std::fs::read_to_string(folder.path().join("microseconds")).unwrap().parse::<f64>().unwrap()
-                / 1e6,
-        )
-    };
     let file = format!(
-        "games = 30\naudit_games = 1\nmax_steps = 10000\nseed = 1\n\
+        "games = {}\naudit_games = 1\nseed = 1\n\
          [[icarus]]\nname = 'bot'\ncommand = '{bot:?} bot {{url}}'\n\
-         [[daedalus]]\nname = 'server'\ncommand = '{daedalus:?}'\n"
+         [[daedalus]]\nname = 'server'\ncommand = '{daedalus:?}'\n",
+        2 * ROUNDS
     );
-    let [direct, relayed] = best_of(
-        3,
-        [
-            &mut || {
-                let server = Server::start("--max-steps 10000");
-                reported_by(Command::new(&bot).args(["bot", &server.url]), "")
-            },
-            &mut || reported_by(Command::new(env!("CARGO_BIN_EXE_arena")).arg("run"), &file),
-        ],
-    );
-    println!(
-        "  a direct move takes {direct:.1} µs, and a relayed one {relayed:.1} µs: {:.2} times",
-        relayed / direct
-    );
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("tournament.toml"), file).unwrap();
+    let mut arena = Command::new(env!("CARGO_BIN_EXE_arena"));
+    assert!(arena.arg("run").current_dir(&folder).output().unwrap().status.success());
+    println!("  {}", std::fs::read_to_string(folder.path().join("result")).unwrap());
 }

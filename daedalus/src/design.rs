@@ -36,7 +36,7 @@ impl MazeKind {
         match self {
             Self::Fixed(construction) => construction.summary(),
             Self::Adaptive => {
-                "Shifts toward the fair mazes that the player does worst on: its mazes depend on earlier games"
+                "Shifts toward what the player does worst on: its mazes depend on earlier games"
             }
         }
     }

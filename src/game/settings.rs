@@ -71,7 +71,8 @@ pub(super) fn read(program: Side) -> anyhow::Result<(Side, Flags)> {
 fn with_side_word(side: Side) -> Command {
     let word = Arg::new("SIDE")
         .value_parser(value_parser!(Side))
-        .help("Run one side alone")
+        .help("daedalus only serves, and icarus only plays")
+        .hide_possible_values(true)
         .hide(side != Side::Both);
     match side {
         Side::Both => side.command().arg(word),

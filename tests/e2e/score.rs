@@ -96,6 +96,15 @@ fn a_bot_that_fails_pays_the_limit_and_its_log_is_shown() {
     assert_eq!(serde_json::from_str::<Value>(&ended.stdout).unwrap()["results"][0]["unsolved"], 9);
 }
 
+#[test]
+fn a_bot_shares_its_cap_among_the_mazes() {
+    let bot = quoted(&quoted(built("examples/bot").to_str().unwrap()));
+    let flags = "--maze prim,dfs,kruskal,wilson,void -x 3 -y 1 --precision 0.01 --seed 1 --json";
+    let scored = Folder::new().run(&format!("arena score --bot {bot} {flags}")).json();
+    let rows = scored["results"].as_array().unwrap().iter().step_by(2);
+    assert_eq!(rows.map(|row| row["games"].as_u64().unwrap()).collect::<Vec<_>>(), [600; 5]);
+}
+
 /// Each starter is the same search as `classicmostlyright`, so it must score exactly the same.
 fn assert_is_a_sound_starter(command: &str) {
     let folder = Folder::new();

@@ -22,6 +22,7 @@ pub struct Scorer {
     seed: Seed,
     games: Option<u64>,
     precision: f64,
+    bot_cap: u64,
     limits: TimeLimits,
 }
 
@@ -65,9 +66,18 @@ impl Scorer {
     /// The half-width of the interval at which play stops, unless told otherwise.
     pub const DEFAULT_PRECISION: f64 = 0.3;
 
+    /// The most games that an outside bot plays for the sake of precision, unless told otherwise.
+    pub const DEFAULT_BOT_CAP: u64 = 1_000;
+
     /// A scorer with the default precision.
     pub fn new(seed: Seed) -> Self {
-        Self { seed, games: None, precision: Self::DEFAULT_PRECISION, limits: TimeLimits::default() }
+        Self {
+            seed,
+            games: None,
+            precision: Self::DEFAULT_PRECISION,
+            bot_cap: Self::DEFAULT_BOT_CAP,
+            limits: TimeLimits::default(),
+        }
     }
 
     /// Plays exactly this many games, from 1 to [`MAX_GAMES`], whatever the precision.
@@ -81,6 +91,13 @@ impl Scorer {
     #[must_use]
     pub const fn with_precision(self, precision: f64) -> Self {
         Self { precision, ..self }
+    }
+
+    /// Sets the cap of an outside bot, whose games are slow. He still plays at least 100, and two
+    /// whole runs where games depend on each other.
+    #[must_use]
+    pub const fn with_bot_cap(self, bot_cap: u64) -> Self {
+        Self { bot_cap, ..self }
     }
 
     /// Sets the time limits of outside bots.
@@ -103,7 +120,8 @@ impl Scorer {
         let load = Load::new();
         let samples = players.par_iter().map(|player| {
             let mut sample = Sample::new(player, design, self.seed, self.limits, &load);
-            let (first, cap) = self.games.map_or_else(|| sample.default_range(), |games| (games, games));
+            let (first, cap) =
+                self.games.map_or_else(|| sample.default_range(self.bot_cap), |games| (games, games));
             let mut wanted = first;
             while wanted > sample.games() {
                 sample.play_up_to(wanted, &progress)?;

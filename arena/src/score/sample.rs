@@ -14,7 +14,7 @@ use crate::pairing::{self, Rules, Table};
 use crate::program::Load;
 use crate::stats::{Groups, group_of};
 use crate::trial::{self, Course, Played};
-use crate::{Conduct, Estimate, Method, Player, TimeLimits};
+use crate::{Conduct, Estimate, MAX_GAMES, Method, Player, TimeLimits};
 
 /// Independent games are shared among threads in batches of this many.
 const BATCH_GAMES: u64 = 50;
@@ -67,10 +67,10 @@ impl<'a> Sample<'a> {
     }
 
     /// The games to begin with, and the most to play.
-    pub(super) fn default_range(&self) -> (u64, u64) {
+    pub(super) fn default_range(&self, bot_cap: u64) -> (u64, u64) {
         let (first, cap) = match self.player {
             Player::Outside { .. } if self.has_runs() => (2 * RUN_GAMES, 2 * RUN_GAMES),
-            Player::Outside { .. } => (2 * BATCH_GAMES, 1_000),
+            Player::Outside { .. } => (2 * BATCH_GAMES, bot_cap.clamp(2 * BATCH_GAMES, MAX_GAMES)),
             _ if self.has_runs() => (4 * RUN_GAMES, 5_000),
             _ => (4 * BATCH_GAMES, 500_000),
         };

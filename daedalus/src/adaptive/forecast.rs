@@ -12,6 +12,8 @@ use super::trail::Trail;
 const STAGES: usize = 16;
 /// The doubt about the pace after one maze's worth of rooms, as a share of it.
 const PACE_DOUBT: f64 = 0.07;
+/// The doubt about how many games are lost outright, in games.
+const LOSS_DOUBT: f64 = 0.8;
 /// The hope for an untried maze, as a share of the step limit. Above it, a trial has little to gain.
 const UNTRIED_HOPE: f64 = 0.9;
 
@@ -27,6 +29,7 @@ pub(super) struct Forecast {
     /// Empty until the first game, since most kinds are never played.
     stages: Vec<Counts>,
     mazes_explored: f64,
+    games: f64,
 }
 
 impl Forecast {
@@ -41,6 +44,7 @@ impl Forecast {
         if trail.trapped {
             self.stages[trail.paces.len() * STAGES / places].traps += 1.0;
         }
+        self.games += 1.0;
         self.mazes_explored += trail.paces.len() as f64 / places as f64;
     }
 
@@ -72,6 +76,8 @@ impl Forecast {
             walked += slower * (f64::from(stage.steps) + steps / rooms) / seen;
             cost += going * walked.min(limit) + (1.0 - going) * limit;
         }
-        cost / places as f64
+        // Traps come by the game, not by the room: a few long games can hide that most end at once.
+        let unseen_losses = if gets_trapped { (LOSS_DOUBT * optimism / self.games).min(1.0) } else { 0.0 };
+        (1.0 - unseen_losses) * cost / places as f64 + unseen_losses * limit
     }
 }

@@ -9,21 +9,21 @@ use crate::{Map, RoomId, Strategy};
 
 pub(super) const SAME_DIRECTION: Flavour = Flavour {
     name: "samedirection",
-    summary: "Keeps going the same way if it can; when stuck, takes the shortest way to a new room",
+    summary: "Keeps going the same way if he can; when stuck, goes to the nearest new room",
     learns: false,
     strategy: || Simple::boxed(straight_on, Retreat::Shortest(Nearest::default())),
 };
 
 pub(super) const RANDOM: Flavour = Flavour {
     name: "random",
-    summary: "Picks a new room at random; when stuck, takes the shortest way to one",
+    summary: "Picks a new room at random; when stuck, goes to the nearest new room",
     learns: false,
     strategy: || Simple::boxed(at_random, Retreat::Shortest(Nearest::default())),
 };
 
 pub(super) const MOSTLY_RIGHT: Flavour = Flavour {
     name: "mostlyright",
-    summary: "Tries top, right, bottom, left; when stuck, takes the shortest way to a new room",
+    summary: "Tries top, right, bottom, left; when stuck, goes to the nearest new room",
     learns: false,
     strategy: || Simple::boxed(clockwise, Retreat::Shortest(Nearest::default())),
 };

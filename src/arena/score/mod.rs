@@ -20,6 +20,9 @@ use super::output::describe_faults;
 use crate::{choices, terminal};
 use report::Report;
 
+/// What an outside bot plays over all the built-in mazes, so that `--maze all` takes about a minute.
+const BOT_GAMES_IN_ALL: u64 = 3_000;
+
 #[derive(Debug, Args)]
 #[command(after_help = [choices::mazes_help(), choices::flavours_help()].join("\n\n"))]
 pub(super) struct Flags {
@@ -42,7 +45,7 @@ pub(super) struct Flags {
     #[arg(short, long, short_alias = 't', alias = "times", value_parser = value_parser!(u64).range(1..=MAX_GAMES))]
     games: Option<u64>,
     /// Otherwise play until the 95% interval is within this many steps. The cap is 500,000 games, 5,000 where
-    /// either side learns, and 1,000 for an outside bot. A file is played once
+    /// either side learns, and 1,000 for an outside bot, or his share of 3,000 over several mazes. A file is played once
     #[arg(long, value_name = "STEPS", default_value_t = Scorer::DEFAULT_PRECISION, value_parser = precision, conflicts_with = "games")]
     precision: f64,
     /// Repeat a run [default: a fresh one, which is printed]
@@ -75,6 +78,7 @@ pub(super) fn run(flags: &Flags) -> anyhow::Result<()> {
     let designs = designs(flags)?;
     let seed = flags.seed.map_or_else(Seed::secret, Seed::new);
     let progress = terminal::progress(designs.len() as u64, "mazes");
+    let bot_share = Scorer::DEFAULT_BOT_CAP.min(BOT_GAMES_IN_ALL / designs.len() as u64);
     let mut columns = Vec::new();
     for (maze, design) in designs {
         // By its name, so that a maze gets the same games whatever is scored beside it.
@@ -82,6 +86,7 @@ pub(super) fn run(flags: &Flags) -> anyhow::Result<()> {
         let scorer = Scorer::new(own_seed)
             .with_games(flags.games)
             .with_precision(flags.precision)
+            .with_bot_cap(if design.list().is_some() { Scorer::DEFAULT_BOT_CAP } else { bot_share })
             .with_limits(flags.time.limits());
         let games = AtomicU64::new(0);
         let scores = scorer.score(&players, &design, || {

@@ -31,7 +31,7 @@ use crate::{Map, Spot, Strategy};
 
 pub(super) const ADAPTIVE: Flavour = Flavour {
     name: "adaptive",
-    summary: "Learns from game to game where the treasure tends to be, and looks there first",
+    summary: "Learns over the games where the treasure tends to be, and looks there first",
     learns: true,
     strategy: || Box::new(Adaptive::default()),
 };
