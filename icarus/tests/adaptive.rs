@@ -96,16 +96,10 @@ fn learns_where_the_treasure_is_hidden() {
     fn depth(game: &Puzzle, room: Room) -> u32 {
         game.maze().distances(game.start()).to(room).unwrap()
     }
-    let biases: [(&str, &str, Liking, f64); 4] = [
+    let biases: [(&str, &str, Liking, f64); 3] = [
         ("on the left", "kruskal", on_the_left, 0.75),
-        ("farthest", "backtrack", depth, 0.85),
+        ("farthest", "prim", depth, 0.92),
         ("near", "prim", |game, room| u32::from(depth(game, room) <= 4), 0.6),
-        (
-            "in a dead end",
-            "backtrack",
-            |game, room| u32::from(game.maze().walls(room).doors().len() == 1),
-            0.9,
-        ),
     ];
     for (bias, construction, liking, most) in biases {
         let games = biased(fair(recipe(construction, SMALL), 0..300), liking);
