@@ -1,0 +1,144 @@
+//! Files that 0.1.0 wrote open whole.
+
+use labyrinth_arena::tournament::{GameOrder, Ground, Results, Run, StoredGame, Tournament};
+use labyrinth_daedalus::{Outcome, Record};
+use labyrinth_maze::Direction;
+use labyrinth_viewer::pages::RecordFile;
+use serde_json::{Value, json};
+
+use crate::support::{Folder, assert_keeps};
+
+/// The fields of a report that follow from statistics or wording, and not from the stored games.
+const FREE: &[&str] = &["ci95", "rank", "verdict", "detectable"];
+
+fn block_on<T>(future: impl Future<Output = T>) -> T {
+    tokio::runtime::Builder::new_multi_thread().enable_all().build().unwrap().block_on(future)
+}
+
+fn games_of(folder: &Folder, file: &str, pairing: i64) -> Vec<StoredGame> {
+    block_on(async {
+        let results = Results::open(&folder.path(file)).await.unwrap();
+        let mut games = Vec::new();
+        for summary in results.games(pairing, GameOrder::Number, 0, 1000).await.unwrap() {
+            games.push(results.game(pairing, summary.number).await.unwrap().unwrap());
+        }
+        results.close().await;
+        games
+    })
+}
+
+/// The pairings that are stored, and those that are left to play.
+fn kept_and_left(folder: &Folder, file: &str) -> (u64, u64) {
+    let run = Run::prepare(&Tournament::load(&folder.path(file)).unwrap(), &[]).unwrap();
+    (run.kept(), run.pairings())
+}
+
+#[test]
+fn a_record_opens_with_every_way_a_game_can_end() {
+    let folder = Folder::new();
+    let expected = [
+        ("default", 1, "rdr", Outcome::Victory, 3),
+        ("default", 2, "", Outcome::Victory, 0),
+        ("default", 3, "rlrlr", Outcome::OutOfSteps, 5),
+        // Too many refused moves.
+        ("default", 4, "r", Outcome::OutOfSteps, 5),
+        ("default", 5, "rd", Outcome::Abandoned, 5),
+        ("Adá \"<b>\"", 1, "", Outcome::Abandoned, 5),
+    ];
+    let text = folder.read("record.jsonl");
+    assert_eq!(text.lines().count(), expected.len());
+    for (line, (player, number, moves, outcome, cost)) in text.lines().zip(expected) {
+        let record: Record = line.parse().unwrap();
+        assert_eq!((record.player.as_str(), record.game, record.max_steps), (player, number, 5));
+        let game = record.replay().unwrap();
+        assert!(line.contains(&game.puzzle().to_string()));
+        assert_eq!(Direction::spell(game.umpire().moves()), moves);
+        assert_eq!((game.umpire().outcome(), game.umpire().cost()), (Some(outcome), cost));
+    }
+    assert!(RecordFile::open(&folder.path("record.jsonl")).unwrap().warnings().is_empty());
+    assert_eq!(folder.serve("arena view record.jsonl").get("/").status, 200);
+}
+
+#[test]
+fn a_record_grows_and_keeps_its_games() {
+    let folder = Folder::new();
+    let before = folder.read("record.jsonl");
+    folder.run("labyrinth -p 0 -t 2 --record record.jsonl");
+    assert_eq!(folder.read("record.jsonl").strip_prefix(&before).unwrap().lines().count(), 2);
+    assert!(RecordFile::open(&folder.path("record.jsonl")).unwrap().warnings().is_empty());
+}
+
+#[test]
+fn a_json_maze_opens() {
+    let folder = Folder::new();
+    let solved = folder.json("maze solve maze.json -f json");
+    assert_keeps(&folder.read_json("maze.json"), &solved, &["version"], "maze.json");
+}
+
+#[test]
+fn a_finished_store_gives_its_report() {
+    let folder = Folder::new();
+    let report = folder.json("arena report finished/tournament.toml --json");
+    assert_keeps(&folder.read_json("finished/report.json"), &report, FREE, "report");
+    assert_eq!(kept_and_left(&folder, "finished/tournament.toml"), (9, 0));
+}
+
+#[test]
+fn a_finished_store_gives_every_game_and_log() {
+    let folder = Folder::new();
+    let file = "finished/tournament.toml";
+    for pairing in folder.read_json("finished/contents.json").as_array().unwrap() {
+        let id = pairing["id"].as_i64().unwrap();
+        let logs = block_on(async {
+            let results = Results::open(&folder.path(file)).await.unwrap();
+            let logs = results.logs(id).await.unwrap().unwrap();
+            results.close().await;
+            logs
+        });
+        let games: Vec<_> = games_of(&folder, file, id).iter().map(as_json).collect();
+        let found =
+            json!({"id": id, "icarus_log": logs.icarus, "daedalus_log": logs.daedalus, "games": games});
+        assert_keeps(pairing, &found, &[], &format!("pairing {id}"));
+    }
+}
+
+fn as_json(game: &StoredGame) -> Value {
+    let (walls, seen) = match &game.ground {
+        Ground::Maze(puzzle) => (puzzle.to_string().rsplit(' ').next().map(str::to_owned), None),
+        Ground::Seen(seen) => {
+            (None, Some(seen.iter().map(|walls| format!("{:x}", walls.bits())).collect::<String>()))
+        }
+        _ => (None, None),
+    };
+    let summary = &game.summary;
+    json!({
+        "number": summary.number, "cost": summary.cost, "solved": summary.solved, "outcome": summary.outcome,
+        "max_steps": game.max_steps, "moves": Direction::spell(&game.moves), "walls": walls, "seen": seen,
+    })
+}
+
+/// The run was killed in its third pairing, and its last writes are still in the `-wal` file.
+#[test]
+fn an_interrupted_tournament_resumes_and_keeps_its_finished_games() {
+    let folder = Folder::new();
+    let file = "interrupted/tournament.toml";
+    let finished = || [1, 2].map(|pairing| games_of(&folder, file, pairing));
+
+    let report = folder.json(&format!("arena report {file} --json"));
+    assert_keeps(
+        &folder.read_json("interrupted/report.json")["pairings"],
+        &report["pairings"],
+        FREE,
+        "before",
+    );
+    assert_eq!(report["complete"], false);
+    let before = finished();
+    assert_eq!(before.each_ref().map(Vec::len), [300, 300]);
+    assert_eq!(kept_and_left(&folder, file), (2, 2));
+
+    // The file has no seed, so these means need the secret one in the store.
+    let resumed = folder.json(&format!("arena run {file} --json"));
+    let free = [FREE, &["audit", "id"]].concat();
+    assert_keeps(&folder.read_json("interrupted/resumed.json"), &resumed, &free, "after");
+    assert!(finished() == before);
+}
