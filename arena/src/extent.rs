@@ -1,21 +1,21 @@
 //! The rectangle that the rooms known so far span.
 
-use labyrinth_icarus::Spot;
+use labyrinth_icarus::Offset;
 use labyrinth_maze::Walls;
 
 /// It always holds the start.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Extent {
-    pub(crate) top_left: Spot,
-    pub(crate) bottom_right: Spot,
+    pub(crate) top_left: Offset,
+    pub(crate) bottom_right: Offset,
 }
 
 impl Extent {
     /// Takes in the rooms behind the doors of the room at `spot`.
-    pub(crate) fn include_doors(&mut self, spot: Spot, walls: Walls) {
-        for Spot { x, y } in walls.doors().iter().map(|door| spot.toward(door)) {
-            self.top_left = Spot { x: self.top_left.x.min(x), y: self.top_left.y.min(y) };
-            self.bottom_right = Spot { x: self.bottom_right.x.max(x), y: self.bottom_right.y.max(y) };
+    pub(crate) fn include_doors(&mut self, spot: Offset, walls: Walls) {
+        for Offset { x, y } in walls.doors().iter().map(|door| spot.toward(door)) {
+            self.top_left = Offset { x: self.top_left.x.min(x), y: self.top_left.y.min(y) };
+            self.bottom_right = Offset { x: self.bottom_right.x.max(x), y: self.bottom_right.y.max(y) };
         }
     }
 

@@ -108,7 +108,7 @@ impl fmt::Display for Fault {
 /// How one side behaved in one pairing.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
-pub struct Conduct {
+pub struct FaultLog {
     /// Whether it ever made contact.
     pub started: bool,
     /// Its faults, in the order in which each kind first happened.
@@ -118,7 +118,7 @@ pub struct Conduct {
     pub log: String,
 }
 
-impl Conduct {
+impl FaultLog {
     pub(crate) fn builtin() -> Self {
         Self { started: true, ..Self::default() }
     }

@@ -3,11 +3,11 @@
 //! ```
 //! use labyrinth_arena::score::Scorer;
 //! use labyrinth_arena::{Method, Player};
-//! use labyrinth_daedalus::Design;
+//! use labyrinth_daedalus::GameSettings;
 //! use labyrinth_maze::Seed;
 //!
 //! let players = [Player::builtin("samedirection".parse()?)];
-//! let scores = Scorer::new(Seed::new(7)).score(&players, &Design::default(), || {})?;
+//! let scores = Scorer::new(Seed::new(7)).score(&players, &GameSettings::default(), || {})?;
 //! assert_eq!(scores.rows[0].method, Method::Walk);
 //! assert!((scores.rows[0].estimate.mean() - 135.8).abs() < 0.5);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
@@ -15,6 +15,7 @@
 
 pub mod audit;
 pub mod check;
+mod deprecated;
 mod extent;
 mod fault;
 mod pairing;
@@ -25,7 +26,9 @@ mod stats;
 pub mod tournament;
 mod trial;
 
-pub use fault::{Conduct, Fault, FaultKind};
+#[allow(deprecated)]
+pub use deprecated::Conduct;
+pub use fault::{Fault, FaultKind, FaultLog};
 pub use player::Player;
 pub use program::{CommandError, Program, TimeLimits};
 pub use stats::Estimate;

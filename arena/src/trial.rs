@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use labyrinth_daedalus::{Answer, Dealer, Design, Game, Outcome, Umpire};
+use labyrinth_daedalus::{Answer, Game, GameSettings, GameSource, GameState, Outcome};
 use labyrinth_icarus::Icarus;
 use labyrinth_maze::{Direction, Walls};
 use serde::{Deserialize, Serialize};
@@ -25,7 +25,7 @@ pub enum Method {
 
 impl Method {
     /// The most exact method that is sound for this player and these mazes.
-    pub fn choose(player: &Player, design: &Design) -> Self {
+    pub fn choose(player: &Player, design: &GameSettings) -> Self {
         match player {
             _ if !design.is_fair() => Self::Games,
             _ if !player.learns() => Self::Walk,
@@ -60,7 +60,7 @@ pub(crate) struct Played {
 pub(crate) enum Course {
     Dealt(Game),
     /// The walls of the start, and those seen after each move but a winning one.
-    Relayed(Umpire, Vec<Walls>),
+    Relayed(GameState, Vec<Walls>),
     Unplayed,
 }
 
@@ -76,8 +76,8 @@ pub(crate) struct Trial {
 }
 
 impl Trial {
-    pub(crate) fn deal(dealer: &mut Dealer, method: Method) -> Self {
-        let game = dealer.deal();
+    pub(crate) fn deal(dealer: &mut GameSource, method: Method) -> Self {
+        let game = dealer.next_game();
         let walk = (method != Method::Games).then(|| {
             let size = game.puzzle().maze().size();
             let mut entered = vec![false; size.area()];
@@ -87,15 +87,15 @@ impl Trial {
         Self { game, walk }
     }
 
-    pub(crate) const fn umpire(&self) -> &Umpire {
-        self.game.umpire()
+    pub(crate) const fn state(&self) -> &GameState {
+        self.game.state()
     }
 
     #[inline]
     pub(crate) fn step(&mut self, direction: Option<Direction>) -> Answer {
         let Some(walk) = &mut self.walk else { return self.game.step(direction) };
-        let (size, step) = (self.game.puzzle().maze().size(), self.game.umpire().steps() + 1);
-        self.game.step_seeking(direction, |room| {
+        let (size, step) = (self.game.puzzle().maze().size(), self.game.state().steps() + 1);
+        self.game.step_with(direction, |room| {
             if !std::mem::replace(&mut walk.entered[size.index(room)], true) {
                 walk.rooms_left -= 1;
                 walk.first_entries += u64::from(step);
@@ -105,10 +105,10 @@ impl Trial {
     }
 
     /// Ends the game, and shows `dealer` how it went.
-    pub(crate) fn finish(self, dealer: &mut Dealer) -> Played {
+    pub(crate) fn finish(self, dealer: &mut GameSource) -> Played {
         let Self { mut game, walk } = self;
         game.abandon();
-        let (puzzle, umpire) = (game.puzzle(), game.umpire());
+        let (puzzle, umpire) = (game.puzzle(), game.state());
         let (cost, solved) = match &walk {
             None => (f64::from(umpire.cost()), umpire.outcome() == Some(Outcome::Victory)),
             Some(walk) => {
@@ -119,7 +119,7 @@ impl Trial {
                 )
             }
         };
-        if dealer.design().adapts() {
+        if dealer.settings().adapts() {
             // He must see no more than on his own server: the walk up to the real treasure.
             let mut real = Game::new(puzzle.clone(), umpire.max_steps());
             for &direction in umpire.moves() {
@@ -133,9 +133,9 @@ impl Trial {
 }
 
 /// Plays the dealer's next game in process.
-pub(crate) fn play(icarus: &mut Icarus, dealer: &mut Dealer, method: Method) -> Played {
+pub(crate) fn play(icarus: &mut Icarus, dealer: &mut GameSource, method: Method) -> Played {
     let mut trial = Trial::deal(dealer, method);
-    icarus.awake(trial.umpire().walls());
+    icarus.awake(trial.state().walls());
     let treasure = trial.game.puzzle().treasure();
     loop {
         match walk_plan(icarus, &mut trial) {

@@ -3,9 +3,9 @@ use std::fmt::Write;
 use labyrinth_arena::Player;
 use labyrinth_arena::score::Scorer;
 use labyrinth_arena::tournament::{Run, Tournament};
-use labyrinth_daedalus::{Answer, Dealer, Design, Game, MazeKind};
+use labyrinth_daedalus::{Answer, Game, GameSettings, GameSource, MazeKind};
 use labyrinth_icarus::{Flavour, Icarus};
-use labyrinth_maze::{Construction, Seed};
+use labyrinth_maze::{Algorithm, Seed};
 use labyrinth_protocol::Tally;
 use tokio_util::sync::CancellationToken;
 
@@ -14,7 +14,7 @@ use crate::{best_of, timed};
 const SEED: Seed = Seed::new(1);
 
 fn play(icarus: &mut Icarus, game: &mut Game) {
-    icarus.awake(game.umpire().walls());
+    icarus.awake(game.state().walls());
     loop {
         match icarus.plan().unwrap().iter().fold(None, |_, &direction| Some(game.step(direction))) {
             Some(Answer::Room(walls)) => icarus.arrive(walls).unwrap(),
@@ -29,9 +29,11 @@ pub fn think() {
     for (width, height, games) in [(15, 10, 500), (200, 200, 3)] {
         for flavour in Flavour::all() {
             let on_maze = |construction| {
-                let mut dealer =
-                    Dealer::new(Design::new(MazeKind::Fixed(construction), width, height).unwrap(), SEED);
-                let dealt: Vec<_> = (0..games).map(|_| dealer.deal()).collect();
+                let mut dealer = GameSource::new(
+                    GameSettings::new(MazeKind::Fixed(construction), width, height).unwrap(),
+                    SEED,
+                );
+                let dealt: Vec<_> = (0..games).map(|_| dealer.next_game()).collect();
                 let mut played = Vec::new();
                 let [thinking] = best_of(
                     if flavour.learns() { 1 } else { 3 },
@@ -48,7 +50,7 @@ pub fn think() {
                         timed(|| {
                             replays.for_each(|(mut game, played)| {
                                 played
-                                    .umpire()
+                                    .state()
                                     .moves()
                                     .iter()
                                     .for_each(|&step| _ = std::hint::black_box(game.step(step)))
@@ -56,11 +58,11 @@ pub fn think() {
                         })
                     }],
                 );
-                let steps: f64 = played.iter().map(|game| f64::from(game.umpire().steps())).sum();
+                let steps: f64 = played.iter().map(|game| f64::from(game.state().steps())).sum();
                 (thinking / steps, thinking / rules, construction)
             };
             let (each, ratio, maze) =
-                Construction::all().map(on_maze).max_by(|a, b| a.0.total_cmp(&b.0)).unwrap();
+                Algorithm::all().map(on_maze).max_by(|a, b| a.0.total_cmp(&b.0)).unwrap();
             println!(
                 "  {width}x{height} {flavour}: at worst {each:.2} µs a step, {ratio:.0} times the rules alone ({maze})"
             );
@@ -76,7 +78,7 @@ pub fn score() {
         [&mut || {
             timed(|| {
                 walks = Scorer::new(SEED)
-                    .score(&[Player::builtin(Flavour::default())], &Design::default(), || {})
+                    .score(&[Player::builtin(Flavour::default())], &GameSettings::default(), || {})
                     .unwrap()
                     .rows[0]
                     .games
@@ -84,15 +86,15 @@ pub fn score() {
         }],
     );
     let (mut dealer, mut icarus) =
-        (Dealer::new(Design::default(), SEED), Icarus::new(Flavour::default(), SEED));
+        (GameSource::new(GameSettings::default(), SEED), Icarus::new(Flavour::default(), SEED));
     let [playing] = best_of(
         1,
         [&mut || {
             timed(|| {
                 while tally.games() % 1000 > 0 || tally.score().ci95.is_none_or(|ci95| ci95 > precision) {
-                    let mut game = dealer.deal();
+                    let mut game = dealer.next_game();
                     play(&mut icarus, &mut game);
-                    tally += game.umpire().tally();
+                    tally += game.state().tally();
                 }
             })
         }],
@@ -125,7 +127,9 @@ pub fn store() {
             &mut || {
                 timed(|| {
                     mazes.iter().for_each(|&maze| {
-                        drop(scorer.score(&players, &Design::new(maze, 15, 10).unwrap(), || {}).unwrap())
+                        drop(
+                            scorer.score(&players, &GameSettings::new(maze, 15, 10).unwrap(), || {}).unwrap(),
+                        )
                     })
                 })
             },

@@ -1,29 +1,25 @@
-//! The rules and the HTTP server of the Labyrinth game.
+//! Daedalus: which games he offers, and the HTTP server that offers them.
 //!
-//! The rules are plain synchronous code, which the [`server`], the scorer and replays all use.
+//! The server is the default feature `server`. Without it, the crate needs neither axum nor Tokio.
 //!
 //! ```
-//! use labyrinth_daedalus::{Answer, Game, Refusal};
-//! use labyrinth_maze::Direction;
+//! use labyrinth_daedalus::{GameSettings, GameSource};
+//! use labyrinth_maze::Seed;
 //!
-//! let mut game = Game::new("2 1 0 0 1 0 d7".parse()?, 500);
-//! assert_eq!(game.step(Direction::Up), Answer::Refused(Refusal::Wall));
-//! assert_eq!(game.step(Direction::Right), Answer::Victory(1));
+//! let mut games = GameSource::new(GameSettings::new("circle".parse()?, 15, 10)?, Seed::new(7));
+//! assert_eq!(games.next_game().state().max_steps(), 500);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
 mod adaptive;
-mod answer;
-mod dealer;
-mod design;
-mod game;
-mod record;
+mod deprecated;
+#[cfg(feature = "server")]
 pub mod server;
-mod umpire;
+mod settings;
+mod source;
 
-pub use answer::{Answer, Refusal};
-pub use dealer::Dealer;
-pub use design::{Design, DesignError, MazeKind};
-pub use game::Game;
-pub use record::{Record, RecordError, Recorder};
-pub use umpire::{Outcome, Umpire};
+#[allow(deprecated)]
+pub use deprecated::{Dealer, Design, DesignError, Umpire};
+pub use labyrinth_rules::{Answer, Game, GameState, Outcome, Record, RecordError, Recorder, Refusal};
+pub use settings::{GameSettings, GameSettingsError, MazeKind};
+pub use source::GameSource;

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use labyrinth_daedalus::{Dealer, Design, Game, MazeKind};
+use labyrinth_daedalus::{Game, GameSettings, GameSource, MazeKind};
 use labyrinth_maze::{Direction, Room, Seed};
 
 /// A bot without dice or memory between games: given the rooms he has been in, his next move.
@@ -45,14 +45,14 @@ fn depth_first(game: &Game, stack: &mut Stack, is_new: impl Fn(Room) -> bool) ->
 }
 
 fn wall_follower(game: &Game, _: &mut Memory) -> Direction {
-    let heading = game.umpire().moves().last().map_or(0, |&last| last as usize);
+    let heading = game.state().moves().last().map_or(0, |&last| last as usize);
     let turns = [1, 0, 3, 2].map(|turn| Direction::ALL[(heading + turn) % 4]);
-    turns.into_iter().find(|&door| !game.umpire().walls().has(door)).unwrap()
+    turns.into_iter().find(|&door| !game.state().walls().has(door)).unwrap()
 }
 
 /// Walks straight until he meets a wall, and then keeps his hand on it.
 fn wall_seeker(game: &Game, memory: &mut Memory) -> Direction {
-    let walls = game.umpire().walls();
+    let walls = game.state().walls();
     if memory.stack.is_empty() {
         if !walls.has(Direction::Up) {
             return Direction::Up;
@@ -68,18 +68,18 @@ fn wall_seeker(game: &Game, memory: &mut Memory) -> Direction {
 
 /// The bot's mean over all hiding places, so that the verdict on Daedalus is no luck either.
 fn exact_mean(bot: Bot, kind: MazeKind, games: u32, seed: u64) -> f64 {
-    let mut dealer = Dealer::new(Design::new(kind, 15, 10).unwrap(), Seed::new(seed));
+    let mut dealer = GameSource::new(GameSettings::new(kind, 15, 10).unwrap(), Seed::new(seed));
     let mut total = 0;
     for _ in 0..games {
-        let mut real = dealer.deal();
+        let mut real = dealer.next_game();
         let (mut walk, mut memory) = (real.clone(), Memory::default());
         memory.visited.insert(walk.position());
-        while memory.visited.len() < 150 && walk.umpire().outcome().is_none() {
+        while memory.visited.len() < 150 && walk.state().outcome().is_none() {
             let direction = bot(&walk, &mut memory);
             real.step(direction);
-            walk.step_seeking(Some(direction), |_| false);
+            walk.step_with(Some(direction), |_| false);
             if memory.visited.insert(walk.position()) {
-                total += walk.umpire().steps();
+                total += walk.state().steps();
             }
         }
         total += 500 * (150 - memory.visited.len() as u32);
@@ -112,11 +112,12 @@ fn he_comes_within_a_step_of_the_best_fixed_fair_choice() {
 #[test]
 fn he_deals_at_every_size_whatever_the_opponent_does() {
     for (width, height) in [(1, 2), (2, 1), (1, 9), (2, 2), (3, 3), (40, 3)] {
-        let mut dealer = Dealer::new(Design::new(MazeKind::Adaptive, width, height).unwrap(), Seed::new(1));
+        let mut dealer =
+            GameSource::new(GameSettings::new(MazeKind::Adaptive, width, height).unwrap(), Seed::new(1));
         for number in 0..60 {
-            let mut game = dealer.deal();
+            let mut game = dealer.next_game();
             assert_ne!(game.puzzle().start(), game.puzzle().treasure());
-            while number % 3 > 0 && game.umpire().outcome().is_none() {
+            while number % 3 > 0 && game.state().outcome().is_none() {
                 game.step(wall_follower(&game, &mut Memory::default()));
             }
             game.abandon();

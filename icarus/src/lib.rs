@@ -1,6 +1,7 @@
 //! Maze-solving strategies and the HTTP client of the Labyrinth game.
 //!
 //! An [`Icarus`] is plain synchronous code: walls in, moves out. He is never told the maze's size.
+//! Without the default feature `client`, the crate needs neither reqwest nor Tokio.
 //!
 //! ```
 //! use labyrinth_icarus::{Flavour, Icarus};
@@ -12,14 +13,20 @@
 //! # Ok::<(), labyrinth_icarus::PlanError>(())
 //! ```
 
+#[cfg(feature = "client")]
 mod client;
+mod deprecated;
 mod flavours;
 mod icarus;
 mod map;
+mod play;
 mod strategy;
 
+#[cfg(feature = "client")]
 pub use client::{Client, ClientError};
+#[allow(deprecated)]
+pub use deprecated::Spot;
 pub use flavours::Flavour;
 pub use icarus::{Icarus, PlanError};
-pub use map::{Contradiction, Map, RoomId, Spot};
+pub use map::{Contradiction, Map, Offset, RoomId};
 pub use strategy::Strategy;

@@ -5,17 +5,17 @@ use std::fmt;
 use labyrinth_maze::{Direction, Directions, Walls};
 use rustc_hash::FxHashMap;
 
-/// A place counted from where Icarus woke: x to the right, y downward.
+/// A position relative to where Icarus woke: x to the right, y downward.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Spot {
+pub struct Offset {
     /// Columns right of the start.
     pub x: i32,
     /// Rows below the start.
     pub y: i32,
 }
 
-impl Spot {
-    /// The place next door.
+impl Offset {
+    /// The neighbouring position.
     #[inline]
     #[must_use]
     pub const fn toward(self, direction: Direction) -> Self {
@@ -24,7 +24,7 @@ impl Spot {
     }
 }
 
-impl fmt::Display for Spot {
+impl fmt::Display for Offset {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "({}, {})", self.x, self.y)
     }
@@ -39,7 +39,7 @@ impl RoomId {
     pub const START: Self = Self(0);
     const NONE: Self = Self(u32::MAX);
 
-    /// How many rooms were visited before this one. Suits indexing a list of your own.
+    /// How many rooms were visited before this one. Use it as an index into a list of your own.
     #[inline]
     pub const fn index(self) -> usize {
         self.0 as usize
@@ -52,15 +52,15 @@ impl RoomId {
 pub enum Contradiction {
     /// A wall is there from one side only.
     #[error("the rooms at {0} and {1} from the start disagree about the wall between them")]
-    OneSided(Spot, Spot),
+    OneSided(Offset, Offset),
     /// A room has other walls than at an earlier visit.
     #[error("the walls of the room at {0} from the start have changed since the last visit")]
-    Moved(Spot),
+    Moved(Offset),
 }
 
 #[derive(Clone, Debug)]
-struct Known {
-    spot: Spot,
+struct VisitedRoom {
+    offset: Offset,
     walls: Walls,
     unexplored: Directions,
     way_back: Option<Direction>,
@@ -72,8 +72,8 @@ struct Known {
 /// It is a graph, since nobody tells him how large a grid he would need.
 #[derive(Clone, Debug)]
 pub struct Map {
-    rooms: Vec<Known>,
-    by_spot: FxHashMap<Spot, RoomId>,
+    rooms: Vec<VisitedRoom>,
+    by_offset: FxHashMap<Offset, RoomId>,
     here: RoomId,
     heading: Option<Direction>,
 }
@@ -82,7 +82,7 @@ impl Map {
     /// The map of someone who has just woken between these walls.
     pub fn new(walls: Walls) -> Self {
         let mut map =
-            Self { rooms: Vec::new(), by_spot: FxHashMap::default(), here: RoomId::START, heading: None };
+            Self { rooms: Vec::new(), by_offset: FxHashMap::default(), here: RoomId::START, heading: None };
         map.reset(walls);
         map
     }
@@ -90,10 +90,10 @@ impl Map {
     /// Like [`new`](Self::new), but keeps the memory that the last game used.
     pub fn reset(&mut self, walls: Walls) {
         self.rooms.clear();
-        self.by_spot.clear();
+        self.by_offset.clear();
         self.heading = None;
-        self.add(Known {
-            spot: Spot::default(),
+        self.add(VisitedRoom {
+            offset: Offset::default(),
             walls,
             unexplored: walls.doors(),
             way_back: None,
@@ -106,7 +106,7 @@ impl Map {
     pub fn step(&mut self, direction: Direction, walls: Walls) -> Result<(), Contradiction> {
         match self.beyond(self.here, direction) {
             Some(next) if self.walls(next) == walls => self.here = next,
-            Some(next) => return Err(Contradiction::Moved(self.spot(next))),
+            Some(next) => return Err(Contradiction::Moved(self.offset(next))),
             None => self.discover(direction, walls)?,
         }
         self.heading = Some(direction);
@@ -131,16 +131,16 @@ impl Map {
         (0..self.rooms.len() as u32).map(RoomId)
     }
 
-    /// The visited room at `spot`.
+    /// The visited room at `offset`.
     #[inline]
-    pub fn room_at(&self, spot: Spot) -> Option<RoomId> {
-        self.by_spot.get(&spot).copied()
+    pub fn room_at(&self, offset: Offset) -> Option<RoomId> {
+        self.by_offset.get(&offset).copied()
     }
 
     /// Where `room` is.
     #[inline]
-    pub fn spot(&self, room: RoomId) -> Spot {
-        self.rooms[room.index()].spot
+    pub fn offset(&self, room: RoomId) -> Offset {
+        self.rooms[room.index()].offset
     }
 
     /// The walls of `room`.
@@ -168,22 +168,22 @@ impl Map {
     }
 
     fn discover(&mut self, direction: Direction, walls: Walls) -> Result<(), Contradiction> {
-        let from = self.spot(self.here);
+        let from = self.offset(self.here);
         if self.walls(self.here).has(direction) {
             return Err(Contradiction::Moved(from));
         }
-        let spot = from.toward(direction);
-        let mut room = Known {
-            spot,
+        let offset = from.toward(direction);
+        let mut room = VisitedRoom {
+            offset,
             walls,
             unexplored: walls.doors(),
             way_back: Some(direction.opposite()),
             beyond: [RoomId::NONE; 4],
         };
         for side in Direction::ALL {
-            let Some(next) = self.room_at(spot.toward(side)) else { continue };
+            let Some(next) = self.room_at(offset.toward(side)) else { continue };
             if self.walls(next).has(side.opposite()) != walls.has(side) {
-                return Err(Contradiction::OneSided(self.spot(next), spot));
+                return Err(Contradiction::OneSided(self.offset(next), offset));
             }
             if !walls.has(side) {
                 room.beyond[side as usize] = next;
@@ -194,7 +194,7 @@ impl Map {
         Ok(())
     }
 
-    fn add(&mut self, room: Known) {
+    fn add(&mut self, room: VisitedRoom) {
         self.here = RoomId(self.rooms.len() as u32);
         for (side, next) in Direction::ALL.into_iter().zip(room.beyond) {
             if let Some(next) = self.rooms.get_mut(next.index()) {
@@ -202,7 +202,7 @@ impl Map {
                 next.unexplored = next.unexplored.without(side.opposite());
             }
         }
-        self.by_spot.insert(room.spot, self.here);
+        self.by_offset.insert(room.offset, self.here);
         self.rooms.push(room);
     }
 }

@@ -1,7 +1,7 @@
 //! How the adaptive flavour behaves over a run of games.
 
 use labyrinth_icarus::{Icarus, PlanError};
-use labyrinth_maze::{Direction, Maze, Puzzle, Recipe, Room, Seed, Size};
+use labyrinth_maze::{Direction, Maze, MazeSpec, Puzzle, Room, Seed, Size};
 
 const SMALL: (u32, u32) = (9, 7);
 
@@ -9,11 +9,11 @@ fn icarus(flavour: &str) -> Icarus {
     Icarus::new(flavour.parse().unwrap(), Seed::new(1))
 }
 
-fn recipe(construction: &str, (width, height): (u32, u32)) -> Recipe {
-    Recipe::new(construction.parse().unwrap(), Size::new(width, height).unwrap())
+fn recipe(construction: &str, (width, height): (u32, u32)) -> MazeSpec {
+    MazeSpec::new(construction.parse().unwrap(), Size::new(width, height).unwrap())
 }
 
-fn fair(recipe: Recipe, games: std::ops::Range<u64>) -> Vec<Puzzle> {
+fn fair(recipe: MazeSpec, games: std::ops::Range<u64>) -> Vec<Puzzle> {
     games.map(|game| recipe.puzzle(Seed::new(game))).collect()
 }
 

@@ -52,12 +52,12 @@ impl Direction {
     }
 
     /// Writes moves as letters, such as `uurd`.
-    pub fn spell(moves: &[Self]) -> String {
+    pub fn to_letters(moves: &[Self]) -> String {
         moves.iter().map(|way| way.letter()).collect()
     }
 
     /// Reads moves written as letters. The error is the first character that is no move.
-    pub fn read(letters: &str) -> Result<Vec<Self>, char> {
+    pub fn from_letters(letters: &str) -> Result<Vec<Self>, char> {
         letters.chars().map(|letter| Self::from_letter(letter).ok_or(letter)).collect()
     }
 

@@ -2,7 +2,7 @@
 
 use crate::{Direction, Room};
 
-/// One change to a maze under construction, from [`Recipe::watch`](crate::Recipe::watch).
+/// One change to a maze under construction, from [`MazeSpec::watch`](crate::MazeSpec::watch).
 ///
 /// Before the first event every wall stands and no room is marked. After the last, no room is marked.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,6 +1,6 @@
 //! The walls of a whole maze.
 
-use crate::{Direction, Distances, Room, Size, Walls, Way};
+use crate::{Direction, Distances, Room, Route, Size, Walls};
 
 /// An enclosed grid of rooms in which both sides of every wall agree.
 ///
@@ -99,8 +99,8 @@ impl Maze {
     }
 
     /// The shortest way from `start` to the nearest of `goals`, if any can be reached.
-    pub fn shortest_way(&self, start: Room, goals: &[Room]) -> Option<Way> {
-        Way::shortest(self, start, goals)
+    pub fn shortest_route(&self, start: Room, goals: &[Room]) -> Option<Route> {
+        Route::shortest(self, start, goals)
     }
 
     /// The walls of each room in row `y`, from the left.

@@ -30,7 +30,7 @@ impl Puzzle {
         if let Some(room) = [start, treasure].into_iter().find(|&room| !maze.size().contains(room)) {
             return Err(PuzzleError::Outside(room, maze.size()));
         }
-        match maze.shortest_way(start, &[treasure]) {
+        match maze.shortest_route(start, &[treasure]) {
             Some(_) => Ok(Self::connected(maze, start, treasure)),
             None => Err(PuzzleError::Unreachable(start, treasure)),
         }

@@ -1,6 +1,6 @@
 //! Measures of one maze.
 
-use crate::{Course, Direction, Distances, Maze, Rng, Room, Seed};
+use crate::{Direction, Distances, MarkedMaze, Maze, Rng, Room, Seed};
 
 /// The search for the longest way stops after visiting about this many rooms.
 const SEARCH_BUDGET: usize = 100_000_000;
@@ -32,7 +32,7 @@ pub struct Statistics {
 
 impl Statistics {
     /// Measures a course. Where it has loops, each score is the mean of `walks` walks, drawn from `seed`.
-    pub fn measure(course: &Course, walks: usize, seed: Seed) -> Self {
+    pub fn measure(course: &MarkedMaze, walks: usize, seed: Seed) -> Self {
         let (maze, start) = (course.maze(), course.start());
         let doors = |room: Room| maze.walls(room).doors().len();
         let distances = maze.distances(start);

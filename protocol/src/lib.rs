@@ -1,4 +1,5 @@
 //! The wire types of the Labyrinth game. No HTTP framework is needed to use them.
+//! The default feature `openapi` gives them utoipa's schemas.
 //!
 //! ```
 //! use labyrinth_maze::{Direction, Walls};

@@ -2,13 +2,13 @@
 
 use labyrinth_maze::{Direction, Walls};
 use serde::{Deserialize, Serialize};
-use utoipa::ToSchema;
 
 const ALREADY_WON: &str = "Victory";
 const WALL: &str = "Can't walk through walls";
 
 /// The four sides of a room, where `true` is a wall.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct Survey {
     /// A wall going up.
     pub top: bool,
@@ -34,7 +34,8 @@ impl From<Survey> for Walls {
 }
 
 /// The answer to `/awake`, `/move`, `/walk` and `/neighbours`, and the form of every error.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct Reply {
     /// The room that Icarus is in. All false with a victory or an error.

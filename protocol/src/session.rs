@@ -1,10 +1,10 @@
 //! The bodies of `POST /sessions`.
 
 use serde::{Deserialize, Serialize};
-use utoipa::ToSchema;
 
 /// What a new session asks for. Anything but a name makes it practice.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct SessionRequest {
@@ -36,7 +36,8 @@ impl SessionRequest {
 }
 
 /// Where a new session is played.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct SessionCreated {
     /// The secret that lets its holder play.

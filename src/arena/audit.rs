@@ -8,7 +8,7 @@ use anyhow::bail;
 use clap::{ArgGroup, Args, value_parser};
 use labyrinth_arena::audit::{Audit, AuditError, Auditor, Subject};
 use labyrinth_arena::{MAX_GAMES, Program};
-use labyrinth_daedalus::{Design, MazeKind};
+use labyrinth_daedalus::{GameSettings, MazeKind};
 use labyrinth_maze::formats::read_puzzles;
 use labyrinth_maze::{Seed, Size};
 use serde::Serialize;
@@ -88,16 +88,16 @@ pub(super) fn run(flags: &Flags) -> ExitCode {
 }
 
 fn audit(flags: &Flags, seed: Seed) -> anyhow::Result<Audit> {
-    let size = Design::playable_size(
+    let size = GameSettings::playable_size(
         flags.width.unwrap_or(Size::CONTEST.width()),
         flags.height.unwrap_or(Size::CONTEST.height()),
     )?;
     let subject = match flags {
         Flags { server: Some(command), .. } => Subject::Program(Program::new(command)?),
         Flags { url: Some(url), .. } => Subject::Url(url.clone()),
-        Flags { maze_file: Some(path), .. } => Subject::Design(Design::listed(read_puzzles(path)?)?),
+        Flags { maze_file: Some(path), .. } => Subject::Design(GameSettings::listed(read_puzzles(path)?)?),
         Flags { maze, .. } => {
-            Subject::Design(Design::new(maze.unwrap_or_default(), size.width(), size.height())?)
+            Subject::Design(GameSettings::new(maze.unwrap_or_default(), size.width(), size.height())?)
         }
     };
     let auditor = Auditor::new(seed)

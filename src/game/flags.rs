@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use clap::{Arg, Args, Command, CommandFactory, Parser, ValueEnum, value_parser};
 use labyrinth_daedalus::server::Settings;
-use labyrinth_daedalus::{Design, MazeKind};
+use labyrinth_daedalus::{GameSettings, MazeKind};
 use labyrinth_icarus::{Client, Flavour};
 use labyrinth_protocol::DEFAULT_PORT;
 
@@ -47,7 +47,7 @@ pub(super) struct Flags {
     #[arg(short, long, default_value_t = 1, value_parser = value_parser!(u64).range(1..))]
     pub times: u64,
     /// The step limit, and the cost of an unsolved game [default: 500, in proportion above 150 rooms]
-    #[arg(short, long, value_name = "STEPS", value_parser = value_parser!(u32).range(1..=i64::from(Design::MAX_STEP_LIMIT)))]
+    #[arg(short, long, value_name = "STEPS", value_parser = value_parser!(u32).range(1..=i64::from(GameSettings::MAX_STEP_LIMIT)))]
     pub max_steps: Option<u32>,
     /// The kind of maze, from the list below [default: prim]
     #[arg(short = 'z', long, value_name = "NAME")]

@@ -16,7 +16,7 @@ use crate::{system, terminal};
 /// Plays at `url` and prints the score, or the score so far if something goes wrong.
 pub(super) async fn run(flags: &Flags, seed: Seed, url: &str) -> anyhow::Result<()> {
     let server = Client::new(url)?.with_timeout(flags.player.timeout).with_max_steps(flags.max_steps);
-    let server = server.with_pace(flags.pace());
+    let server = server.with_step_delay(flags.pace());
     let (mut clients, tally) = (Vec::new(), Cell::default());
     let played = tokio::select! {
         biased;

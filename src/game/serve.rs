@@ -4,10 +4,10 @@ use std::io;
 use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
 
 use labyrinth_daedalus::server::{Daedalus, Settings};
-use labyrinth_daedalus::{Design, RecordError, Recorder};
+use labyrinth_daedalus::{GameSettings, RecordError, Recorder};
 use labyrinth_maze::formats::read_puzzles;
 use labyrinth_maze::{Seed, Size};
-use labyrinth_viewer::pages::{self, Sight};
+use labyrinth_viewer::pages::{self, Visibility};
 use tokio::task::JoinHandle;
 
 use super::flags::Flags;
@@ -46,7 +46,8 @@ pub(super) fn start(flags: &Flags, seed: Seed) -> anyhow::Result<Server> {
         interrupted.stop();
     });
     let (address, served) = (listener.local_addr()?, daedalus.clone());
-    let pages = pages::game(&daedalus, if flags.server.reveal { Sight::Whole } else { Sight::Seen });
+    let pages =
+        pages::game(&daedalus, if flags.server.reveal { Visibility::Whole } else { Visibility::Seen });
     let serving = tokio::spawn(async move { served.serve(listener, pages).await });
     let server = Server { daedalus, address, serving };
     if flags.server.gui {
@@ -55,10 +56,10 @@ pub(super) fn start(flags: &Flags, seed: Seed) -> anyhow::Result<Server> {
     Ok(server)
 }
 
-fn design(flags: &Flags) -> anyhow::Result<Design> {
+fn design(flags: &Flags) -> anyhow::Result<GameSettings> {
     let design = match &flags.server.maze_file {
-        Some(path) => Design::listed(read_puzzles(path)?)?,
-        None => Design::new(
+        Some(path) => GameSettings::listed(read_puzzles(path)?)?,
+        None => GameSettings::new(
             flags.maze.unwrap_or_default(),
             flags.width.unwrap_or(Size::CONTEST.width()),
             flags.height.unwrap_or(Size::CONTEST.height()),

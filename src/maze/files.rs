@@ -4,7 +4,7 @@ use std::io;
 use std::path::Path;
 
 use anyhow::{Context, bail, ensure};
-use labyrinth_maze::{Course, formats};
+use labyrinth_maze::{MarkedMaze, formats};
 use labyrinth_viewer::pictures::Kind;
 
 use super::flags::{CourseFlags, FileFlags};
@@ -50,11 +50,11 @@ pub(super) fn rewrite(flags: &FileFlags, solve: bool) -> anyhow::Result<()> {
 }
 
 /// The mazes of a file that the flags choose. There is at least one.
-pub(super) fn read(file: &Path, flags: &CourseFlags) -> anyhow::Result<Vec<Course>> {
+pub(super) fn read(file: &Path, flags: &CourseFlags) -> anyhow::Result<Vec<MarkedMaze>> {
     let _spinner =
         file.metadata().is_ok_and(|file| file.len() >= LARGE_FILE).then(|| progress::busy("reading"));
     let mut courses =
-        if file == "-" { formats::read_from(io::stdin(), &name(file)) } else { formats::read_courses(file) }?;
+        if file == "-" { formats::read_from(io::stdin(), &name(file)) } else { formats::read_mazes(file) }?;
     if let Some(number) = flags.pick.map(|number| number as usize) {
         let held = counted(courses.len() as u64, "maze");
         ensure!(number <= courses.len(), "{} holds {held}, so --pick can't take maze {number}", name(file));
@@ -64,12 +64,12 @@ pub(super) fn read(file: &Path, flags: &CourseFlags) -> anyhow::Result<Vec<Cours
 }
 
 /// Applies `--start` and `--goal`.
-pub(super) fn place(course: Course, flags: &CourseFlags) -> anyhow::Result<Course> {
+pub(super) fn place(course: MarkedMaze, flags: &CourseFlags) -> anyhow::Result<MarkedMaze> {
     let start = flags.start.unwrap_or(course.start());
     course.with_start(start).context("--start")?.with_goals(flags.goal.clone()).context("--goal")
 }
 
-pub(super) fn rooms(courses: &[Course]) -> u64 {
+pub(super) fn rooms(courses: &[MarkedMaze]) -> u64 {
     courses.iter().map(|course| course.size().area() as u64).sum()
 }
 

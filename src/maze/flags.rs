@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
-use labyrinth_maze::{Construction, Room, Size};
+use labyrinth_maze::{Algorithm, Room, Size};
 
 const EXAMPLES: &str = "Examples:
   maze 10x10 -a wilson -s
@@ -59,7 +59,7 @@ pub(super) struct GenerateFlags {
 pub(super) struct RecipeFlags {
     /// How to build the maze [default: dfs]
     #[arg(short, long, value_name = "NAME", value_parser = algorithm)]
-    pub algorithm: Option<Construction>,
+    pub algorithm: Option<Algorithm>,
     /// Open this share of dead ends into loops, from 0 to 1
     #[arg(long, value_name = "SHARE", value_parser = share, allow_negative_numbers = true)]
     pub braid: Option<f64>,
@@ -140,7 +140,7 @@ pub(super) struct StatsFlags {
 }
 
 fn algorithms_help() -> String {
-    let lines = Construction::all().map(|each| format!("\n  {each:16} {}", each.summary()));
+    let lines = Algorithm::all().map(|each| format!("\n  {each:16} {}", each.summary()));
     format!("Algorithms:{}", lines.collect::<String>())
 }
 
@@ -161,13 +161,13 @@ pub(super) fn size(text: &str) -> Result<Size, String> {
     }
 }
 
-fn algorithm(name: &str) -> Result<Construction, String> {
+fn algorithm(name: &str) -> Result<Algorithm, String> {
     if name.trim().eq_ignore_ascii_case("adaptive") {
         return Err("adaptive is no construction, but a Daedalus that learns which mazes his opponent does \
                     worst on: play him with `daedalus --maze adaptive`"
             .to_owned());
     }
-    name.parse::<Construction>().map_err(|error| error.to_string())
+    name.parse::<Algorithm>().map_err(|error| error.to_string())
 }
 
 fn share(text: &str) -> Result<f64, &'static str> {

@@ -5,7 +5,7 @@ use std::io::{self, IsTerminal};
 use anyhow::ensure;
 use indicatif::ProgressBar;
 use labyrinth_maze::formats::Format;
-use labyrinth_maze::{Course, Recipe, Seed, Size};
+use labyrinth_maze::{MarkedMaze, MazeSpec, Seed, Size};
 use labyrinth_viewer::pictures::Kind;
 
 use super::flags::{GenerateFlags, RecipeFlags};
@@ -15,7 +15,7 @@ use crate::terminal;
 
 /// The mazes that the flags ask for.
 pub(super) struct Batch {
-    pub recipe: Recipe,
+    pub recipe: MazeSpec,
     pub seed: Seed,
     pub count: u64,
 }
@@ -30,7 +30,7 @@ impl Batch {
             size.area()
         );
         Ok(Self {
-            recipe: Recipe::new(construction, size).braided(flags.braid.unwrap_or(0.0)),
+            recipe: MazeSpec::new(construction, size).braided(flags.braid.unwrap_or(0.0)),
             seed: flags.seed.map_or_else(Seed::secret, Seed::new),
             count: flags.count.unwrap_or(1),
         })
@@ -41,8 +41,8 @@ impl Batch {
     }
 
     /// The maze at `index`, from corner to corner. `progress` hears of the rooms built so far.
-    pub fn course(&self, index: u64, progress: impl FnMut(usize)) -> Course {
-        Course::corner_to_corner(self.recipe.maze_with_progress(self.seed_at(index), progress))
+    pub fn course(&self, index: u64, progress: impl FnMut(usize)) -> MarkedMaze {
+        MarkedMaze::corner_to_corner(self.recipe.maze_with_progress(self.seed_at(index), progress))
     }
 
     /// The first maze is that of the seed itself, however many follow.
@@ -77,7 +77,7 @@ pub(super) fn run(flags: &GenerateFlags) -> anyhow::Result<()> {
     Ok(())
 }
 
-fn build(batch: &Batch, index: u64, form: Form, bar: &ProgressBar) -> Course {
+fn build(batch: &Batch, index: u64, form: Form, bar: &ProgressBar) -> MarkedMaze {
     let before = index * batch.recipe.size().area() as u64;
     let progress = |rooms: usize| bar.set_position(before + rooms as u64);
     if form == Form::Data(Format::Mazes) {

@@ -7,7 +7,7 @@ use anyhow::{Context, bail, ensure};
 use clap::ValueEnum;
 use indicatif::ProgressBar;
 use labyrinth_maze::formats::{Format, WriteError, Writer};
-use labyrinth_maze::{Course, Recipe, Seed, Size, Way};
+use labyrinth_maze::{MarkedMaze, MazeSpec, Route, Seed, Size};
 use labyrinth_viewer::pictures::{Kind, PictureError, Style};
 
 use super::destination::write_to;
@@ -75,7 +75,7 @@ impl<'a> Output<'a> {
         }
     }
 
-    pub fn animate(&self, recipe: &Recipe, seed: Seed) -> anyhow::Result<()> {
+    pub fn animate(&self, recipe: &MazeSpec, seed: Seed) -> anyhow::Result<()> {
         let _spinner = progress::busy("drawing frames");
         let solved = self.solution != Solution::Hidden;
         write_to(self.path, |out| self.style.gif(recipe, seed, solved, out).map_err(from_picture))
@@ -84,7 +84,7 @@ impl<'a> Output<'a> {
     /// Writes each course with its way, moving `bar` on by its rooms.
     pub fn write(
         &self,
-        courses: impl Iterator<Item = anyhow::Result<(Course, Option<Way>)>>,
+        courses: impl Iterator<Item = anyhow::Result<(MarkedMaze, Option<Route>)>>,
         bar: &ProgressBar,
     ) -> anyhow::Result<()> {
         let captioned = self.solution == Solution::Captioned;
@@ -99,7 +99,7 @@ impl<'a> Output<'a> {
                 bar.set_message("(writing)");
             }
         });
-        let mut caption = |way: Option<Way>, out: &mut dyn Write| {
+        let mut caption = |way: Option<Route>, out: &mut dyn Write| {
             let Some(way) = way.filter(|_| captioned) else { return Ok(()) };
             let line = format!("Shortest way: {}", counted(way.steps() as u64, "step"));
             if inline {

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use anyhow::{anyhow, ensure};
-use labyrinth_maze::{Course, Seed, Size, Statistics};
+use labyrinth_maze::{MarkedMaze, Seed, Size, Statistics};
 use serde_json::{Value, json};
 
 use super::flags::{self, StatsFlags};
@@ -42,7 +42,7 @@ pub(super) fn run(flags: &StatsFlags) -> anyhow::Result<()> {
 }
 
 fn measure(
-    courses: impl Iterator<Item = anyhow::Result<Course>>,
+    courses: impl Iterator<Item = anyhow::Result<MarkedMaze>>,
     rooms: u64,
     seed: Seed,
 ) -> anyhow::Result<Totals> {

@@ -2,7 +2,7 @@ use std::io::{BufRead, BufReader, Write};
 use std::net::TcpListener;
 use std::process::exit;
 
-use labyrinth_daedalus::{Answer, Dealer, Design, Game, Refusal};
+use labyrinth_daedalus::{Answer, Game, GameSettings, GameSource, Refusal};
 use labyrinth_maze::{Direction, Seed, Walls};
 use labyrinth_protocol::Reply;
 
@@ -11,10 +11,10 @@ use crate::hang;
 /// As in 2015: it logs every request, has no step limit, and exits with 1 at `/done`.
 pub fn run(habit: &str, port: u16, seed: u64) {
     let maze = if habit == "cheat" { "cheattwo" } else { "prim" };
-    let design = Design::new(maze.parse().unwrap(), 15, 10)
+    let design = GameSettings::new(maze.parse().unwrap(), 15, 10)
         .unwrap()
         .with_max_steps(Some(if habit == "impatient" { 1 } else { 1_000_000 }));
-    let mut dealer = Dealer::new(design.unwrap(), Seed::new(seed));
+    let mut dealer = GameSource::new(design.unwrap(), Seed::new(seed));
     let mut game: Option<Game> = None;
     for mut stream in TcpListener::bind(("127.0.0.1", port)).unwrap().incoming().map(Result::unwrap) {
         for line in BufReader::new(stream.try_clone().unwrap()).lines().map_while(Result::ok) {
@@ -24,12 +24,12 @@ pub fn run(habit: &str, port: u16, seed: u64) {
             println!("[log] {path}");
             let answer = match (path, path.strip_prefix("/move/").map(Direction::from_name)) {
                 ("/done", _) => exit(1),
-                ("/awake", _) => Some(Answer::Room(game.insert(dealer.deal()).umpire().walls())),
+                ("/awake", _) => Some(Answer::Room(game.insert(dealer.next_game()).state().walls())),
                 (_, Some(None)) => Some(Answer::Room(Walls::NONE)),
                 (_, Some(direction)) => game.as_mut().map(|game| game.step(direction)),
                 _ => None,
             };
-            let in_second_game = dealer.dealt() == 2 && path != "/awake";
+            let in_second_game = dealer.game_number() == 2 && path != "/awake";
             let answer = answer.map(|answer| match (habit, answer) {
                 ("crash", _) if in_second_game => panic!("nil pointer"),
                 ("hang", _) if in_second_game => hang(),

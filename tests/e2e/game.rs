@@ -84,7 +84,7 @@ fn a_killed_server_has_recorded_every_finished_game() {
     {
         let expected = json!({"version": 1, "player": "a\"\nb", "game": game, "max_steps": 4, "maze": CORRIDOR, "moves": moves, "outcome": outcome});
         assert_eq!(serde_json::from_str::<Value>(line).unwrap(), expected);
-        assert_eq!(json!(line.parse::<Record>().unwrap().replay().unwrap().umpire().outcome()), outcome);
+        assert_eq!(json!(line.parse::<Record>().unwrap().replay().unwrap().state().outcome()), outcome);
     }
 }
 

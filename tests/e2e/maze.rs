@@ -5,7 +5,7 @@ use std::io::{BufRead, BufReader};
 use std::os::unix::fs::{PermissionsExt, symlink};
 use std::process::Stdio;
 
-use labyrinth_maze::{Construction, Recipe, Seed, Size};
+use labyrinth_maze::{Algorithm, MazeSpec, Seed, Size};
 use serde_json::json;
 
 use crate::support::{Ended, Folder, assert_has};
@@ -56,8 +56,8 @@ fn solve_marks_the_way_from_corner_to_corner() {
 fn a_seed_gives_the_library_s_maze_and_no_seed_a_new_one() {
     let folder = Folder::new();
     let help = folder.run("maze --help").ok();
-    for each in Construction::all() {
-        let game = Recipe::new(each, Size::new(6, 5).unwrap()).braided(0.5).puzzle(Seed::new(0));
+    for each in Algorithm::all() {
+        let game = MazeSpec::new(each, Size::new(6, 5).unwrap()).braided(0.5).puzzle(Seed::new(0));
         assert_eq!(
             folder.run(&format!("maze 6x5 -a {each} --braid 0.5 --seed 0 -f mazes")).ok(),
             format!("{game}\n")

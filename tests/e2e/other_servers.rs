@@ -6,7 +6,7 @@ use std::process::Stdio;
 use std::sync::mpsc::{self, Receiver};
 use std::thread;
 
-use labyrinth_daedalus::{Dealer, Design, Game};
+use labyrinth_daedalus::{Game, GameSettings, GameSource};
 use labyrinth_maze::{Direction, Seed, Walls};
 use labyrinth_protocol::Reply;
 use nix::sys::signal::{Signal, kill};
@@ -60,10 +60,11 @@ fn serve(script: impl FnMut(&str) -> Act + Send + 'static) -> (String, Receiver<
 
 /// The routes of 2015 and no others, no word of the step limit, and no answer to `/done`.
 fn server_of_2015(max_steps: u32) -> impl FnMut(&str) -> Act + Send {
-    let mut dealer = Dealer::new(Design::default().with_max_steps(Some(max_steps)).unwrap(), Seed::new(1));
+    let mut dealer =
+        GameSource::new(GameSettings::default().with_max_steps(Some(max_steps)).unwrap(), Seed::new(1));
     let mut game: Option<Game> = None;
     move |path| match (path, path.strip_prefix("/move/")) {
-        ("/awake", _) => Reply::room(game.insert(dealer.deal()).umpire().walls()).into(),
+        ("/awake", _) => Reply::room(game.insert(dealer.next_game()).state().walls()).into(),
         ("/done", _) => Act::HangUp,
         (_, Some(name)) => Reply::from(game.as_mut().unwrap().step(Direction::from_name(name))).into(),
         _ => Act::Answer(404, "404 page not found".to_owned()),
@@ -80,7 +81,7 @@ fn failing(mut fault: impl FnMut(&str) -> Act + Send) -> impl FnMut(&str) -> Act
 }
 
 fn room(walls: &str) -> Act {
-    Reply::room(Walls::from_iter(Direction::read(walls).unwrap())).into()
+    Reply::room(Walls::from_iter(Direction::from_letters(walls).unwrap())).into()
 }
 
 #[test]
@@ -117,8 +118,8 @@ fn each_new_room_costs_one_request_where_the_server_can_walk() {
     });
     folder.run(&icarus).ok();
     let game = folder.read("games").parse::<labyrinth_daedalus::Record>().unwrap().replay().unwrap();
-    let rooms = game.trail().collect::<std::collections::HashSet<_>>().len();
-    assert!(game.umpire().steps() as usize > rooms);
+    let rooms = game.path().collect::<std::collections::HashSet<_>>().len();
+    assert!(game.state().steps() as usize > rooms);
     assert_eq!(asked.try_iter().count(), rooms + 1);
 }
 

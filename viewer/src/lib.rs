@@ -1,4 +1,5 @@
 //! Maze pictures and the browser pages of the Labyrinth game.
 
+mod deprecated;
 pub mod pages;
 pub mod pictures;

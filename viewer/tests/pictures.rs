@@ -2,7 +2,7 @@
 
 use std::io::Cursor;
 
-use labyrinth_maze::{Construction, Course, Direction, Recipe, Room, Seed, Size};
+use labyrinth_maze::{Algorithm, Direction, MarkedMaze, MazeSpec, Room, Seed, Size};
 use labyrinth_viewer::pictures::Style;
 
 const CELL: u32 = 20;
@@ -29,15 +29,15 @@ impl Image {
     }
 }
 
-fn recipe(name: &str) -> Recipe {
-    Recipe::new(name.parse().unwrap(), Size::new(7, 5).unwrap())
+fn recipe(name: &str) -> MazeSpec {
+    MazeSpec::new(name.parse().unwrap(), Size::new(7, 5).unwrap())
 }
 
-fn course(name: &str) -> Course {
-    Course::corner_to_corner(recipe(name).maze(Seed::new(1)))
+fn course(name: &str) -> MarkedMaze {
+    MarkedMaze::corner_to_corner(recipe(name).maze(Seed::new(1)))
 }
 
-fn png(style: Style, course: &Course, solved: bool) -> Image {
+fn png(style: Style, course: &MarkedMaze, solved: bool) -> Image {
     let mut bytes = Vec::new();
     style.png(course, course.solve().ok().filter(|_| solved).as_ref(), &mut bytes).unwrap();
     Image::from_png(&bytes)
@@ -88,7 +88,7 @@ fn an_svg_has_a_block_for_each_straight_wall() {
 #[test]
 fn a_gif_plays_up_to_the_finished_picture() {
     let style = Style::default().cell(CELL).heat(true);
-    for name in Construction::all().map(Construction::name) {
+    for name in Algorithm::all().map(Algorithm::name) {
         let (mut bytes, finished) = (Vec::new(), png(style, &course(name), true));
         style.gif(&recipe(name), Seed::new(1), true, &mut bytes).unwrap();
         let mut decoder = gif::DecodeOptions::new().read_info(&bytes[..]).unwrap();

@@ -5,7 +5,7 @@
 //! factors. Against a fair Daedalus such a bet ever grows x-fold with chance at most 1/x, however
 //! the games were played and whenever they stopped, so the false alarms of all tests simply add up.
 
-use labyrinth_icarus::Spot;
+use labyrinth_icarus::Offset;
 
 use super::trace::Trace;
 use super::traits::{FAMILIES, Prospect, Trait};
@@ -106,7 +106,7 @@ pub(super) fn weigh(traces: &[Trace], audit: &mut Audit) {
         }
     }
 
-    let start = |along: fn(Spot) -> i32, spans: &dyn Fn((u32, u32)) -> bool| -> Vec<_> {
+    let start = |along: fn(Offset) -> i32, spans: &dyn Fn((u32, u32)) -> bool| -> Vec<_> {
         extents
             .iter()
             .map(|extent| spans(extent.sides()).then(|| along(extent.top_left).unsigned_abs()))

@@ -8,7 +8,7 @@ mod traits;
 use std::fmt;
 use std::time::{Duration, Instant};
 
-use labyrinth_daedalus::{Dealer, Design};
+use labyrinth_daedalus::{GameSettings, GameSource};
 use labyrinth_icarus::{Client, ClientError, Flavour, Icarus};
 use labyrinth_maze::{Seed, Size};
 use labyrinth_protocol::SessionRequest;
@@ -16,7 +16,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::pairing::{Remote, Rules, Table};
 use crate::program::Load;
-use crate::{Conduct, FaultKind, Method, Program, TimeLimits};
+use crate::{FaultKind, FaultLog, Method, Program, TimeLimits};
 use trace::Traces;
 
 /// Bounds the memory that traces take on large mazes.
@@ -27,7 +27,7 @@ const MOST_STEPS: usize = 20_000_000;
 #[non_exhaustive]
 pub enum Subject {
     /// Our own Daedalus, in process.
-    Design(Design),
+    Design(GameSettings),
     /// A server to start.
     Program(Program),
     /// A server that is running. It is left running, and a session is used if it has them.
@@ -80,10 +80,10 @@ pub enum AuditError {
     Client(#[from] ClientError),
     /// The server failed in a way that says nothing of its honesty.
     #[error("{}", Faults(.0))]
-    Failed(Conduct),
+    Failed(FaultLog),
 }
 
-struct Faults<'a>(&'a Conduct);
+struct Faults<'a>(&'a FaultLog);
 
 impl fmt::Display for Faults<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -201,7 +201,7 @@ impl Auditor {
     async fn table<'a>(&self, subject: &Subject, rules: Rules<'a>) -> Result<Table<'a>, ClientError> {
         let (remote, agreed) = match subject {
             Subject::Design(design) => {
-                return Ok(Table::local(Dealer::new(design.clone(), self.seed), Method::Games));
+                return Ok(Table::local(GameSource::new(design.clone(), self.seed), Method::Games));
             }
             Subject::Program(program) => {
                 let told = self.size.unwrap_or(Size::CONTEST);
@@ -221,8 +221,9 @@ impl Auditor {
                 }
             }
         };
-        let bounds = agreed.unwrap_or(Size::new(Design::MAX_SIDE, Design::MAX_SIDE).expect("a valid size"));
-        Ok(Table::relay(remote, bounds, Design::default_max_steps(bounds), rules).await)
+        let bounds = agreed
+            .unwrap_or(Size::new(GameSettings::MAX_SIDE, GameSettings::MAX_SIDE).expect("a valid size"));
+        Ok(Table::relay(remote, bounds, GameSettings::default_max_steps(bounds), rules).await)
     }
 }
 

@@ -1,6 +1,6 @@
 //! What the auditor saw of each game, and when a server begins to repeat itself.
 
-use labyrinth_icarus::{Map, Spot};
+use labyrinth_icarus::{Map, Offset};
 use labyrinth_maze::{Direction, Walls};
 
 use crate::extent::Extent;
@@ -21,7 +21,7 @@ pub(super) struct Threshold<'a> {
     pub(super) map: &'a Map,
     pub(super) extent: Extent,
     pub(super) direction: Direction,
-    pub(super) target: Spot,
+    pub(super) target: Offset,
     /// The length of the way by which the new room was first reached.
     pub(super) depth: u32,
 }
@@ -33,10 +33,10 @@ impl Trace {
         let mut extent = Extent::default();
         let Some(&start) = self.seen.first() else { return extent };
         let (mut map, mut depths) = (Map::new(start), vec![0]);
-        extent.include_doors(Spot::default(), start);
+        extent.include_doors(Offset::default(), start);
         for (step, &direction) in self.moves.iter().enumerate() {
             let (here, seen) = (map.here(), self.seen.get(step + 1).copied());
-            let target = map.spot(here).toward(direction);
+            let target = map.offset(here).toward(direction);
             if map.unexplored(here).contains(direction) {
                 let depth = depths[here.index()] + 1;
                 visit(&Threshold { map: &map, extent, direction, target, depth }, seen.is_none());
@@ -61,9 +61,9 @@ impl Traces {
     pub(super) fn add(&mut self, played: Played) {
         let trace = match played.course {
             Course::Dealt(game) => {
-                let shown = game.umpire().moves().len() + usize::from(!played.solved);
-                let seen = game.trail().take(shown).map(|room| game.puzzle().maze().walls(room)).collect();
-                Trace { moves: game.umpire().moves().to_vec(), seen }
+                let shown = game.state().moves().len() + usize::from(!played.solved);
+                let seen = game.path().take(shown).map(|room| game.puzzle().maze().walls(room)).collect();
+                Trace { moves: game.state().moves().to_vec(), seen }
             }
             Course::Relayed(umpire, seen) => Trace { moves: umpire.moves().to_vec(), seen },
             Course::Unplayed => return,

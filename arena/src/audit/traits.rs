@@ -1,7 +1,7 @@
 //! What can be known of a room before entering it. Under fair placement, none of it changes the
 //! chance that the treasure is there.
 
-use labyrinth_icarus::Spot;
+use labyrinth_icarus::Offset;
 use labyrinth_maze::Direction;
 
 use super::trace::Threshold;
@@ -19,7 +19,7 @@ pub(super) struct Prospect {
     /// Its distance by the way walked, and as the crow walks, as shares of width plus height.
     depth: f64,
     reach: f64,
-    from_start: Spot,
+    from_start: Offset,
     direction: Direction,
 }
 

@@ -4,13 +4,13 @@ use std::convert::Infallible;
 use std::process::ExitStatus;
 
 use labyrinth_daedalus::server::{Request, Response};
-use labyrinth_daedalus::{Answer, Dealer, Design, Refusal};
-use labyrinth_maze::{Construction, Recipe, Seed, Size};
+use labyrinth_daedalus::{Answer, GameSettings, GameSource, Refusal};
+use labyrinth_maze::{Algorithm, MazeSpec, Seed, Size};
 
 use super::{Checklist, Status};
 use crate::pairing::{Referee, Rules, Spectator, Table};
 use crate::program::Load;
-use crate::{CommandError, Conduct, FaultKind, Method, Program, TimeLimits};
+use crate::{CommandError, FaultKind, FaultLog, Method, Program, TimeLimits};
 
 const STARTS: &str = "starts, and connects to its port";
 const SPEAKS: &str = "sends only requests of the protocol";
@@ -34,7 +34,7 @@ pub async fn check_bot(program: &Program, seed: Seed, limits: TimeLimits) -> Res
     let list = Checklist::new(&[STARTS, SPEAKS, WAKES, MOVES, STOPS, SURVIVES, COUNTS, ENDS, LEAVES]);
     let mut watcher = Watcher { list, moved: false, said_done: false, exit: None, late_requests: 0 };
 
-    let conduct = watcher.watch(program, Dealer::new(Design::default(), seed), GAMES, limits).await;
+    let conduct = watcher.watch(program, GameSource::new(GameSettings::default(), seed), GAMES, limits).await;
     let list = &mut watcher.list;
     if conduct.started {
         [STARTS, SPEAKS, SURVIVES, COUNTS].into_iter().for_each(|rule| list.pass(rule));
@@ -72,14 +72,14 @@ pub async fn check_bot(program: &Program, seed: Seed, limits: TimeLimits) -> Res
     Ok(watcher.list)
 }
 
-fn out_of_reach(seed: Seed) -> Dealer {
+fn out_of_reach(seed: Seed) -> GameSource {
     let puzzles = (0..)
-        .map(|index| Recipe::new(Construction::default(), Size::CONTEST).puzzle(seed.derive("far", index)));
+        .map(|index| MazeSpec::new(Algorithm::default(), Size::CONTEST).puzzle(seed.derive("far", index)));
     let far = puzzles
         .filter(|puzzle| puzzle.maze().distances(puzzle.start()).to(puzzle.treasure()) > Some(SHORT_LIMIT));
-    let design = Design::listed(far.take(SHORT_GAMES as usize).collect())
+    let design = GameSettings::listed(far.take(SHORT_GAMES as usize).collect())
         .and_then(|design| design.with_max_steps(Some(SHORT_LIMIT)));
-    Dealer::new(design.expect("contest mazes are playable"), seed)
+    GameSource::new(design.expect("contest mazes are playable"), seed)
 }
 
 struct Watcher {
@@ -92,7 +92,13 @@ struct Watcher {
 }
 
 impl Watcher {
-    async fn watch(&mut self, program: &Program, dealer: Dealer, games: u64, limits: TimeLimits) -> Conduct {
+    async fn watch(
+        &mut self,
+        program: &Program,
+        dealer: GameSource,
+        games: u64,
+        limits: TimeLimits,
+    ) -> FaultLog {
         let (mut table, load) = (Table::local(dealer, Method::Games), Load::new());
         self.list.recent.clear();
         let referee = Referee::new(&mut table, Rules { games, limits, restarts: 0, load: &load }, self);
@@ -134,7 +140,7 @@ impl Spectator for Watcher {
                 list.fail(MOVES, "it went on trying moves that were refused")
             }
             Some(Answer::Refused(Refusal::AlreadyWon)) => list.fail(STOPS, "the game was won"),
-            Some(Answer::Refused(Refusal::OutOfSteps | Refusal::LetGo)) => {
+            Some(Answer::Refused(Refusal::OutOfSteps | Refusal::GameOver)) => {
                 self.late_requests += 1;
                 if self.late_requests > REQUESTS_TO_LEAVE {
                     list.fail(LEAVES, "an answer with victory true ends the game, even with error true");

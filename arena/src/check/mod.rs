@@ -10,7 +10,7 @@ use serde::Serialize;
 pub use bot::check_bot;
 pub use server::check_server;
 
-use crate::Conduct;
+use crate::FaultLog;
 
 /// How many exchanges lead up to the one that broke a rule.
 const SHOWN_EXCHANGES: usize = 3;
@@ -49,7 +49,7 @@ pub struct Checklist {
     /// Every rule, in order.
     pub checks: Vec<Check>,
     /// Holds the end of the program's log.
-    pub conduct: Conduct,
+    pub conduct: FaultLog,
     recent: VecDeque<String>,
 }
 
@@ -59,7 +59,7 @@ impl Checklist {
             .iter()
             .map(|&rule| Check { rule, status: Status::NotTried, evidence: Vec::new() })
             .collect();
-        Self { checks, conduct: Conduct::default(), recent: VecDeque::new() }
+        Self { checks, conduct: FaultLog::default(), recent: VecDeque::new() }
     }
 
     /// Whether no rule has [failed](Status::Failed).

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use labyrinth_daedalus::Design;
+use labyrinth_daedalus::GameSettings;
 use labyrinth_icarus::{Flavour, Icarus};
 use labyrinth_maze::{Direction, Seed, Size, Walls};
 use labyrinth_protocol::Reply;
@@ -134,8 +134,9 @@ impl Checker {
                     self.bump(wall).await?;
                 }
                 let (status, reply) = self.ask(&format!("/move/{direction}")).await?;
-                let is_at_own_limit =
-                    steps >= Design::default_max_steps(Size::CONTEST) && reply.error && !reply.is_wall();
+                let is_at_own_limit = steps >= GameSettings::default_max_steps(Size::CONTEST)
+                    && reply.error
+                    && !reply.is_wall();
                 if (steps == 0 && reply.is_already_won()) || is_at_own_limit {
                     return Some(());
                 }

@@ -12,7 +12,7 @@ use tokio_util::sync::CancellationToken;
 use tokio_util::task::AbortOnDropHandle;
 
 use crate::program::{Process, Terms};
-use crate::{Conduct, Fault, FaultKind, Program};
+use crate::{Fault, FaultKind, FaultLog, Program};
 
 pub(super) enum Event {
     Asked(Request, oneshot::Sender<Response>),
@@ -49,7 +49,7 @@ impl Bot {
         });
         let on_stray =
             move |stray: String| drop(strays.try_send(Event::Stray(stray.chars().take(200).collect())));
-        let listening = server::listen_noting_strays(
+        let listening = server::listen_reporting_invalid(
             listener,
             routes.route("/healthz", get(())),
             CancellationToken::new(),
@@ -74,7 +74,7 @@ impl Bot {
     }
 
     /// Gives it `grace` to end by itself, and returns its status if it does.
-    pub(super) async fn stop(mut self, grace: Duration, conduct: &mut Conduct) -> Option<ExitStatus> {
+    pub(super) async fn stop(mut self, grace: Duration, conduct: &mut FaultLog) -> Option<ExitStatus> {
         let status = self.process.exit_within(grace).await;
         self.process.stop(conduct).await;
         status

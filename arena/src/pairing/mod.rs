@@ -16,7 +16,7 @@ pub(crate) use table::Table;
 
 use crate::program::Load;
 use crate::trial::Played;
-use crate::{Conduct, Player, TimeLimits};
+use crate::{FaultLog, Player, TimeLimits};
 
 /// What both sides of a pairing are held to.
 #[derive(Clone, Copy)]
@@ -35,7 +35,7 @@ pub(crate) async fn play<E>(
     table: &mut Table<'_>,
     rules: Rules<'_>,
     mut keep: impl AsyncFnMut(Played) -> Result<(), E>,
-) -> Result<Conduct, E> {
+) -> Result<FaultLog, E> {
     match player {
         Player::Builtin(flavour) => {
             let mut icarus = Icarus::new(*flavour, seed);
@@ -44,7 +44,7 @@ pub(crate) async fn play<E>(
                 // Games in process never wait, and must still notice Ctrl-C.
                 tokio::task::yield_now().await;
             }
-            Ok(Conduct::builtin())
+            Ok(FaultLog::builtin())
         }
         Player::Outside { program, .. } => Referee::new(table, rules, &mut ()).run(program, keep).await,
     }

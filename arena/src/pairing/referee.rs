@@ -3,8 +3,8 @@
 use std::process::ExitStatus;
 use std::time::Duration;
 
-use labyrinth_daedalus::server::{Request, Response, Walk};
-use labyrinth_daedalus::{Answer, Refusal, Umpire};
+use labyrinth_daedalus::server::{Request, Response, WalkProgress};
+use labyrinth_daedalus::{Answer, GameState, Refusal};
 use labyrinth_maze::Direction;
 use labyrinth_protocol::Tally;
 
@@ -12,7 +12,7 @@ use super::bot::{Bot, Event};
 use super::{Rules, Table};
 use crate::program::{Phase, Stopwatch};
 use crate::trial::Played;
-use crate::{Conduct, Fault, FaultKind, Program};
+use crate::{Fault, FaultKind, FaultLog, Program};
 
 /// How long a bot gets to end by itself after `/done`.
 const FAREWELL: Duration = Duration::from_secs(2);
@@ -35,7 +35,7 @@ pub(crate) struct Referee<'a, 'table, S> {
     table: &'a mut Table<'table>,
     rules: Rules<'a>,
     spectator: &'a mut S,
-    conduct: Conduct,
+    conduct: FaultLog,
     /// The games handed on. The one at the table, if any, is the next.
     finished: u64,
     /// The games that Daedalus failed to begin, which the bot can't know to count.
@@ -57,7 +57,7 @@ impl<'a, 'table, S: Spectator> Referee<'a, 'table, S> {
             table,
             rules,
             spectator,
-            conduct: Conduct::default(),
+            conduct: FaultLog::default(),
             finished: 0,
             unseen: 0,
             tally: Tally::default(),
@@ -69,7 +69,7 @@ impl<'a, 'table, S: Spectator> Referee<'a, 'table, S> {
         mut self,
         program: &Program,
         mut keep: impl AsyncFnMut(Played) -> Result<(), E>,
-    ) -> Result<Conduct, E> {
+    ) -> Result<FaultLog, E> {
         for _ in 0..=self.rules.restarts {
             if !self.table.is_open() {
                 break;
@@ -133,7 +133,7 @@ impl<'a, 'table, S: Spectator> Referee<'a, 'table, S> {
                 Request::Walk(None) => Some(Response::Walk(self.step(None).await, 0)),
                 Request::Walk(Some(moves)) => Some(self.walk(moves).await),
                 Request::Neighbours => Some(Response::Neighbours(
-                    self.table.umpire().map_or(Answer::Refused(Refusal::NotAwake), Umpire::look),
+                    self.table.state().map_or(Answer::Refused(Refusal::NotAwake), GameState::look),
                 )),
                 Request::Done => {
                     self.hand_on(keep).await?;
@@ -172,7 +172,7 @@ impl<'a, 'table, S: Spectator> Referee<'a, 'table, S> {
         }
         while self.finished < self.rules.games {
             self.table.awake().await;
-            if let Some(umpire) = self.table.umpire() {
+            if let Some(umpire) = self.table.state() {
                 return Ok(Some(Response::Awake(umpire.walls(), umpire.max_steps())));
             }
             self.finished += 1;
@@ -190,9 +190,9 @@ impl<'a, 'table, S: Spectator> Referee<'a, 'table, S> {
     }
 
     async fn walk(&mut self, moves: &[Direction]) -> Response {
-        let mut walk = Walk::default();
+        let mut walk = WalkProgress::default();
         for &direction in moves {
-            if !walk.goes_on_after(self.table.step(Some(direction)).await) {
+            if !walk.continues_after(self.table.step(Some(direction)).await) {
                 break;
             }
         }
@@ -201,18 +201,18 @@ impl<'a, 'table, S: Spectator> Referee<'a, 'table, S> {
 
     /// Ends the game at the table, if there is one.
     async fn hand_on<E>(&mut self, keep: &mut impl AsyncFnMut(Played) -> Result<(), E>) -> Result<(), E> {
-        let Some(umpire) = self.table.umpire() else { return Ok(()) };
+        let Some(umpire) = self.table.state() else { return Ok(()) };
         self.tally += umpire.tally();
         self.finished += 1;
         keep(self.table.finish()).await
     }
 
     fn is_playing(&self) -> bool {
-        self.table.umpire().is_some_and(|umpire| umpire.outcome().is_none())
+        self.table.state().is_some_and(|umpire| umpire.outcome().is_none())
     }
 
     fn begun(&self) -> u64 {
-        self.finished + u64::from(self.table.umpire().is_some())
+        self.finished + u64::from(self.table.state().is_some())
     }
 
     fn has_played_all(&self) -> bool {

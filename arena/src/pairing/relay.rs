@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use labyrinth_daedalus::{Answer, Outcome, Refusal, Umpire};
+use labyrinth_daedalus::{Answer, GameState, Outcome, Refusal};
 use labyrinth_icarus::{Client, ClientError, Icarus, Map};
 use labyrinth_maze::{Direction, Seed, Size, Walls};
 use labyrinth_protocol::Reply;
@@ -11,7 +11,7 @@ use super::Rules;
 use crate::extent::Extent;
 use crate::program::{Phase, Port, Process, Stopwatch, Terms};
 use crate::trial::{Course, Played};
-use crate::{Conduct, Fault, FaultKind, Program};
+use crate::{Fault, FaultKind, FaultLog, Program};
 
 /// How long a server gets to end by itself, and to show why a connection broke.
 const GRACE: Duration = Duration::from_millis(300);
@@ -30,7 +30,7 @@ struct Link {
 }
 
 struct Relayed {
-    umpire: Umpire,
+    umpire: GameState,
     map: Map,
     extent: Extent,
     seen: Vec<Walls>,
@@ -51,7 +51,7 @@ pub(crate) struct Relay<'a> {
     void: Option<FaultKind>,
     /// Why no more games can be played.
     closed_by: Option<FaultKind>,
-    conduct: Conduct,
+    conduct: FaultLog,
 }
 
 impl<'a> Relay<'a> {
@@ -71,7 +71,7 @@ impl<'a> Relay<'a> {
             game: None,
             void: None,
             closed_by: None,
-            conduct: Conduct::default(),
+            conduct: FaultLog::default(),
         };
         match relay.wake_server().await {
             Ok(walls) => relay.first_room = Some(walls),
@@ -91,7 +91,7 @@ impl<'a> Relay<'a> {
         self.max_steps
     }
 
-    pub(super) fn umpire(&self) -> Option<&Umpire> {
+    pub(super) fn state(&self) -> Option<&GameState> {
         self.game.as_ref().map(|game| &game.umpire)
     }
 
@@ -113,7 +113,7 @@ impl<'a> Relay<'a> {
             Ok(answer) => answer,
             Err(fault) => {
                 self.fail(fault).await;
-                Answer::Refused(Refusal::LetGo)
+                Answer::Refused(Refusal::GameOver)
             }
         }
     }
@@ -135,10 +135,10 @@ impl<'a> Relay<'a> {
 
     pub(super) async fn play(&mut self, icarus: &mut Icarus) -> Played {
         self.awake().await;
-        if let Some(umpire) = self.umpire() {
+        if let Some(umpire) = self.state() {
             icarus.awake(umpire.walls());
             loop {
-                let mut answer = Answer::Refused(Refusal::LetGo);
+                let mut answer = Answer::Refused(Refusal::GameOver);
                 for &direction in icarus.plan().unwrap_or_default() {
                     answer = self.step(Some(direction)).await;
                 }
@@ -153,7 +153,7 @@ impl<'a> Relay<'a> {
         self.finish()
     }
 
-    pub(super) async fn close(mut self) -> Conduct {
+    pub(super) async fn close(mut self) -> FaultLog {
         if let Some(link) = &mut self.link
             && !matches!(self.remote, Remote::Running(_, false))
         {
@@ -180,7 +180,7 @@ impl<'a> Relay<'a> {
             None => self.wake_server().await?,
         };
         let game = Relayed {
-            umpire: Umpire::new(walls, self.max_steps),
+            umpire: GameState::new(walls, self.max_steps),
             map: Map::new(walls),
             extent: Extent::default(),
             seen: vec![walls],
@@ -205,7 +205,7 @@ impl<'a> Relay<'a> {
                 let process = Process::start(program, &terms)?;
                 let client = Client::new(&format!("http://127.0.0.1:{}", terms.port))
                     .map_err(|error| FaultKind::CannotStart.because(error))?;
-                (client.with_patience(Duration::MAX), Some((process, port)))
+                (client.with_connect_timeout(Duration::MAX), Some((process, port)))
             }
         };
         // The stopwatch keeps the time.
@@ -214,7 +214,7 @@ impl<'a> Relay<'a> {
 
     async fn pass_on(&mut self, direction: Direction) -> Result<Answer, Fault> {
         let reply = self.ask(async |client| client.step(direction).await).await?;
-        let is_first_move = self.umpire().is_some_and(|umpire| umpire.steps() == 0);
+        let is_first_move = self.state().is_some_and(|umpire| umpire.steps() == 0);
         if reply.error && !(is_first_move && reply.is_already_won()) {
             return Err(self.false_refusal(direction, reply).await);
         }
@@ -317,7 +317,7 @@ impl Relayed {
         }
         let is_new = self.map.unexplored(self.map.here()).contains(direction);
         if reply.victory && !is_new {
-            let spot = self.map.spot(self.map.here()).toward(direction);
+            let spot = self.map.offset(self.map.here()).toward(direction);
             return Err(FaultKind::Contradiction.because(format_args!(
                 "the treasure appeared at {spot} from the start, which had been empty"
             )));
@@ -337,7 +337,7 @@ impl Relayed {
 
     fn check_new_room(&mut self, bounds: Size) -> Result<(), Fault> {
         let (map, here) = (&self.map, self.map.here());
-        self.extent.include_doors(map.spot(here), map.walls(here));
+        self.extent.include_doors(map.offset(here), map.walls(here));
         let (width, height) = self.extent.sides();
         if width > bounds.width() || height > bounds.height() {
             return Err(FaultKind::OutOfBounds.because(format_args!(

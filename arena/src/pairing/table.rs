@@ -1,13 +1,13 @@
 //! The Daedalus of a pairing, built in or outside.
 
-use labyrinth_daedalus::{Answer, Dealer, Design, Refusal, Umpire};
+use labyrinth_daedalus::{Answer, GameSettings, GameSource, GameState, Refusal};
 use labyrinth_icarus::Icarus;
 use labyrinth_maze::{Direction, Size};
 
 use super::Rules;
 use super::relay::{Relay, Remote};
 use crate::trial::{self, Played, Trial};
-use crate::{Conduct, Method};
+use crate::{FaultLog, Method};
 
 pub(crate) enum Table<'a> {
     Local(Box<Local>),
@@ -15,7 +15,7 @@ pub(crate) enum Table<'a> {
 }
 
 pub(crate) struct Local {
-    dealer: Dealer,
+    dealer: GameSource,
     method: Method,
     trial: Option<Trial>,
 }
@@ -26,7 +26,7 @@ impl<'a> Table<'a> {
         Self::Relay(Box::new(Relay::open(remote, bounds, max_steps, rules).await))
     }
 
-    pub(crate) fn local(dealer: Dealer, method: Method) -> Self {
+    pub(crate) fn local(dealer: GameSource, method: Method) -> Self {
         Self::Local(Box::new(Local { dealer, method, trial: None }))
     }
 
@@ -41,7 +41,7 @@ impl<'a> Table<'a> {
     /// The highest step limit that a game can have.
     pub(crate) fn max_steps(&self) -> u32 {
         match self {
-            Self::Local(local) => highest_limit(local.dealer.design()),
+            Self::Local(local) => highest_limit(local.dealer.settings()),
             Self::Relay(relay) => relay.max_steps(),
         }
     }
@@ -54,10 +54,10 @@ impl<'a> Table<'a> {
         }
     }
 
-    pub(crate) fn umpire(&self) -> Option<&Umpire> {
+    pub(crate) fn state(&self) -> Option<&GameState> {
         match self {
-            Self::Local(local) => local.trial.as_ref().map(Trial::umpire),
-            Self::Relay(relay) => relay.umpire(),
+            Self::Local(local) => local.trial.as_ref().map(Trial::state),
+            Self::Relay(relay) => relay.state(),
         }
     }
 
@@ -90,15 +90,15 @@ impl<'a> Table<'a> {
         }
     }
 
-    pub(crate) async fn close(self) -> Conduct {
+    pub(crate) async fn close(self) -> FaultLog {
         match self {
-            Self::Local(_) => Conduct::builtin(),
+            Self::Local(_) => FaultLog::builtin(),
             Self::Relay(relay) => relay.close().await,
         }
     }
 }
 
-fn highest_limit(design: &Design) -> u32 {
+fn highest_limit(design: &GameSettings) -> u32 {
     let listed = design.list().into_iter().flatten().map(|puzzle| puzzle.maze().size());
     let largest = listed.chain(design.kind().map(|(_, size)| size)).max_by_key(|size| size.area());
     design.max_steps(largest.unwrap_or(Size::CONTEST))

@@ -10,7 +10,7 @@ use tokio::time::{sleep, timeout};
 use super::log::Log;
 use super::reaper::Reaper;
 use super::{Program, Terms};
-use crate::{Conduct, Fault, FaultKind};
+use crate::{Fault, FaultKind, FaultLog};
 
 /// Output past this and `BYTES_PER_EXCHANGE` is a flood. The servers of 2015 log every request.
 const FREE_BYTES: u64 = 1 << 20;
@@ -78,7 +78,7 @@ impl Process {
     }
 
     /// Kills it, and puts its log and the faults of its output in `conduct`.
-    pub(crate) async fn stop(self, conduct: &mut Conduct) {
+    pub(crate) async fn stop(self, conduct: &mut FaultLog) {
         let Self { child, reaper, log, exchanges, mute_exchanges } = self;
         drop((reaper, child));
         for _ in 0..200 {

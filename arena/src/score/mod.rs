@@ -4,12 +4,12 @@ mod sample;
 
 use std::io;
 
-use labyrinth_daedalus::Design;
+use labyrinth_daedalus::GameSettings;
 use labyrinth_maze::Seed;
 use rayon::prelude::*;
 
 use crate::program::Load;
-use crate::{Conduct, Estimate, MAX_GAMES, Method, Player, TimeLimits};
+use crate::{Estimate, FaultLog, MAX_GAMES, Method, Player, TimeLimits};
 use sample::Sample;
 
 /// The length of one run, where games depend on each other.
@@ -43,7 +43,7 @@ pub struct Row {
     /// The least that anyone can score in the same games, where that is known.
     pub best_possible: Option<f64>,
     /// How an outside bot behaved.
-    pub conduct: Conduct,
+    pub conduct: FaultLog,
 }
 
 /// The scores of several players on the same mazes.
@@ -114,7 +114,7 @@ impl Scorer {
     pub fn score(
         &self,
         players: &[Player],
-        design: &Design,
+        design: &GameSettings,
         progress: impl Fn() + Sync,
     ) -> io::Result<Scores> {
         let load = Load::new();

@@ -4,7 +4,7 @@ use std::convert::Infallible;
 use std::io;
 use std::ops::Range;
 
-use labyrinth_daedalus::{Dealer, Design};
+use labyrinth_daedalus::{GameSettings, GameSource};
 use labyrinth_icarus::Icarus;
 use labyrinth_maze::Seed;
 use rayon::prelude::*;
@@ -14,7 +14,7 @@ use crate::pairing::{self, Rules, Table};
 use crate::program::Load;
 use crate::stats::{Groups, group_of};
 use crate::trial::{self, Course, Played};
-use crate::{Conduct, Estimate, MAX_GAMES, Method, Player, TimeLimits};
+use crate::{Estimate, FaultLog, MAX_GAMES, Method, Player, TimeLimits};
 
 /// Independent games are shared among threads in batches of this many.
 const BATCH_GAMES: u64 = 50;
@@ -23,7 +23,7 @@ const GROUPS: u64 = 10_000;
 
 pub(super) struct Sample<'a> {
     player: &'a Player,
-    design: &'a Design,
+    design: &'a GameSettings,
     method: Method,
     seed: Seed,
     limits: TimeLimits,
@@ -36,13 +36,13 @@ struct Batch {
     costs: Vec<f64>,
     unsolved: u64,
     best_total: f64,
-    conduct: Conduct,
+    conduct: FaultLog,
 }
 
 impl<'a> Sample<'a> {
     pub(super) fn new(
         player: &'a Player,
-        design: &'a Design,
+        design: &'a GameSettings,
         seed: Seed,
         limits: TimeLimits,
         load: &'a Load,
@@ -134,7 +134,7 @@ impl<'a> Sample<'a> {
     }
 
     fn play(&self, games: Range<u64>, progress: &impl Fn()) -> io::Result<Batch> {
-        let mut dealer = Dealer::new(self.design.clone(), self.seed).skipping(games.start);
+        let mut dealer = GameSource::new(self.design.clone(), self.seed).skipping(games.start);
         let (seed, count) = (self.seed.derive("player", games.start), games.end - games.start);
         let (mut batch, has_bound) = (Batch::default(), self.has_bound());
         let mut keep = |played| {
@@ -145,7 +145,7 @@ impl<'a> Sample<'a> {
         batch.conduct = if let Player::Builtin(flavour) = self.player {
             let mut icarus = Icarus::new(*flavour, seed);
             games.for_each(|_| keep(trial::play(&mut icarus, &mut dealer, self.method)));
-            Conduct::builtin()
+            FaultLog::builtin()
         } else {
             let rules = Rules { games: count, limits: self.limits, restarts: 0, load: self.load };
             let mut table = Table::local(dealer, self.method);
@@ -171,7 +171,7 @@ impl<'a> Sample<'a> {
     /// A step limit that cuts a depth-first walk short would let other walks score less.
     fn has_bound(&self) -> bool {
         self.design.is_fair()
-            && self.design.recipe().is_some_and(|recipe| {
+            && self.design.maze_spec().is_some_and(|recipe| {
                 recipe.is_loop_free()
                     && self.design.max_steps(recipe.size()) as usize >= 2 * recipe.size().area()
             })

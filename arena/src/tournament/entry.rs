@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::error::Error;
 use std::path::{Path, PathBuf};
 
-use labyrinth_daedalus::Design;
+use labyrinth_daedalus::GameSettings;
 use labyrinth_maze::Size;
 use labyrinth_maze::formats::read_puzzles;
 use serde::{Deserialize, Serialize};
@@ -39,7 +39,7 @@ pub(super) struct Entry {
 }
 
 pub(super) enum Host {
-    Design(Design),
+    Design(GameSettings),
     Program(Program),
 }
 
@@ -66,8 +66,8 @@ impl Entry {
         self.check_name()?;
         let design = match (&self.builtin, self.program(folder)?, &self.maze_file) {
             _ if self.learns.is_some() => return Err("learns is for an icarus".into()),
-            (Some(name), None, None) => Design::new(name.parse()?, size.width(), size.height())?,
-            (None, None, Some(file)) => Design::listed(read_puzzles(&folder.join(file))?)?,
+            (Some(name), None, None) => GameSettings::new(name.parse()?, size.width(), size.height())?,
+            (None, None, Some(file)) => GameSettings::listed(read_puzzles(&folder.join(file))?)?,
             (None, Some(_), None) if self.braid.is_some() => return Err("braid is for a builtin".into()),
             (None, Some(program), None) => return Ok(Host::Program(program)),
             _ => return Err("a daedalus needs exactly one of builtin, command and maze_file".into()),

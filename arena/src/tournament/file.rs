@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use labyrinth_daedalus::Design;
+use labyrinth_daedalus::GameSettings;
 use labyrinth_maze::{Seed, Size};
 use serde::Deserialize;
 use toml::Spanned;
@@ -71,12 +71,13 @@ impl Tournament {
             .map_err(|error| source.at(error.span().map_or(0, |span| span.start), error.message()))?;
         let games = source.within("games", &file.games, 1..=MAX_GAMES)?.unwrap_or(500);
         let width =
-            source.within("width", &file.width, 1..=Design::MAX_SIDE)?.unwrap_or(Size::CONTEST.width());
-        let height =
-            source.within("height", &file.height, 1..=Design::MAX_SIDE)?.unwrap_or(Size::CONTEST.height());
-        let size = Design::playable_size(width, height)
+            source.within("width", &file.width, 1..=GameSettings::MAX_SIDE)?.unwrap_or(Size::CONTEST.width());
+        let height = source
+            .within("height", &file.height, 1..=GameSettings::MAX_SIDE)?
+            .unwrap_or(Size::CONTEST.height());
+        let size = GameSettings::playable_size(width, height)
             .map_err(|error| source.at(file.width.map_or(0, |width| width.span().start), error))?;
-        let max_steps = source.within("max_steps", &file.max_steps, 1..=Design::MAX_STEP_LIMIT)?;
+        let max_steps = source.within("max_steps", &file.max_steps, 1..=GameSettings::MAX_STEP_LIMIT)?;
         let seconds = |key, value, default| {
             Ok::<_, String>(source.within(key, value, 0.001..=1e7)?.map_or(default, Duration::from_secs_f64))
         };

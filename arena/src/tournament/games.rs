@@ -57,13 +57,13 @@ pub struct StoredGame {
     /// The moves made.
     pub moves: Vec<Direction>,
     /// Where they were made.
-    pub ground: Ground,
+    pub ground: StoredMaze,
 }
 
 /// What is known of a game's maze.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
-pub enum Ground {
+pub enum StoredMaze {
     /// The arena dealt it. For a walk, the treasure is shown in the last new room or in one that
     /// was never entered, so that the moves replay as an ordinary game.
     Maze(Puzzle),
@@ -90,7 +90,7 @@ impl<'a> GameWriter<'a> {
     pub(super) async fn add(&mut self, played: Played) -> Stored<()> {
         self.moves += match &played.course {
             // A maze takes as much room as a move for each of its rooms.
-            Course::Dealt(game) => game.umpire().moves().len() + game.puzzle().maze().size().area(),
+            Course::Dealt(game) => game.state().moves().len() + game.puzzle().maze().size().area(),
             Course::Relayed(umpire, _) => umpire.moves().len(),
             Course::Unplayed => 0,
         };
@@ -108,7 +108,7 @@ impl<'a> GameWriter<'a> {
         insert.push_values(self.batch.drain(..), |mut row, played| {
             self.written += 1;
             let (umpire, maze, seen) = match &played.course {
-                Course::Dealt(game) => (Some(game.umpire()), Some(game.puzzle().to_string()), None),
+                Course::Dealt(game) => (Some(game.state()), Some(game.puzzle().to_string()), None),
                 Course::Relayed(umpire, seen) => (
                     Some(umpire),
                     None,
@@ -124,7 +124,7 @@ impl<'a> GameWriter<'a> {
             row.push_bind(played.void.and_then(to_word))
                 .push_bind(umpire.and_then(|umpire| to_word(umpire.outcome())));
             row.push_bind(umpire.map(|umpire| umpire.max_steps()))
-                .push_bind(umpire.map(|umpire| Direction::spell(umpire.moves())));
+                .push_bind(umpire.map(|umpire| Direction::to_letters(umpire.moves())));
             row.push_bind(maze).push_bind(seen);
         });
         self.moves = 0;
@@ -168,17 +168,17 @@ pub(super) async fn one(store: &Store, job: i64, number: u64, method: Method) ->
         .attempt(select.bind(job).bind(i64::try_from(number).unwrap_or(0)).fetch_optional(&store.pool))
         .await?;
     let Some((cost, solved, outcome, void, max_steps, moves, maze, seen)) = row else { return Ok(None) };
-    let moves = Direction::read(&moves.unwrap_or_default())
+    let moves = Direction::from_letters(&moves.unwrap_or_default())
         .map_err(|letter| store.failure(format_args!("{letter:?} is no move")))?;
     let ground = match (maze, seen) {
         (Some(line), _) => {
             let puzzle = line.parse().map_err(|error| store.failure(error))?;
-            Ground::Maze(if method == Method::Games { puzzle } else { as_walked(puzzle, &moves) })
+            StoredMaze::Maze(if method == Method::Games { puzzle } else { as_walked(puzzle, &moves) })
         }
-        (None, Some(digits)) => Ground::Seen(
+        (None, Some(digits)) => StoredMaze::Seen(
             digits.chars().filter_map(|digit| Some(Walls::from_bits(digit.to_digit(16)? as u8))).collect(),
         ),
-        (None, None) => Ground::Unplayed,
+        (None, None) => StoredMaze::Unplayed,
     };
     Ok(Some(StoredGame {
         summary: summary((number, cost, solved, moves.len() as u64, outcome, void)),
@@ -203,9 +203,9 @@ fn summary((number, cost, solved, steps, outcome, void): SummaryRow) -> GameSumm
 fn as_walked(puzzle: Puzzle, moves: &[Direction]) -> Puzzle {
     let mut walk = Game::new(puzzle.clone(), u32::MAX);
     for &direction in moves {
-        walk.step_seeking(Some(direction), |_| false);
+        walk.step_with(Some(direction), |_| false);
     }
-    let entered: HashSet<_> = walk.trail().collect();
+    let entered: HashSet<_> = walk.path().collect();
     let treasure = [puzzle.treasure()]
         .into_iter()
         .chain(puzzle.maze().size().rooms())

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use labyrinth_daedalus::{Dealer, Design};
+use labyrinth_daedalus::{GameSettings, GameSource};
 use labyrinth_maze::{Seed, Size};
 use serde::{Deserialize, Serialize};
 
@@ -13,7 +13,7 @@ use crate::pairing::{self, Remote, Rules, Table};
 use crate::program::Load;
 use crate::stats::{Groups, group_of};
 use crate::trial::Played;
-use crate::{Conduct, FaultKind, Method, TimeLimits};
+use crate::{FaultKind, FaultLog, Method, TimeLimits};
 
 /// A pairing's costs are kept as this many sums. Game k is in the same one for every entry, so
 /// that rankings can pair them without reading a single game.
@@ -51,7 +51,7 @@ pub(super) struct Job {
 pub(super) enum JobResult {
     Pairing(Box<PairingResult>),
     Audit(Audit),
-    AuditFailed(Conduct),
+    AuditFailed(FaultLog),
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -62,15 +62,15 @@ pub(super) struct PairingResult {
     pub(super) for_icarus: Groups,
     /// The costs of all games, a void one as 0.
     pub(super) for_daedalus: Groups,
-    pub(super) icarus: Conduct,
-    pub(super) daedalus: Conduct,
+    pub(super) icarus: FaultLog,
+    pub(super) daedalus: FaultLog,
 }
 
 impl JobResult {
     /// Whether a command could not be run at all, which installing something may have cured.
     pub(super) fn is_worth_retrying(&self) -> bool {
         let cannot_start =
-            |conduct: &Conduct| conduct.faults.iter().any(|fault| fault.kind == FaultKind::CannotStart);
+            |conduct: &FaultLog| conduct.faults.iter().any(|fault| fault.kind == FaultKind::CannotStart);
         match self {
             Self::Pairing(result) => cannot_start(&result.icarus) || cannot_start(&result.daedalus),
             Self::Audit(_) => false,
@@ -116,11 +116,11 @@ impl Job {
                 (
                     method,
                     design.list().map(<[_]>::len),
-                    Table::local(Dealer::new(design, seed.derive("mazes", 0)), method),
+                    Table::local(GameSource::new(design, seed.derive("mazes", 0)), method),
                 )
             }
             Host::Program(program) => {
-                let max_steps = self.max_steps.unwrap_or_else(|| Design::default_max_steps(size));
+                let max_steps = self.max_steps.unwrap_or_else(|| GameSettings::default_max_steps(size));
                 (
                     Method::Games,
                     None,
@@ -170,9 +170,9 @@ impl Job {
         match auditor.audit_under(&subject, load, || {}).await {
             Ok(audit) => JobResult::Audit(audit),
             Err(AuditError::Failed(conduct)) => JobResult::AuditFailed(conduct),
-            Err(error) => JobResult::AuditFailed(Conduct {
+            Err(error) => JobResult::AuditFailed(FaultLog {
                 faults: vec![FaultKind::CannotStart.because(error)],
-                ..Conduct::default()
+                ..FaultLog::default()
             }),
         }
     }

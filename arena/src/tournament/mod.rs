@@ -16,7 +16,10 @@ mod store;
 
 pub use error::TournamentError;
 pub use file::Tournament;
-pub use games::{GameOrder, GameSummary, Ground, StoredGame};
+pub use games::{GameOrder, GameSummary, StoredGame, StoredMaze};
 pub use report::{AuditReport, PairingReport, Report, Standing};
 pub use results::{Logs, Results};
 pub use run::{Progress, Run};
+
+#[allow(deprecated)]
+pub use crate::deprecated::Ground;

@@ -9,7 +9,7 @@ use super::ranking::Pooled;
 use super::store::Listed;
 use crate::audit::Audit;
 use crate::stats::Groups;
-use crate::{Conduct, Fault, FaultKind, Method};
+use crate::{Fault, FaultKind, FaultLog, Method};
 
 /// The results of a tournament as it was last run. Names and details are users' text.
 #[derive(Clone, Debug, Serialize)]
@@ -101,7 +101,7 @@ struct View<'a> {
     name: &'a str,
     opponent: &'a str,
     costs: &'a Groups,
-    conduct: &'a Conduct,
+    conduct: &'a FaultLog,
     unsolved: u64,
 }
 
@@ -192,10 +192,10 @@ impl PairingReport {
 }
 
 fn never_started<'a>(views: &[View<'a>]) -> HashSet<&'a str> {
-    let named = |test: fn(&Conduct) -> bool| {
+    let named = |test: fn(&FaultLog) -> bool| {
         views.iter().filter(|view| test(view.conduct)).map(|view| view.name).collect::<HashSet<_>>()
     };
-    &named(Conduct::failed_to_start) - &named(|conduct| conduct.started)
+    &named(FaultLog::failed_to_start) - &named(|conduct| conduct.started)
 }
 
 /// An entry that never started gives its opponents no games, and has none itself.

@@ -1,20 +1,20 @@
 //! That audits find bias, and seldom find what is not there.
 
 use labyrinth_arena::audit::{Audit, Auditor, Subject};
-use labyrinth_daedalus::{Dealer, Design, MazeKind};
+use labyrinth_daedalus::{GameSettings, GameSource, MazeKind};
 use labyrinth_maze::{Puzzle, Room, Seed};
 
 use crate::design;
 
-async fn audit(design: Design, games: u64, seed: u64) -> Audit {
+async fn audit(design: GameSettings, games: u64, seed: u64) -> Audit {
     Auditor::new(Seed::new(seed)).with_games(games).audit(&Subject::Design(design), || {}).await.unwrap()
 }
 
 /// The first `games` fair games that `keep` likes.
-fn sifted(games: usize, keep: impl Fn(&Puzzle) -> bool) -> Design {
-    let mut dealer = Dealer::new(Design::default(), Seed::new(1));
-    Design::listed(
-        std::iter::repeat_with(|| dealer.deal().puzzle().clone()).filter(keep).take(games).collect(),
+fn sifted(games: usize, keep: impl Fn(&Puzzle) -> bool) -> GameSettings {
+    let mut dealer = GameSource::new(GameSettings::default(), Seed::new(1));
+    GameSettings::listed(
+        std::iter::repeat_with(|| dealer.next_game().puzzle().clone()).filter(keep).take(games).collect(),
     )
     .unwrap()
 }

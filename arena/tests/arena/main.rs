@@ -6,14 +6,14 @@ mod scores;
 
 use labyrinth_arena::Player;
 use labyrinth_arena::score::{Row, Scorer};
-use labyrinth_daedalus::Design;
+use labyrinth_daedalus::GameSettings;
 use labyrinth_maze::Seed;
 
-fn design(maze: &str, width: u32, height: u32) -> Design {
-    Design::new(maze.parse().unwrap(), width, height).unwrap()
+fn design(maze: &str, width: u32, height: u32) -> GameSettings {
+    GameSettings::new(maze.parse().unwrap(), width, height).unwrap()
 }
 
-fn row(flavour: &str, design: &Design, games: u64, seed: u64) -> Row {
+fn row(flavour: &str, design: &GameSettings, games: u64, seed: u64) -> Row {
     let players = [Player::builtin(flavour.parse().unwrap())];
     Scorer::new(Seed::new(seed))
         .with_games(Some(games))

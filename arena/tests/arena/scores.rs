@@ -2,7 +2,7 @@
 
 use labyrinth_arena::score::Scorer;
 use labyrinth_arena::{Method, Player};
-use labyrinth_daedalus::{Dealer, Design, Game};
+use labyrinth_daedalus::{Game, GameSettings, GameSource};
 use labyrinth_icarus::{Flavour, Icarus};
 use labyrinth_maze::{Puzzle, Seed};
 
@@ -16,14 +16,14 @@ fn a_walk_equals_real_games_at_every_hiding_place() {
         for flavour in Flavour::all() {
             let (seed, games) = (Seed::new(3), 30);
             let (mut dealer, mut icarus) =
-                (Dealer::new(design.clone(), seed), Icarus::new(flavour, seed.derive("player", 0)));
+                (GameSource::new(design.clone(), seed), Icarus::new(flavour, seed.derive("player", 0)));
             let mut total = 0;
             for _ in 0..games {
-                let real = dealer.deal();
+                let real = dealer.next_game();
                 let (walls, start) = (real.puzzle().maze(), real.puzzle().start());
                 for treasure in walls.size().rooms().filter(|&room| room != start) {
                     let game = Game::new(Puzzle::new(walls.clone(), start, treasure).unwrap(), max_steps);
-                    total += play(&mut icarus.clone(), game).umpire().cost();
+                    total += play(&mut icarus.clone(), game).state().cost();
                 }
                 if play(&mut icarus, real.clone()).position() != real.puzzle().treasure() {
                     icarus.lost();
@@ -98,7 +98,7 @@ fn without_loops_every_simple_flavour_scores_the_best_possible() {
 #[test]
 fn hardest_costs_at_least_140_steps_from_the_average_start() {
     for seed in 0..4 {
-        let maze = design("hardest", 15, 10).recipe().unwrap().maze(Seed::new(seed));
+        let maze = design("hardest", 15, 10).maze_spec().unwrap().maze(Seed::new(seed));
         let exact =
             maze.size().rooms().map(|start| maze.distances(start).depth_first_score()).sum::<f64>() / 150.0;
         assert!(exact >= 140.0, "{exact}");
@@ -107,8 +107,8 @@ fn hardest_costs_at_least_140_steps_from_the_average_start() {
 
 #[test]
 fn repeating_a_list_does_not_narrow_its_interval() {
-    let mut dealer = Dealer::new(Design::default(), Seed::new(1));
-    let list = Design::listed((0..40).map(|_| dealer.deal().puzzle().clone()).collect()).unwrap();
+    let mut dealer = GameSource::new(GameSettings::default(), Seed::new(1));
+    let list = GameSettings::listed((0..40).map(|_| dealer.next_game().puzzle().clone()).collect()).unwrap();
     let (once, often) = (row("mostlyright", &list, 40, 1), row("mostlyright", &list, 4000, 1));
     assert_eq!(once.method, Method::Games);
     assert!((once.estimate.ci95().unwrap() - often.estimate.ci95().unwrap()).abs() < 1e-9);

@@ -7,7 +7,7 @@ use std::hint::black_box;
 
 use amaze::generators::{Kruskal4, MazeGenerator2D, Prim4, RecursiveBacktracker4};
 use cpu_time::ProcessTime;
-use labyrinth_maze::{Construction, Recipe, Seed, Size};
+use labyrinth_maze::{Algorithm, MazeSpec, Seed, Size};
 
 const SIDE: u32 = 1000;
 const SEEDS: u64 = 8;
@@ -25,7 +25,7 @@ fn time<T>(side: u32, seeds: u64, generate: impl Fn(u64) -> T) -> f64 {
 }
 
 fn ours(name: &str, side: u32, seeds: u64) -> Result<f64, Box<dyn Error>> {
-    let recipe = Recipe::new(name.parse()?, Size::new(side, side)?);
+    let recipe = MazeSpec::new(name.parse()?, Size::new(side, side)?);
     Ok(time(side, seeds, |seed| recipe.maze(Seed::new(seed))))
 }
 
@@ -43,7 +43,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     }
     let dfs = ours("dfs", SIDE, SEEDS)?;
     for name in
-        Construction::all().map(Construction::name).filter(|name| !["dfs", "prim", "kruskal"].contains(name))
+        Algorithm::all().map(Algorithm::name).filter(|name| !["dfs", "prim", "kruskal"].contains(name))
     {
         let ours = ours(name, SIDE, SEEDS)?;
         println!("{name:<17}{ours:>6.1}   {:.1} times dfs", ours / dfs);

@@ -7,7 +7,7 @@
 mod forecast;
 mod trail;
 
-use labyrinth_maze::{Construction, Recipe, Seed, Size};
+use labyrinth_maze::{Algorithm, MazeSpec, Seed, Size};
 
 use crate::Game;
 use forecast::Forecast;
@@ -20,7 +20,7 @@ const OPTIMISM: f64 = 0.8;
 
 #[derive(Clone, Debug)]
 struct Candidate {
-    recipe: Recipe,
+    recipe: MazeSpec,
     forecast: Forecast,
 }
 
@@ -40,12 +40,12 @@ pub(crate) struct Adaptive {
 
 impl Adaptive {
     pub(crate) fn new(size: Size) -> Self {
-        let hardest = Recipe::new("hardest".parse().expect("a built-in name"), size);
-        let fair = Construction::all().filter(|each| each.is_fair()).map(|each| Recipe::new(each, size));
+        let hardest = MazeSpec::new("hardest".parse().expect("a built-in name"), size);
+        let fair = Algorithm::all().filter(|each| each.is_fair()).map(|each| MazeSpec::new(each, size));
         let (mut loopy, loop_free): (Vec<_>, Vec<_>) = fair.partition(|recipe| !recipe.is_loop_free());
         // Open halls show a weakness soonest.
-        loopy.sort_by_key(|recipe| recipe.construction().name() != "void");
-        loopy.push(Recipe::new(Construction::default(), size).braided(1.0));
+        loopy.sort_by_key(|recipe| recipe.algorithm().name() != "void");
+        loopy.push(MazeSpec::new(Algorithm::default(), size).braided(1.0));
         let recipes = loopy.into_iter().chain(loop_free);
         let candidates: Vec<_> =
             recipes.map(|recipe| Candidate { recipe, forecast: Forecast::default() }).collect();
@@ -65,7 +65,7 @@ impl Adaptive {
     }
 
     /// The recipe of the next game.
-    pub(crate) fn choose(&mut self, max_steps: u32) -> Recipe {
+    pub(crate) fn choose(&mut self, max_steps: u32) -> MazeSpec {
         self.playing = self.probe().unwrap_or_else(|| self.most_promising(max_steps));
         self.candidates[self.playing].recipe
     }

@@ -19,7 +19,7 @@ impl Trail {
         let start = size.index(game.puzzle().start());
         let mut entered_from = vec![None; size.area()];
         entered_from[start] = Some(start);
-        let outcome = game.umpire().outcome();
+        let outcome = game.state().outcome();
         let mut trail = Self {
             paces: Vec::new(),
             trapped: outcome != Some(Outcome::Victory),
@@ -27,7 +27,7 @@ impl Trail {
             wasted_before_any_loop: false,
         };
         let (mut previous, mut last_new, mut looped) = (start, 0, false);
-        for (step, room) in (0..).zip(game.trail().map(|room| size.index(room))).skip(1) {
+        for (step, room) in (0..).zip(game.path().map(|room| size.index(room))).skip(1) {
             if entered_from[room].is_none() {
                 entered_from[room] = Some(previous);
                 trail.paces.push(step - std::mem::replace(&mut last_new, step));

@@ -40,11 +40,11 @@ pub fn bind(address: SocketAddr) -> io::Result<TcpListener> {
 /// Serves `routes` until `stop` is cancelled, behind the cross-site guard and the limits on a
 /// request's size and time. An unknown route gets a JSON error, and a trailing slash a redirect.
 pub async fn listen(listener: TcpListener, routes: Router, stop: CancellationToken) {
-    listen_noting_strays(listener, routes, stop, |stray| tracing::debug!(stray, "no route")).await;
+    listen_reporting_invalid(listener, routes, stop, |stray| tracing::debug!(stray, "no route")).await;
 }
 
 /// Like [`listen`], and describes to `on_stray` whatever arrives that is no request to a route.
-pub async fn listen_noting_strays(
+pub async fn listen_reporting_invalid(
     listener: TcpListener,
     routes: Router,
     stop: CancellationToken,

@@ -9,7 +9,7 @@ use serde::Serialize;
 use super::connection::{MAX_REQUEST_BYTES, REQUEST_TIMEOUT};
 use super::lobby::{MAX_NAME_CHARS, MAX_SESSIONS};
 use super::routes::MAX_BODY_BYTES;
-use crate::DesignError;
+use crate::GameSettingsError;
 
 pub(super) const JSON: &str = "application/json; charset=utf-8";
 
@@ -40,7 +40,7 @@ pub(super) enum ApiError {
     #[error(transparent)]
     UnknownMaze(#[from] UnknownName),
     #[error(transparent)]
-    BadDesign(#[from] DesignError),
+    BadDesign(#[from] GameSettingsError),
     #[error("Requests from pages of other sites are refused. To follow a link, paste it in the address bar")]
     ForeignPage,
     #[error("This server listens on loopback: call it 127.0.0.1 or localhost, or start it with --host")]

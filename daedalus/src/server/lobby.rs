@@ -10,7 +10,7 @@ use tokio_util::sync::CancellationToken;
 use super::error::ApiError;
 use super::session::{Ledger, Session};
 use super::{Request, Response, Settings};
-use crate::{Dealer, RecordError};
+use crate::{GameSource, RecordError};
 
 pub(super) const MAX_SESSIONS: usize = 10_000;
 pub(super) const MAX_NAME_CHARS: usize = 100;
@@ -32,8 +32,12 @@ pub(super) struct Lobby {
 impl Lobby {
     pub(super) fn new(mut settings: Settings, stop: CancellationToken) -> Self {
         let ledger = Ledger { totals: Tally::default(), recorder: settings.recorder.take(), failure: None };
-        let main =
-            Session::new(0, MAIN_NAME.to_owned(), false, Dealer::new(settings.design.clone(), settings.seed));
+        let main = Session::new(
+            0,
+            MAIN_NAME.to_owned(),
+            false,
+            GameSource::new(settings.design.clone(), settings.seed),
+        );
         Self { settings, ledger, main, guests: HashMap::new(), newest: 0, main_is_done: false, stop }
     }
 
@@ -46,7 +50,7 @@ impl Lobby {
                 number,
                 MAIN_NAME.to_owned(),
                 false,
-                Dealer::new(self.settings.design.clone(), seed),
+                GameSource::new(self.settings.design.clone(), seed),
             );
         }
         self.main_is_done |= request == Request::Done;
@@ -79,7 +83,7 @@ impl Lobby {
         let (number, secret) = self.next_session();
         let name = request.name.unwrap_or_else(|| format!("session {number}"));
         tracing::info!(session = number, ?name, practice, "session began");
-        let dealer = Dealer::new(design, request.seed.map_or(secret, Seed::new));
+        let dealer = GameSource::new(design, request.seed.map_or(secret, Seed::new));
         // Not from the seed: whoever knows that must still not be able to play another's session.
         let id = format!("{:032x}", rand::random::<u128>());
         let mut session = Session::new(number, name, practice, dealer);

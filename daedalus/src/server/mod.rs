@@ -4,6 +4,7 @@
 //! that need the same limits, the same cross-site guard or the same routes.
 
 mod connection;
+mod dispatch;
 mod error;
 mod guard;
 mod lobby;
@@ -21,11 +22,14 @@ use labyrinth_protocol::Tally;
 use tokio::net::TcpListener;
 use tokio_util::sync::CancellationToken;
 
-pub use connection::{bind, listen, listen_noting_strays};
-pub use request::{Request, Response, Walk, game_routes};
+pub use connection::{bind, listen, listen_reporting_invalid};
+pub use dispatch::{GameHost, dispatch};
+pub use request::{Request, Response, WalkProgress, game_routes};
 pub use session::SessionSummary;
 
-use crate::{Design, Game, RecordError, Recorder};
+#[allow(deprecated)]
+pub use crate::deprecated::server::{Walk, listen_noting_strays};
+use crate::{Game, GameSettings, RecordError, Recorder};
 use lobby::Lobby;
 
 /// How a [`Daedalus`] plays.
@@ -33,7 +37,7 @@ use lobby::Lobby;
 #[non_exhaustive]
 pub struct Settings {
     /// The mazes and the step limit.
-    pub design: Design,
+    pub design: GameSettings,
     /// The seed from which each session's own is derived.
     pub seed: Seed,
     /// Where finished games go.
@@ -49,7 +53,7 @@ impl Settings {
     pub const DEFAULT_IDLE_TIMEOUT: Duration = Duration::from_secs(600);
 
     /// Records nothing, and stops at `/done`.
-    pub const fn new(design: Design, seed: Seed) -> Self {
+    pub const fn new(design: GameSettings, seed: Seed) -> Self {
         Self { design, seed, recorder: None, keep_running: false, idle_timeout: Self::DEFAULT_IDLE_TIMEOUT }
     }
 }

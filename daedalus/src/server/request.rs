@@ -48,22 +48,22 @@ pub enum Response {
 
 /// A `/walk` under way. It becomes the [`Response`].
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Walk {
+pub struct WalkProgress {
     last: Option<Answer>,
     moved: usize,
 }
 
-impl Walk {
+impl WalkProgress {
     /// Notes the answer to one move, and says whether to try the next.
-    pub fn goes_on_after(&mut self, answer: Answer) -> bool {
+    pub fn continues_after(&mut self, answer: Answer) -> bool {
         self.last = Some(answer);
         self.moved += usize::from(!matches!(answer, Answer::Refused(_)));
         matches!(answer, Answer::Room(_))
     }
 }
 
-impl From<Walk> for Response {
-    fn from(walk: Walk) -> Self {
+impl From<WalkProgress> for Response {
+    fn from(walk: WalkProgress) -> Self {
         Self::Walk(walk.last.unwrap_or(Answer::Refused(Refusal::UnknownDirection)), walk.moved)
     }
 }
@@ -75,7 +75,7 @@ const ROUTES: [(&str, Parser); 6] = [
     ("/awake", |_| Ok(Request::Awake)),
     ("/move/{direction}", |name| Ok(Request::Move(Direction::from_name(name)))),
     ("/walk/{moves}", |letters| match letters.len() {
-        ..=MAX_WALK => Ok(Request::Walk(Direction::read(letters).ok())),
+        ..=MAX_WALK => Ok(Request::Walk(Direction::from_letters(letters).ok())),
         _ => Err(ApiError::WalkTooLong),
     }),
     ("/neighbours", |_| Ok(Request::Neighbours)),
@@ -120,7 +120,7 @@ impl fmt::Display for Request {
             Self::Awake => f.write_str("/awake"),
             Self::Move(direction) => write!(f, "/move/{}", direction.map_or("?", Direction::name)),
             Self::Walk(moves) => {
-                write!(f, "/walk/{}", moves.as_deref().map_or("?".to_owned(), Direction::spell))
+                write!(f, "/walk/{}", moves.as_deref().map_or("?".to_owned(), Direction::to_letters))
             }
             Self::Neighbours => f.write_str("/neighbours"),
             Self::Done => f.write_str("/done"),

@@ -2,11 +2,12 @@
 
 use std::time::Instant;
 
+use futures_util::FutureExt;
 use labyrinth_maze::Direction;
 use labyrinth_protocol::{Score, Tally};
 
-use super::{Request, Response, Walk};
-use crate::{Answer, Dealer, Game, Record, RecordError, Recorder, Refusal};
+use super::{GameHost, Request, Response, dispatch};
+use crate::{Answer, Game, GameSource, GameState, Record, RecordError, Recorder, Refusal};
 
 /// What anyone may know of a session.
 #[derive(Clone, Debug, PartialEq)]
@@ -39,7 +40,7 @@ pub(super) struct Session {
     number: u64,
     name: String,
     practice: bool,
-    dealer: Dealer,
+    dealer: GameSource,
     game: Option<Game>,
     /// Kept for spectators, who would otherwise never see how a game ends.
     previous: Option<Game>,
@@ -49,7 +50,7 @@ pub(super) struct Session {
 }
 
 impl Session {
-    pub(super) fn new(number: u64, name: String, practice: bool, dealer: Dealer) -> Self {
+    pub(super) fn new(number: u64, name: String, practice: bool, dealer: GameSource) -> Self {
         Self {
             number,
             name,
@@ -64,21 +65,8 @@ impl Session {
     }
 
     pub(super) fn answer(&mut self, request: Request, ledger: &mut Ledger) -> Response {
-        let response = match request {
-            Request::Awake => {
-                self.abandon(ledger);
-                self.previous = self.game.take();
-                let umpire = self.game.insert(self.dealer.deal()).umpire();
-                Response::Awake(umpire.walls(), umpire.max_steps())
-            }
-            Request::Move(direction) => Response::Move(self.step(direction)),
-            Request::Walk(None) => Response::Walk(self.step(None), 0),
-            Request::Walk(Some(moves)) => self.walk(&moves),
-            Request::Neighbours => Response::Neighbours(
-                self.game.as_ref().map_or(Answer::Refused(Refusal::NotAwake), |game| game.umpire().look()),
-            ),
-            Request::Done => Response::Done(self.finish(ledger)),
-        };
+        let response = dispatch(&request, &mut Host { session: self, ledger }).now_or_never();
+        let response = response.flatten().expect("a session never waits, and always has another game");
         self.settle(ledger);
         response
     }
@@ -99,7 +87,7 @@ impl Session {
     }
 
     pub(super) fn recent_game(&self, number: u64) -> Option<&Game> {
-        match self.dealer.dealt().checked_sub(number)? {
+        match self.dealer.game_number().checked_sub(number)? {
             0 => self.game.as_ref(),
             1 => self.previous.as_ref(),
             _ => None,
@@ -112,19 +100,9 @@ impl Session {
             name: self.name.clone(),
             practice: self.practice,
             own_mazes: self.own_mazes,
-            game: self.dealer.dealt(),
+            game: self.dealer.game_number(),
             tally: self.tally,
         }
-    }
-
-    fn step(&mut self, direction: Option<Direction>) -> Answer {
-        self.game.as_mut().map_or(Answer::Refused(Refusal::NotAwake), |game| game.step(direction))
-    }
-
-    fn walk(&mut self, moves: &[Direction]) -> Response {
-        let mut walk = Walk::default();
-        moves.iter().all(|&direction| walk.goes_on_after(self.step(Some(direction))));
-        walk.into()
     }
 
     fn abandon(&mut self, ledger: &mut Ledger) {
@@ -136,15 +114,13 @@ impl Session {
 
     /// Counts and records the latest game, once, as soon as it has ended.
     fn settle(&mut self, ledger: &mut Ledger) {
-        let number = self.dealer.dealt();
-        let Some(game) = self
-            .game
-            .as_ref()
-            .filter(|game| game.umpire().outcome().is_some() && self.tally.games() < number)
+        let number = self.dealer.game_number();
+        let Some(game) =
+            self.game.as_ref().filter(|game| game.state().outcome().is_some() && self.tally.games() < number)
         else {
             return;
         };
-        let umpire = game.umpire();
+        let umpire = game.state();
         tracing::debug!(session = self.number, game = number, steps = umpire.steps(), outcome = ?umpire.outcome(), "game ended");
         self.dealer.observe(game);
         self.tally += umpire.tally();
@@ -156,5 +132,30 @@ impl Session {
         {
             ledger.failure.get_or_insert(error);
         }
+    }
+}
+
+/// A session, together with where its finished games go.
+struct Host<'a> {
+    session: &'a mut Session,
+    ledger: &'a mut Ledger,
+}
+
+impl GameHost for Host<'_> {
+    async fn next_game(&mut self) {
+        self.session.abandon(self.ledger);
+        self.session.previous = self.session.game.replace(self.session.dealer.next_game());
+    }
+
+    fn state(&self) -> Option<&GameState> {
+        self.session.game.as_ref().map(Game::state)
+    }
+
+    async fn step(&mut self, direction: Option<Direction>) -> Answer {
+        self.session.game.as_mut().map_or(Answer::Refused(Refusal::NotAwake), |game| game.step(direction))
+    }
+
+    async fn end_run(&mut self) -> Score {
+        self.session.finish(self.ledger)
     }
 }

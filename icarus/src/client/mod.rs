@@ -84,7 +84,7 @@ impl Client {
 
     /// Sets how long to wait for a server that is still starting. The default is 3 seconds.
     #[must_use]
-    pub fn with_patience(self, patience: Duration) -> Self {
+    pub fn with_connect_timeout(self, patience: Duration) -> Self {
         Self { patience, ..self }
     }
 
@@ -98,7 +98,7 @@ impl Client {
     /// Makes [`play`](Self::play) slow enough to watch: it takes one step at a time, waits this long
     /// before each, and rests after a game.
     #[must_use]
-    pub fn with_pace(self, pace: Option<Duration>) -> Self {
+    pub fn with_step_delay(self, pace: Option<Duration>) -> Self {
         Self { pace, ..self }
     }
 
@@ -142,7 +142,7 @@ impl Client {
 
     /// Tries several moves in one request, unless the server has no such route.
     async fn walk(&mut self, moves: &[Direction]) -> Result<Option<Reply>, ClientError> {
-        let path = format!("/walk/{}", Direction::spell(moves));
+        let path = format!("/walk/{}", Direction::to_letters(moves));
         let answer = self.exchange(&path, None).await?;
         if answer.is_unknown_route() {
             return Ok(None);

@@ -1,7 +1,7 @@
-use super::{Construction, Placement, carver};
+use super::{Algorithm, Placement, carver};
 use crate::site::{FRESH, Site, Wander, Watcher};
 
-pub(super) const ALDOUS_BRODER: Construction = Construction {
+pub(super) const ALDOUS_BRODER: Algorithm = Algorithm {
     name: "aldousbroder",
     summary: "Wanders until it has been everywhere: every maze is equally likely, but slow",
     placement: Placement::Fair,

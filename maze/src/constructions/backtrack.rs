@@ -1,8 +1,8 @@
 use super::dfs::dig_from;
-use super::{Construction, Placement, carver};
+use super::{Algorithm, Placement, carver};
 use crate::site::{Site, Watcher};
 
-pub(super) const BACKTRACK: Construction = Construction {
+pub(super) const BACKTRACK: Algorithm = Algorithm {
     name: "backtrack",
     summary: "Digs on from a random room, backing up when stuck: long winding passages",
     placement: Placement::Fair,

@@ -1,8 +1,8 @@
-use super::{Construction, Placement, carver};
+use super::{Algorithm, Placement, carver};
 use crate::Direction::{Left, Up};
 use crate::site::{FRESH, Site, Watcher};
 
-pub(super) const BINARY_TREE: Construction = Construction {
+pub(super) const BINARY_TREE: Algorithm = Algorithm {
     name: "binarytree",
     summary: "Opens each room upward or to the left: all ways drift to the top-left corner",
     placement: Placement::Fair,

@@ -1,7 +1,7 @@
 use super::prim::carve;
-use super::{Construction, Placement, carver};
+use super::{Algorithm, Placement, carver};
 
-pub(super) const CHEAT: Construction = Construction {
+pub(super) const CHEAT: Algorithm = Algorithm {
     name: "cheat",
     summary: "A Prim maze with the treasure in a dead end",
     placement: Placement::DeadEnd,

@@ -1,8 +1,8 @@
-use super::{Construction, Placement, carver};
+use super::{Algorithm, Placement, carver};
 use crate::Direction::{self, Down, Left, Right, Up};
 use crate::site::{Cell, Site, Watcher};
 
-pub(super) const CHEAT_TWO: Construction = Construction {
+pub(super) const CHEAT_TWO: Algorithm = Algorithm {
     name: "cheattwo",
     summary: "One corridor through every room, with the treasure at an end",
     placement: Placement::DeadEnd,

@@ -1,8 +1,8 @@
-use super::{Construction, Placement, carver};
+use super::{Algorithm, Placement, carver};
 use crate::Direction::{Down, Left, Right, Up};
 use crate::site::{Site, Watcher};
 
-pub(super) const CIRCLE: Construction = Construction {
+pub(super) const CIRCLE: Algorithm = Algorithm {
     name: "circle",
     summary: "Rings inside rings, each with one door in its top side",
     placement: Placement::Fair,

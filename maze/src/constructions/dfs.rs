@@ -1,7 +1,7 @@
-use super::{Construction, Placement, carver};
+use super::{Algorithm, Placement, carver};
 use crate::site::{Cell, FRESH, JOINED, Site, Watcher};
 
-pub(super) const DFS: Construction = Construction {
+pub(super) const DFS: Algorithm = Algorithm {
     name: "dfs",
     summary: "Digs on from the top-left room, backing up when stuck: long winding passages",
     placement: Placement::Fair,

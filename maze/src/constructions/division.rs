@@ -1,10 +1,10 @@
 use std::ops::Range;
 
-use super::{Construction, Placement, carver};
+use super::{Algorithm, Placement, carver};
 use crate::Direction::{Left, Up};
 use crate::site::{Site, Watcher};
 
-pub(super) const DIVISION: Construction = Construction {
+pub(super) const DIVISION: Algorithm = Algorithm {
     name: "division",
     summary: "Splits an open hall with a wall that has one door, then splits each part",
     placement: Placement::Fair,

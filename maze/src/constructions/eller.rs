@@ -1,8 +1,8 @@
-use super::{Construction, Placement, carver};
+use super::{Algorithm, Placement, carver};
 use crate::Direction::{Down, Right};
 use crate::site::{Site, Watcher};
 
-pub(super) const ELLER: Construction = Construction {
+pub(super) const ELLER: Algorithm = Algorithm {
     name: "eller",
     summary: "Builds one row at a time, remembering only which rooms of that row are joined",
     placement: Placement::Fair,

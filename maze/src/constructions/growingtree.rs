@@ -1,9 +1,9 @@
 use std::collections::VecDeque;
 
-use super::{Construction, Placement, carver};
+use super::{Algorithm, Placement, carver};
 use crate::site::{FRESH, Site, Watcher};
 
-pub(super) const GROWING_TREE: Construction = Construction {
+pub(super) const GROWING_TREE: Algorithm = Algorithm {
     name: "growingtree",
     summary: "Digs on from the newest room half of the time, and from a random one otherwise",
     placement: Placement::Fair,

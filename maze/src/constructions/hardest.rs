@@ -1,8 +1,8 @@
-use super::{Construction, Placement, carver};
+use super::{Algorithm, Placement, carver};
 use crate::Direction::{Down, Right};
 use crate::site::{Site, Watcher};
 
-pub(super) const HARDEST: Construction = Construction {
+pub(super) const HARDEST: Algorithm = Algorithm {
     name: "hardest",
     summary: "A comb on a central spine: rooms lie close, so searching them takes longest",
     placement: Placement::Fair,

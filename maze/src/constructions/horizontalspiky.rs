@@ -1,8 +1,8 @@
-use super::{Construction, Placement, carver};
+use super::{Algorithm, Placement, carver};
 use crate::Direction::{Down, Right};
 use crate::site::{Site, Watcher};
 
-pub(super) const HORIZONTAL_SPIKY: Construction = Construction {
+pub(super) const HORIZONTAL_SPIKY: Algorithm = Algorithm {
     name: "horizontalspiky",
     summary: "Two combs whose teeth point at each other from the left and the right",
     placement: Placement::Fair,

@@ -1,7 +1,7 @@
-use super::{Construction, Placement, carver};
+use super::{Algorithm, Placement, carver};
 use crate::site::{FRESH, JOINED, Site, Watcher};
 
-pub(super) const HUNT_AND_KILL: Construction = Construction {
+pub(super) const HUNT_AND_KILL: Algorithm = Algorithm {
     name: "huntandkill",
     summary: "Digs on until stuck, then hunts row by row for a new room to dig from",
     placement: Placement::Fair,

@@ -5,11 +5,11 @@
 
 use std::hint::select_unpredictable;
 
-use super::{Construction, Placement, carver};
+use super::{Algorithm, Placement, carver};
 use crate::Direction::{self, Down, Right};
 use crate::site::{Cell, Site, Watcher};
 
-pub(super) const KRUSKAL: Construction = Construction {
+pub(super) const KRUSKAL: Algorithm = Algorithm {
     name: "kruskal",
     summary: "Opens walls in random order wherever they part two pieces",
     placement: Placement::Fair,

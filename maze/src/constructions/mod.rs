@@ -27,7 +27,7 @@ use crate::site::Site;
 use crate::watcher::{Unwatched, Watched};
 use crate::{Size, UnknownName, find_by_name};
 
-const ALL: &[Construction] = &[
+const ALL: &[Algorithm] = &[
     prim::PRIM,
     circle::CIRCLE,
     backtrack::BACKTRACK,
@@ -72,7 +72,7 @@ use carver;
 
 /// A named way to build a maze in which every room can be reached. Parse a name to get one.
 #[derive(Clone, Copy)]
-pub struct Construction {
+pub struct Algorithm {
     name: &'static str,
     summary: &'static str,
     placement: Placement,
@@ -80,7 +80,7 @@ pub struct Construction {
     carver: Carver,
 }
 
-impl Construction {
+impl Algorithm {
     /// Every construction, in the order that help shows them.
     pub fn all() -> impl Iterator<Item = Self> + Clone {
         ALL.iter().copied()
@@ -121,13 +121,13 @@ impl Construction {
 }
 
 /// `prim`, as in 2015.
-impl Default for Construction {
+impl Default for Algorithm {
     fn default() -> Self {
         prim::PRIM
     }
 }
 
-impl FromStr for Construction {
+impl FromStr for Algorithm {
     type Err = UnknownName;
 
     fn from_str(name: &str) -> Result<Self, UnknownName> {
@@ -135,21 +135,21 @@ impl FromStr for Construction {
     }
 }
 
-impl PartialEq for Construction {
+impl PartialEq for Algorithm {
     fn eq(&self, other: &Self) -> bool {
         self.name == other.name
     }
 }
 
-impl Eq for Construction {}
+impl Eq for Algorithm {}
 
-impl fmt::Debug for Construction {
+impl fmt::Debug for Algorithm {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(self.name)
     }
 }
 
-impl fmt::Display for Construction {
+impl fmt::Display for Algorithm {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(self.name)
     }

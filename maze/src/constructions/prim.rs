@@ -1,8 +1,8 @@
-use super::{Construction, Placement, carver};
+use super::{Algorithm, Placement, carver};
 use crate::Direction;
 use crate::site::{Cell, FRESH, JOINED, Site, Watcher};
 
-pub(super) const PRIM: Construction = Construction {
+pub(super) const PRIM: Algorithm = Algorithm {
     name: "prim",
     summary: "Grows from one room by joining a random room on its edge: many short dead ends",
     placement: Placement::Fair,

@@ -1,8 +1,8 @@
-use super::{Construction, Placement, carver};
+use super::{Algorithm, Placement, carver};
 use crate::Direction::{Right, Up};
 use crate::site::{Site, Watcher};
 
-pub(super) const SIDEWINDER: Construction = Construction {
+pub(super) const SIDEWINDER: Algorithm = Algorithm {
     name: "sidewinder",
     summary: "Cuts each row into runs, and gives each run one door upward",
     placement: Placement::Fair,

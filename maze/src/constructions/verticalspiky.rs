@@ -1,8 +1,8 @@
-use super::{Construction, Placement, carver};
+use super::{Algorithm, Placement, carver};
 use crate::Direction::{Down, Right};
 use crate::site::{Site, Watcher};
 
-pub(super) const VERTICAL_SPIKY: Construction = Construction {
+pub(super) const VERTICAL_SPIKY: Algorithm = Algorithm {
     name: "verticalspiky",
     summary: "Two combs whose teeth point at each other from the top and the bottom",
     placement: Placement::Fair,

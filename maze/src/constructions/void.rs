@@ -1,7 +1,7 @@
-use super::{Construction, Placement, carver};
+use super::{Algorithm, Placement, carver};
 use crate::site::{Site, Watcher};
 
-pub(super) const VOID: Construction = Construction {
+pub(super) const VOID: Algorithm = Algorithm {
     name: "void",
     summary: "One open hall inside the outer wall",
     placement: Placement::Fair,

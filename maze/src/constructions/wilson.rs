@@ -1,7 +1,7 @@
-use super::{Construction, Placement, carver};
+use super::{Algorithm, Placement, carver};
 use crate::site::{Cell, FRESH, JOINED, Site, Wander, Watcher};
 
-pub(super) const WILSON: Construction = Construction {
+pub(super) const WILSON: Algorithm = Algorithm {
     name: "wilson",
     summary: "Adds random walks with their loops erased: every maze is equally likely",
     placement: Placement::Fair,

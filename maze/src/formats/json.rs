@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use serde::{Deserialize, Serialize, Serializer};
 
 use super::read::{Found, ParseError};
-use crate::{Course, Direction, Maze, Room, Size, Walls, Way};
+use crate::{Direction, MarkedMaze, Maze, Room, Route, Size, Walls};
 
 const VERSION: u32 = 1;
 
@@ -61,7 +61,7 @@ pub(super) fn read(text: &str) -> Result<Vec<Found>, ParseError> {
     (1_usize..).zip(mazes).map(found).collect()
 }
 
-fn course(entry: Entry<Vec<Vec<u8>>>) -> Result<Course, Box<dyn Error>> {
+fn course(entry: Entry<Vec<Vec<u8>>>) -> Result<MarkedMaze, Box<dyn Error>> {
     let size = Size::new(entry.width, entry.height)?;
     let misfit = |row: &Vec<u8>| row.len() != entry.width as usize || row.iter().any(|&bits| bits > 15);
     if let Some(y) = entry.walls.iter().position(misfit) {
@@ -73,10 +73,15 @@ fn course(entry: Entry<Vec<Vec<u8>>>) -> Result<Course, Box<dyn Error>> {
     let maze = Maze::from_walls(size, entry.walls.into_iter().flatten().map(Walls::from_bits))?;
     let room = |(x, y)| Room::new(x, y);
     let goals = entry.goals.into_iter().map(room).collect();
-    Ok(Course::corner_to_corner(maze).with_start(room(entry.start))?.with_goals(goals)?)
+    Ok(MarkedMaze::corner_to_corner(maze).with_start(room(entry.start))?.with_goals(goals)?)
 }
 
-pub(super) fn write(course: &Course, way: Option<&Way>, first: bool, out: &mut impl Write) -> io::Result<()> {
+pub(super) fn write(
+    course: &MarkedMaze,
+    way: Option<&Route>,
+    first: bool,
+    out: &mut impl Write,
+) -> io::Result<()> {
     if first { begin(out) } else { writeln!(out, ",") }?;
     let entry = Entry {
         width: course.size().width(),
@@ -84,7 +89,7 @@ pub(super) fn write(course: &Course, way: Option<&Way>, first: bool, out: &mut i
         start: (course.start().x, course.start().y),
         goals: course.goals().iter().map(|goal| (goal.x, goal.y)).collect(),
         walls: Rows(course.maze()),
-        solution: way.map(|way| Direction::spell(way.moves())),
+        solution: way.map(|way| Direction::to_letters(way.moves())),
     };
     Ok(serde_json::to_writer(out, &entry)?)
 }

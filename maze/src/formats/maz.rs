@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use super::num::{columns, from_columns};
 use super::read::ParseError;
-use crate::{Course, Maze, Size, Walls};
+use crate::{MarkedMaze, Maze, Size, Walls};
 
 pub(super) const SIZE: Size = match Size::new(16, 16) {
     Ok(size) => size,
@@ -18,7 +18,7 @@ pub(super) fn recognises(bytes: &[u8]) -> bool {
     low * 4 > head.len() * 3 && head.iter().any(|&byte| byte < 16 && !byte.is_ascii_whitespace())
 }
 
-pub(super) fn read(bytes: &[u8]) -> Result<Course, ParseError> {
+pub(super) fn read(bytes: &[u8]) -> Result<MarkedMaze, ParseError> {
     if bytes.len() != SIZE.area() {
         return Err(ParseError::new(
             None,

@@ -6,7 +6,7 @@ use std::str::FromStr;
 
 use super::WriteError;
 use super::read::{Found, Line, ParseError, fields, whole_number};
-use crate::{Course, Maze, Puzzle, Room, Size, Walls};
+use crate::{MarkedMaze, Maze, Puzzle, Room, Size, Walls};
 
 pub(super) const FIELDS: usize = 7;
 
@@ -25,7 +25,7 @@ pub(super) fn read<'a>(lines: impl Iterator<Item = Line<'a>>) -> Result<Vec<Foun
         .collect()
 }
 
-fn read_line(line: &str) -> Result<Course, LineError> {
+fn read_line(line: &str) -> Result<MarkedMaze, LineError> {
     let [width, height, start_x, start_y, treasure_x, treasure_y, digits] =
         fields::<FIELDS>(line, "width height start_x start_y treasure_x treasure_y walls").map_err(cause)?;
     let number = |field| whole_number(field).map_err(cause);
@@ -37,11 +37,11 @@ fn read_line(line: &str) -> Result<Course, LineError> {
     }
     let walls =
         digits.chars().filter_map(|digit| digit.to_digit(16)).map(|bits| Walls::from_bits(bits as u8));
-    let course = Course::corner_to_corner(Maze::from_walls(size, walls).map_err(cause)?);
+    let course = MarkedMaze::corner_to_corner(Maze::from_walls(size, walls).map_err(cause)?);
     course.with_start(start).and_then(|course| course.with_goals(vec![treasure])).map_err(cause)
 }
 
-pub(super) fn write(course: &Course, out: &mut impl Write) -> Result<(), WriteError> {
+pub(super) fn write(course: &MarkedMaze, out: &mut impl Write) -> Result<(), WriteError> {
     let treasure = course.solve().map_err(WriteError::Unsolvable)?.end();
     Ok(writeln!(out, "{}", Game { maze: course.maze(), start: course.start(), treasure })?)
 }

@@ -19,5 +19,8 @@ mod read;
 mod write;
 
 pub use mazes::LineError;
-pub use read::{MAX_FILE_BYTES, ParseError, ReadError, parse, read_courses, read_from, read_puzzles};
+pub use read::{MAX_FILE_BYTES, ParseError, ReadError, parse, read_from, read_mazes, read_puzzles};
 pub use write::{Format, WriteError, Writer};
+
+#[allow(deprecated)]
+pub use crate::deprecated::read_courses;

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use super::read::{Line, ParseError, fields, whole_number};
-use crate::{Course, Direction, Maze, Room, Size, WallError, Walls};
+use crate::{Direction, MarkedMaze, Maze, Room, Size, WallError, Walls};
 
 pub(super) const FIELDS: usize = 6;
 const COMPASS: [&str; 4] = ["north", "east", "south", "west"];
@@ -15,7 +15,7 @@ struct Entry {
     line: usize,
 }
 
-pub(super) fn read<'a>(lines: impl Iterator<Item = Line<'a>>) -> Result<Course, ParseError> {
+pub(super) fn read<'a>(lines: impl Iterator<Item = Line<'a>>) -> Result<MarkedMaze, ParseError> {
     let mut entries: Vec<_> =
         lines.map(|line| read_line(line).map_err(|cause| line.error(cause))).collect::<Result<_, _>>()?;
     entries.sort_by_key(|entry| entry.place);
@@ -72,11 +72,14 @@ pub(super) fn columns(maze: &Maze) -> impl Iterator<Item = ((u32, u32), Walls)> 
 }
 
 /// The inverse of [`columns`]. An error gives the faulty room's place in that order, and the cause.
-pub(super) fn from_columns(size: Size, walls: impl Fn(usize) -> Walls) -> Result<Course, (usize, String)> {
+pub(super) fn from_columns(
+    size: Size,
+    walls: impl Fn(usize) -> Walls,
+) -> Result<MarkedMaze, (usize, String)> {
     let flip = |room: Room| (room.x, size.height() - 1 - room.y);
     let place = |room: Room| room.x as usize * size.height() as usize + flip(room).1 as usize;
     match Maze::from_walls(size, size.rooms().map(|room| walls(place(room)))) {
-        Ok(maze) => Ok(Course::micromouse(maze)),
+        Ok(maze) => Ok(MarkedMaze::micromouse(maze)),
         Err(WallError::NotEnclosed(room, side)) => Err((
             place(room),
             format!("the outer wall is open {} of room {:?}", COMPASS[side as usize], flip(room)),

@@ -6,7 +6,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use super::{drawing, json, maz, mazes, num};
-use crate::{Course, Puzzle};
+use crate::{MarkedMaze, Puzzle};
 
 /// The largest file that is read: 1 GiB.
 pub const MAX_FILE_BYTES: u64 = 1 << 30;
@@ -53,7 +53,7 @@ impl ReadError {
 }
 
 /// A maze, and the line on which it begins.
-pub(super) type Found = (Option<usize>, Course);
+pub(super) type Found = (Option<usize>, MarkedMaze);
 
 /// Reads the games of a maze file, in order. There is at least one. The treasure of each is the nearest
 /// goal that can be reached.
@@ -64,18 +64,18 @@ pub fn read_puzzles(path: &Path) -> Result<Vec<Puzzle>, ReadError> {
 }
 
 /// Reads the mazes of a file, in order. There is at least one.
-pub fn read_courses(path: &Path) -> Result<Vec<Course>, ReadError> {
+pub fn read_mazes(path: &Path) -> Result<Vec<MarkedMaze>, ReadError> {
     parse(&load(path)?).map_err(|error| ReadError::new(path, error))
 }
 
 /// Reads the mazes of a stream, which errors call `name`.
-pub fn read_from(stream: impl Read, name: &str) -> Result<Vec<Course>, ReadError> {
+pub fn read_from(stream: impl Read, name: &str) -> Result<Vec<MarkedMaze>, ReadError> {
     let name = Path::new(name);
     parse(&drain(stream, name)?).map_err(|error| ReadError::new(name, error))
 }
 
 /// The mazes in a file's content, in order. There is at least one.
-pub fn parse(bytes: &[u8]) -> Result<Vec<Course>, ParseError> {
+pub fn parse(bytes: &[u8]) -> Result<Vec<MarkedMaze>, ParseError> {
     Ok(find(bytes)?.into_iter().map(|(_, course)| course).collect())
 }
 

@@ -3,8 +3,8 @@
 use std::io::{self, Write};
 
 use super::{drawing, json, maz, mazes, num};
-use crate::course::Convention;
-use crate::{Course, Size, Unsolvable, Way};
+use crate::marked::Convention;
+use crate::{MarkedMaze, Route, Size, Unsolvable};
 
 /// A way to write mazes down.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -69,12 +69,12 @@ impl Format {
     }
 
     /// Whether the course, read back, would have the same start and the same nearest goal.
-    pub fn keeps_start_and_goal(self, course: &Course) -> bool {
+    pub fn keeps_start_and_goal(self, course: &MarkedMaze) -> bool {
         !matches!(self, Self::Num | Self::Maz) || Convention::Micromouse.fits(course)
     }
 
     /// Writes a file of one maze, with a `way` through it if one is given.
-    pub fn write(self, course: &Course, way: Option<&Way>, out: impl Write) -> Result<(), WriteError> {
+    pub fn write(self, course: &MarkedMaze, way: Option<&Route>, out: impl Write) -> Result<(), WriteError> {
         let mut writer = Writer::new(self, out);
         writer.write(course, way)?;
         writer.finish()
@@ -96,7 +96,7 @@ impl<W: Write> Writer<W> {
     }
 
     /// Adds a maze, with a `way` through it if one is given.
-    pub fn write(&mut self, course: &Course, way: Option<&Way>) -> Result<(), WriteError> {
+    pub fn write(&mut self, course: &MarkedMaze, way: Option<&Route>) -> Result<(), WriteError> {
         self.format.check(course.size(), self.written + 1, way.is_some())?;
         let (out, first) = (&mut self.out, self.written == 0);
         if !first && matches!(self.format, Format::Text | Format::Unicode) {

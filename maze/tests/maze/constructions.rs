@@ -1,17 +1,17 @@
 use std::collections::{HashMap, HashSet};
 
-use labyrinth_maze::{Construction, Direction, Event, Maze, Recipe, Room, Seed, Size};
+use labyrinth_maze::{Algorithm, Direction, Event, Maze, MazeSpec, Room, Seed, Size};
 use statrs::distribution::{ChiSquared, ContinuousCDF};
 
-fn recipe(name: &str, width: u32, height: u32) -> Recipe {
-    Recipe::new(name.parse().unwrap(), Size::new(width, height).unwrap())
+fn recipe(name: &str, width: u32, height: u32) -> MazeSpec {
+    MazeSpec::new(name.parse().unwrap(), Size::new(width, height).unwrap())
 }
 
-fn every_recipe() -> impl Iterator<Item = Recipe> {
+fn every_recipe() -> impl Iterator<Item = MazeSpec> {
     let small = (1..=7).flat_map(|width| (1..=7).map(move |height| (width, height)));
     small.chain([(15, 10), (10, 15), (1, 60), (60, 1), (2, 41), (41, 2), (33, 27)]).flat_map(
         |(width, height)| {
-            Construction::all().map(move |each| Recipe::new(each, Size::new(width, height).unwrap()))
+            Algorithm::all().map(move |each| MazeSpec::new(each, Size::new(width, height).unwrap()))
         },
     )
 }
@@ -48,7 +48,7 @@ fn events_replay_to_the_same_maze() {
         let (seed, size) = (Seed::new(3), recipe.size());
         let (mut replayed, mut marked) = (Maze::walled(size), HashSet::new());
         let watched = recipe.watch(seed, |event| match event {
-            Event::Cleared => replayed = Recipe::new("void".parse().unwrap(), size).maze(seed),
+            Event::Cleared => replayed = MazeSpec::new("void".parse().unwrap(), size).maze(seed),
             Event::Opened(room, side) => {
                 assert!(replayed.walls(room).has(side), "{recipe:?}");
                 replayed.open(room, side);
@@ -106,10 +106,10 @@ fn braid_opens_its_share_of_dead_ends() {
 
 #[test]
 fn cheats_hide_the_treasure_in_a_dead_end() {
-    for recipe in every_recipe().filter(|each| !each.construction().is_fair() && each.size().area() > 1) {
+    for recipe in every_recipe().filter(|each| !each.algorithm().is_fair() && each.size().area() > 1) {
         for puzzle in (0..5).map(|seed| recipe.puzzle(Seed::new(seed))) {
             assert_eq!(puzzle.maze().walls(puzzle.treasure()).doors().len(), 1, "{recipe:?}");
-            if recipe.construction().name() == "cheattwo" {
+            if recipe.algorithm().name() == "cheattwo" {
                 assert_eq!(dead_ends(puzzle.maze()), 2, "{recipe:?}");
             }
         }
@@ -200,7 +200,7 @@ fn a_large_maze_reports_its_progress() {
 #[test]
 fn a_seed_keeps_its_game() {
     let pinned: HashSet<_> = include_str!("pinned.txt").lines().collect();
-    let changed: Vec<_> = Construction::all()
+    let changed: Vec<_> = Algorithm::all()
         .map(|each| {
             let small = recipe(each.name(), 6, 4).puzzle(Seed::new(7));
             let large = recipe(each.name(), 90, 70).braided(0.1).puzzle(Seed::new(7)).to_string();

@@ -1,5 +1,5 @@
 use labyrinth_maze::formats::{Format, WriteError, Writer, parse};
-use labyrinth_maze::{Course, Direction, Maze, Puzzle, Room, Seed, Size};
+use labyrinth_maze::{Direction, MarkedMaze, Maze, Puzzle, Room, Seed, Size};
 
 use crate::{rough_course, rough_courses};
 
@@ -13,14 +13,14 @@ const DRAWING: &str = "\
 const GAME: &str = "3 2 0 0 2 1 d3bd46\n";
 const NUM: &str = "0 0 1 0 1 1\n0 1 1 0 1 1\n1 0 0 0 1 0\n1 1 1 1 0 0\n2 0 0 1 1 0\n2 1 1 1 0 1\n";
 
-fn written(format: Format, course: &Course) -> Vec<u8> {
+fn written(format: Format, course: &MarkedMaze) -> Vec<u8> {
     let mut bytes = Vec::new();
     format.write(course, None, &mut bytes).unwrap();
     bytes
 }
 
 #[track_caller]
-fn one(content: impl AsRef<[u8]>) -> Course {
+fn one(content: impl AsRef<[u8]>) -> MarkedMaze {
     let [course] = parse(content.as_ref()).unwrap().try_into().unwrap();
     course
 }
@@ -73,8 +73,8 @@ fn maz_runs_column_by_column_from_the_bottom_left() {
 fn what_is_written_reads_back() {
     let contest = (0..30).map(|seed| rough_course(Size::new(16, 16).unwrap(), seed));
     for course in rough_courses().chain(contest) {
-        let mouse = Course::micromouse(course.maze().clone());
-        for course in [&course, &mouse, &Course::corner_to_corner(course.maze().clone())] {
+        let mouse = MarkedMaze::micromouse(course.maze().clone());
+        for course in [&course, &mouse, &MarkedMaze::corner_to_corner(course.maze().clone())] {
             for format in [Format::Text, Format::Unicode, Format::Json] {
                 let mut solved = Vec::new();
                 format.write(course, course.solve().ok().as_ref(), &mut solved).unwrap();
@@ -102,7 +102,7 @@ fn what_is_written_reads_back() {
 #[test]
 fn several_mazes_share_a_file() {
     let courses: Vec<_> =
-        rough_courses().filter_map(|each| each.into_puzzle().ok()).map(Course::from).collect();
+        rough_courses().filter_map(|each| each.into_puzzle().ok()).map(MarkedMaze::from).collect();
     for format in [Format::Text, Format::Unicode, Format::Mazes, Format::Json] {
         let mut bytes = Vec::new();
         let mut writer = Writer::new(format, &mut bytes);
@@ -197,7 +197,7 @@ fn a_broken_file_gets_its_line_and_cause() {
 #[test]
 fn damage_never_panics_or_gives_invalid_walls() {
     let (course, rng) = (
-        Course::micromouse(rough_course(Size::new(16, 16).unwrap(), 1).maze().clone()),
+        MarkedMaze::micromouse(rough_course(Size::new(16, 16).unwrap(), 1).maze().clone()),
         &mut Seed::new(1).rng(),
     );
     let files = [DRAWING.into(), GAME.into(), NUM.into(), written(Format::Maz, &course)];

@@ -4,10 +4,10 @@ mod constructions;
 mod formats;
 mod measures;
 
-use labyrinth_maze::{Course, Direction, Maze, Room, Seed, Size};
+use labyrinth_maze::{Direction, MarkedMaze, Maze, Room, Seed, Size};
 
 /// Walls at random, so with loops and closed-off rooms, and a start and up to three goals anywhere.
-fn rough_course(size: Size, seed: u64) -> Course {
+fn rough_course(size: Size, seed: u64) -> MarkedMaze {
     let rng = &mut Seed::new(seed).rng();
     let (mut maze, openness) = (Maze::walled(size), 0.3 + 0.6 * rng.fraction());
     for room in size.rooms() {
@@ -18,9 +18,9 @@ fn rough_course(size: Size, seed: u64) -> Course {
         }
     }
     let mut rooms: Vec<Room> = (0..2 + seed % 3).map(|_| size.room(rng.below(size.area()))).collect();
-    Course::corner_to_corner(maze).with_start(rooms.remove(0)).unwrap().with_goals(rooms).unwrap()
+    MarkedMaze::corner_to_corner(maze).with_start(rooms.remove(0)).unwrap().with_goals(rooms).unwrap()
 }
 
-fn rough_courses() -> impl Iterator<Item = Course> {
+fn rough_courses() -> impl Iterator<Item = MarkedMaze> {
     (0..400).map(|seed| rough_course(Size::new(1 + seed % 9, 1 + seed / 9 % 7).unwrap(), seed.into()))
 }

@@ -1,9 +1,9 @@
-use labyrinth_maze::{Course, Recipe, Seed, Size, Statistics};
+use labyrinth_maze::{MarkedMaze, MazeSpec, Seed, Size, Statistics};
 
 use crate::rough_courses;
 
-fn built(name: &str, size: Size, seed: u64) -> Course {
-    Recipe::new(name.parse().unwrap(), size).puzzle(Seed::new(seed)).into()
+fn built(name: &str, size: Size, seed: u64) -> MarkedMaze {
+    MazeSpec::new(name.parse().unwrap(), size).puzzle(Seed::new(seed)).into()
 }
 
 #[test]

@@ -10,7 +10,7 @@ use anyhow::{Context, bail};
 use clap::{Args, value_parser};
 use labyrinth_arena::score::{Scorer, Scores};
 use labyrinth_arena::{MAX_GAMES, Player, Program};
-use labyrinth_daedalus::{Design, MazeKind};
+use labyrinth_daedalus::{GameSettings, MazeKind};
 use labyrinth_icarus::Flavour;
 use labyrinth_maze::formats::read_puzzles;
 use labyrinth_maze::{Seed, Size, UnknownName};
@@ -119,7 +119,7 @@ fn report_faults(names: &[String], columns: &[(String, Scores)]) -> anyhow::Resu
     for (player, name) in names.iter().enumerate() {
         let conducts = columns.iter().map(|(maze, scores)| (maze, &scores.rows[player].conduct));
         let is_fatal =
-            |conduct: &labyrinth_arena::Conduct| conduct.faults.iter().any(|fault| fault.kind.is_fatal());
+            |conduct: &labyrinth_arena::FaultLog| conduct.faults.iter().any(|fault| fault.kind.is_fatal());
         if let Some((maze, conduct)) = conducts
             .filter(|(_, conduct)| !conduct.faults.is_empty())
             .min_by_key(|(_, conduct)| !is_fatal(conduct))
@@ -145,7 +145,7 @@ fn players(flags: &Flags) -> anyhow::Result<Vec<(String, Player)>> {
     Ok(players)
 }
 
-fn designs(flags: &Flags) -> anyhow::Result<Vec<(String, Design)>> {
+fn designs(flags: &Flags) -> anyhow::Result<Vec<(String, GameSettings)>> {
     let braidable = MazeKind::all().filter(|&kind| flags.braid == 0.0 || kind != MazeKind::Adaptive);
     let kinds = if flags.maze.is_empty() && flags.maze_file.is_empty() {
         vec![MazeKind::default()]
@@ -154,11 +154,11 @@ fn designs(flags: &Flags) -> anyhow::Result<Vec<(String, Design)>> {
     };
     let mut designs = Vec::new();
     for kind in kinds {
-        designs.push((kind.to_string(), Design::new(kind, flags.width, flags.height)?));
+        designs.push((kind.to_string(), GameSettings::new(kind, flags.width, flags.height)?));
     }
     for path in flags.maze_file.iter().flat_map(|path| split_at_commas(path)) {
         let name = path.display().to_string();
-        designs.push((name.clone(), Design::listed(read_puzzles(&path)?).context(name)?));
+        designs.push((name.clone(), GameSettings::listed(read_puzzles(&path)?).context(name)?));
     }
     designs
         .into_iter()

@@ -24,12 +24,14 @@ use labyrinth_daedalus::server::Daedalus;
 pub use publish::{PublishError, publish};
 pub use record::{RecordFile, RecordFileError};
 pub use studio::{Cells, Studio, TooLarge};
-pub use watch::Sight;
+pub use watch::Visibility;
 
+#[allow(deprecated)]
+pub use crate::deprecated::Sight;
 use assets::Page;
 
 /// Watch and Play, for [`Daedalus::serve`].
-pub fn game(daedalus: &Daedalus, sight: Sight) -> Router {
+pub fn game(daedalus: &Daedalus, sight: Visibility) -> Router {
     let data = watch::routes(daedalus.clone(), sight).merge(play::routes(daedalus.clone(), sight));
     assets::site(&[Page::WATCH, Page::PLAY], data)
 }

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::error::{Asked, PageError};
 use super::tape::Tape;
-use super::{Sight, flavours, work};
+use super::{Visibility, flavours, work};
 
 #[derive(Serialize)]
 struct Kind {
@@ -38,7 +38,7 @@ struct Debrief {
     flavours: Vec<Played>,
 }
 
-pub(super) fn routes(daedalus: Daedalus, sight: Sight) -> Router {
+pub(super) fn routes(daedalus: Daedalus, sight: Visibility) -> Router {
     Router::new()
         .route("/api/kinds", get(kinds))
         .route("/api/debrief", get(debrief))
@@ -50,7 +50,7 @@ async fn kinds() -> Json<Vec<Kind>> {
 }
 
 async fn debrief(
-    State((daedalus, sight)): State<(Daedalus, Sight)>,
+    State((daedalus, sight)): State<(Daedalus, Visibility)>,
     Asked(wanted): Asked<Wanted>,
 ) -> Result<Json<Debrief>, PageError> {
     // Inside the job, so that a request that waits for its turn holds no copy of a game.
@@ -60,9 +60,9 @@ async fn debrief(
             .ok_or_else(|| PageError::missing("No such session: it has ended or expired"))?;
         let game = daedalus
             .recent_game(session.number, wanted.game)
-            .filter(|game| game.umpire().outcome().is_some())
+            .filter(|game| game.state().outcome().is_some())
             .ok_or_else(|| PageError::missing("Only a game that has just ended can be shown"))?;
-        if sight != Sight::Whole && !session.own_mazes {
+        if sight != Visibility::Whole && !session.own_mazes {
             return Ok(Json(Debrief::default()));
         }
         let played = |flavour: Flavour| Played {

@@ -8,7 +8,7 @@ use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use labyrinth_daedalus::{Design, Game, Outcome, Record, RecordError};
+use labyrinth_daedalus::{Game, GameSettings, Outcome, Record, RecordError};
 use labyrinth_icarus::Flavour;
 use labyrinth_protocol::Tally;
 
@@ -18,7 +18,7 @@ use super::tape::Tape;
 use super::{flavours, work};
 
 /// The longest game, with room to spare for its maze.
-const MAX_LINE_BYTES: u64 = Design::MAX_STEP_LIMIT as u64 + 100_000;
+const MAX_LINE_BYTES: u64 = GameSettings::MAX_STEP_LIMIT as u64 + 100_000;
 const MAX_WARNINGS: usize = 5;
 const MAX_TWINS: usize = 100;
 
@@ -193,7 +193,7 @@ impl Library for RecordFile {
             if let Some(name) = wanted.flavour {
                 game = flavours::play(name.parse().map_err(PageError::bad)?, &game);
             }
-            let cost = Some(game.umpire().cost().into());
+            let cost = Some(game.state().cost().into());
             Ok(Shown {
                 tape: Tape::whole(&game),
                 cost,

@@ -6,7 +6,7 @@ use axum::response::IntoResponse;
 use axum::routing::get;
 use axum::{Json, Router};
 use labyrinth_maze::formats::Format;
-use labyrinth_maze::{Construction, Course, Direction, Event, Recipe, Seed, Size, find_by_name};
+use labyrinth_maze::{Algorithm, Direction, Event, MarkedMaze, MazeSpec, Seed, Size, find_by_name};
 use serde::{Deserialize, Serialize};
 
 use super::error::{Asked, PageError};
@@ -19,7 +19,7 @@ const MAX_EVENTS: usize = 4_000_000;
 /// What the Studio shows when it opens.
 #[derive(Clone, Copy, Debug)]
 pub struct Studio {
-    recipe: Recipe,
+    recipe: MazeSpec,
     seed: Seed,
     cells: Cells,
     solved: bool,
@@ -49,7 +49,7 @@ impl Studio {
     pub const MAX_SIDE: u32 = 200;
 
     /// Opens on this maze, unsolved, in small cells.
-    pub fn new(recipe: Recipe, seed: Seed) -> Result<Self, TooLarge> {
+    pub fn new(recipe: MazeSpec, seed: Seed) -> Result<Self, TooLarge> {
         let size = recipe.size();
         if size.width().max(size.height()) > Self::MAX_SIDE {
             return Err(TooLarge(size));
@@ -69,8 +69,8 @@ impl Studio {
         Self { solved, ..self }
     }
 
-    fn course(&self) -> Course {
-        Course::corner_to_corner(self.recipe.maze(self.seed))
+    fn course(&self) -> MarkedMaze {
+        MarkedMaze::corner_to_corner(self.recipe.maze(self.seed))
     }
 }
 
@@ -136,7 +136,7 @@ impl Choice {
         if !(0.0..=1.0).contains(&self.braid) {
             return Err(PageError::bad("Braid is the share of dead ends to open, from 0 to 1"));
         }
-        let recipe = Recipe::new(self.algorithm.parse().map_err(PageError::bad)?, size).braided(self.braid);
+        let recipe = MazeSpec::new(self.algorithm.parse().map_err(PageError::bad)?, size).braided(self.braid);
         Studio::new(recipe, Seed::new(seed)).map_err(PageError::bad)
     }
 }
@@ -152,13 +152,13 @@ pub(super) fn routes(studio: Studio) -> Router {
 
 async fn opening(State(Studio { recipe, seed, cells, solved }): State<Studio>) -> Json<Opening> {
     let choice = Choice {
-        algorithm: recipe.construction().to_string(),
+        algorithm: recipe.algorithm().to_string(),
         width: recipe.size().width(),
         height: recipe.size().height(),
         braid: recipe.braid(),
         seed: seed.to_string(),
     };
-    let algorithms = Construction::all().map(|each| (each.name(), each.summary())).collect();
+    let algorithms = Algorithm::all().map(|each| (each.name(), each.summary())).collect();
     Json(Opening { algorithms, choice, cells, solved })
 }
 
@@ -170,7 +170,7 @@ async fn built(Asked(choice): Asked<Choice>) -> Result<Json<Built>, PageError> {
             width: choice.width,
             height: choice.height,
             walls: tape::all_digits(maze),
-            solution: Direction::spell(way.moves()),
+            solution: Direction::to_letters(way.moves()),
             dead_ends: maze.size().rooms().filter(|&room| maze.walls(room).doors().len() == 1).count(),
         }))
     })
@@ -224,7 +224,7 @@ async fn download(
             Form::Data(format) => format.write(&course, way.as_ref(), &mut file).map_err(PageError::bad),
         }?;
         let name =
-            format!("attachment; filename={}-{}-{seed}.{extension}", recipe.construction(), recipe.size());
+            format!("attachment; filename={}-{}-{seed}.{extension}", recipe.algorithm(), recipe.size());
         Ok(([(header::CONTENT_TYPE, media.to_owned()), (header::CONTENT_DISPOSITION, name)], file))
     })
     .await

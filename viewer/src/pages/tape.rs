@@ -30,9 +30,9 @@ pub(super) struct Plan {
 impl Tape {
     /// Everything about a game.
     pub(super) fn whole(game: &Game) -> Self {
-        let umpire = game.umpire();
+        let umpire = game.state();
         Self {
-            moves: Direction::spell(umpire.moves()),
+            moves: Direction::to_letters(umpire.moves()),
             seen: None,
             maze: Some(game.puzzle().into()),
             max_steps: umpire.max_steps(),
@@ -48,13 +48,13 @@ impl Tape {
 
     /// What Icarus saw in at most `limit` steps, after the first `from`. It holds no coordinates.
     pub(super) fn seen(game: &Game, from: usize, limit: usize) -> Self {
-        let (umpire, puzzle) = (game.umpire(), game.puzzle());
+        let (umpire, puzzle) = (game.state(), game.puzzle());
         let rest = umpire.moves().get(from..).unwrap_or_default();
         let moves = &rest[..rest.len().min(limit)];
-        let rooms = game.trail().skip(from).take(moves.len() + 1);
+        let rooms = game.path().skip(from).take(moves.len() + 1);
         let shown = rooms.filter(|&room| room != puzzle.treasure() || room == puzzle.start());
         Self {
-            moves: Direction::spell(moves),
+            moves: Direction::to_letters(moves),
             seen: Some(digits(shown.map(|room| puzzle.maze().walls(room)))),
             maze: None,
             max_steps: umpire.max_steps(),

@@ -7,7 +7,7 @@ use axum::routing::get;
 use axum::{Json, Router};
 use labyrinth_arena::Method;
 use labyrinth_arena::tournament::{
-    GameOrder, GameSummary, Ground, Logs, PairingReport, Report, Results, StoredGame, TournamentError,
+    GameOrder, GameSummary, Logs, PairingReport, Report, Results, StoredGame, StoredMaze, TournamentError,
 };
 use labyrinth_maze::Direction;
 use serde::Deserialize;
@@ -116,8 +116,8 @@ impl<'a> Round<'a> {
         let (pairing, game) = self.0.iter().find(|(pairing, _)| pairing.id == run)?;
         let (summary, all_rooms) = (&game.summary, is_walk(pairing));
         let (maze, seen) = match &game.ground {
-            Ground::Maze(puzzle) => (Some(puzzle.into()), None),
-            Ground::Seen(walls) => (None, Some(digits(walls.iter().copied()))),
+            StoredMaze::Maze(puzzle) => (Some(puzzle.into()), None),
+            StoredMaze::Seen(walls) => (None, Some(digits(walls.iter().copied()))),
             _ => (None, None),
         };
         let fault = match (summary.void, summary.outcome) {
@@ -129,15 +129,15 @@ impl<'a> Round<'a> {
         };
         // An adaptive Daedalus deals each bot other mazes, and an outside one may.
         let is_twin = |(other, played): &&(&PairingReport, StoredGame)| match (&game.ground, &played.ground) {
-            (Ground::Maze(one), Ground::Maze(twin)) if all_rooms || is_walk(other) => {
+            (StoredMaze::Maze(one), StoredMaze::Maze(twin)) if all_rooms || is_walk(other) => {
                 (one.maze(), one.start()) == (twin.maze(), twin.start())
             }
-            (Ground::Maze(one), Ground::Maze(twin)) => one == twin,
+            (StoredMaze::Maze(one), StoredMaze::Maze(twin)) => one == twin,
             _ => false,
         };
         let others = self.0.iter().filter(|(other, _)| other.id != run);
         let twins = others.filter(is_twin).map(|(other, _)| (other.id, summary.number)).collect();
-        let (moves, max_steps) = (Direction::spell(&game.moves), game.max_steps.unwrap_or(0));
+        let (moves, max_steps) = (Direction::to_letters(&game.moves), game.max_steps.unwrap_or(0));
         let tape = Tape { moves, seen, maze, max_steps, outcome: summary.outcome };
         Some(Shown { tape, cost: Row::from(summary).cost, all_rooms, fault, twins })
     }

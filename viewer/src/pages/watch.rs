@@ -22,7 +22,7 @@ static RUN: LazyLock<u128> = LazyLock::new(|| UNIX_EPOCH.elapsed().unwrap_or_def
 /// How much of Daedalus's mazes the pages show.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum Sight {
+pub enum Visibility {
     /// Only what Icarus has seen, even after a game: the next has the same size, and a file's games repeat.
     #[default]
     Seen,
@@ -66,14 +66,14 @@ struct Glimpse {
     tape: Option<Tape>,
 }
 
-pub(super) fn routes(daedalus: Daedalus, sight: Sight) -> Router {
+pub(super) fn routes(daedalus: Daedalus, sight: Visibility) -> Router {
     Router::new()
         .route("/api/sessions", get(lobby))
         .route("/api/watch", get(glimpse))
         .with_state((daedalus, sight))
 }
 
-async fn lobby(State((daedalus, _)): State<(Daedalus, Sight)>) -> Json<Lobby> {
+async fn lobby(State((daedalus, _)): State<(Daedalus, Visibility)>) -> Json<Lobby> {
     let all = daedalus.sessions();
     let open = all.len();
     let sessions = all.into_iter().take(MAX_LISTED).map(Session::from).collect();
@@ -81,7 +81,7 @@ async fn lobby(State((daedalus, _)): State<(Daedalus, Sight)>) -> Json<Lobby> {
 }
 
 async fn glimpse(
-    State((daedalus, sight)): State<(Daedalus, Sight)>,
+    State((daedalus, sight)): State<(Daedalus, Visibility)>,
     Asked(wanted): Asked<Wanted>,
 ) -> Json<Glimpse> {
     let Some((session, latest)) = daedalus.session(wanted.session) else {
@@ -92,7 +92,7 @@ async fn glimpse(
     let from = if wanted.game == Some(number) { wanted.from } else { 0 };
     let game = if number == session.game { latest } else { daedalus.recent_game(session.number, number) };
     let tape = game.map(|game| Tape {
-        maze: (sight == Sight::Whole && from == 0).then(|| game.puzzle().into()),
+        maze: (sight == Visibility::Whole && from == 0).then(|| game.puzzle().into()),
         ..Tape::seen(&game, from, MAX_MOVES)
     });
     Json(Glimpse { run: *RUN, session: Some(session.into()), game: number, from, tape })

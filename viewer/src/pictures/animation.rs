@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use labyrinth_maze::{Course, Direction, Event, Maze, Recipe, Seed, Walls};
+use labyrinth_maze::{Direction, Event, MarkedMaze, Maze, MazeSpec, Seed, Walls};
 
 use super::bitmap::Bitmap;
 use super::film::Film;
@@ -70,7 +70,7 @@ impl Stage {
 
 pub(super) fn write(
     layout: &Layout,
-    recipe: &Recipe,
+    recipe: &MazeSpec,
     seed: Seed,
     solved: bool,
     heat: bool,
@@ -78,7 +78,7 @@ pub(super) fn write(
 ) -> io::Result<()> {
     // Building twice costs less than keeping the millions of events of a random walk.
     let mut whole = Tally::default();
-    let course = Course::corner_to_corner(recipe.watch(seed, |event| whole.count(event)));
+    let course = MarkedMaze::corner_to_corner(recipe.watch(seed, |event| whole.count(event)));
 
     let mut film = Film::new(layout, out)?;
     let mut stage = Stage { maze: Maze::walled(recipe.size()), marked: vec![false; recipe.size().area()] };

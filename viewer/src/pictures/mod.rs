@@ -1,11 +1,11 @@
 //! Pictures of a maze as SVG and PNG, and of its construction as an animated GIF.
 //!
 //! ```
-//! use labyrinth_maze::{Course, Recipe, Seed, Size};
+//! use labyrinth_maze::{MarkedMaze, MazeSpec, Seed, Size};
 //! use labyrinth_viewer::pictures::Style;
 //!
-//! let maze = Recipe::new("wilson".parse()?, Size::new(12, 8)?).maze(Seed::new(7));
-//! let course = Course::corner_to_corner(maze);
+//! let maze = MazeSpec::new("wilson".parse()?, Size::new(12, 8)?).maze(Seed::new(7));
+//! let course = MarkedMaze::corner_to_corner(maze);
 //! let mut svg = Vec::new();
 //! Style::default().cell(20).heat(true).svg(&course, Some(&course.solve()?), &mut svg)?;
 //! assert!(svg.starts_with(b"<svg"));
@@ -22,7 +22,7 @@ mod vector;
 use std::io::{self, Write};
 use std::ops::RangeInclusive;
 
-use labyrinth_maze::{Course, Recipe, Seed, Size, Way};
+use labyrinth_maze::{MarkedMaze, MazeSpec, Route, Seed, Size};
 
 use bitmap::Bitmap;
 use scene::Layout;
@@ -135,14 +135,14 @@ impl Style {
     }
 
     /// Writes an SVG picture, with a `way` through the maze if one is given.
-    pub fn svg(self, course: &Course, way: Option<&Way>, out: impl Write) -> Result<(), PictureError> {
+    pub fn svg(self, course: &MarkedMaze, way: Option<&Route>, out: impl Write) -> Result<(), PictureError> {
         let (layout, mut vector) = (self.layout(Kind::Svg, course.size())?, Vector::default());
         layout.course(&mut vector, course, way, self.heat);
         Ok(vector.write(&layout, out)?)
     }
 
     /// Writes a PNG picture, with a `way` through the maze if one is given.
-    pub fn png(self, course: &Course, way: Option<&Way>, out: impl Write) -> Result<(), PictureError> {
+    pub fn png(self, course: &MarkedMaze, way: Option<&Route>, out: impl Write) -> Result<(), PictureError> {
         let layout = self.layout(Kind::Png, course.size())?;
         let mut bitmap = Bitmap::new(&layout);
         layout.course(&mut bitmap, course, way, self.heat);
@@ -151,7 +151,13 @@ impl Style {
 
     /// Writes a GIF of a maze being built. It ends on the finished maze, with the way from corner to
     /// corner if `solved`.
-    pub fn gif(self, recipe: &Recipe, seed: Seed, solved: bool, out: impl Write) -> Result<(), PictureError> {
+    pub fn gif(
+        self,
+        recipe: &MazeSpec,
+        seed: Seed,
+        solved: bool,
+        out: impl Write,
+    ) -> Result<(), PictureError> {
         let layout = self.layout(Kind::Gif, recipe.size())?;
         Ok(animation::write(&layout, recipe, seed, solved, self.heat, out)?)
     }

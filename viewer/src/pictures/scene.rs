@@ -1,6 +1,6 @@
 //! What a picture shows, as shapes on whole pixels.
 
-use labyrinth_maze::{Course, Direction, Maze, Room, Size, Way};
+use labyrinth_maze::{Direction, MarkedMaze, Maze, Room, Route, Size};
 
 use super::palette::Colour;
 
@@ -50,7 +50,13 @@ impl Layout {
         self.post(self.size.height()) + self.wall + self.margin
     }
 
-    pub(crate) fn course(&self, surface: &mut impl Surface, course: &Course, way: Option<&Way>, heat: bool) {
+    pub(crate) fn course(
+        &self,
+        surface: &mut impl Surface,
+        course: &MarkedMaze,
+        way: Option<&Route>,
+        heat: bool,
+    ) {
         if heat {
             let distances = course.maze().distances(course.start());
             let most = distances.furthest().1;
@@ -99,7 +105,7 @@ impl Layout {
         }
     }
 
-    fn way(&self, surface: &mut impl Surface, way: &Way) {
+    fn way(&self, surface: &mut impl Surface, way: &Route) {
         let (mut rooms, mut from) = (way.rooms().skip(1), way.start());
         for straight in way.moves().chunk_by(|one, next| one == next) {
             let Some(to) = rooms.nth(straight.len() - 1).filter(|&to| self.size.contains(to)) else { return };

@@ -4,7 +4,7 @@ use labyrinth_maze::Direction;
 
 use super::outline::Span;
 use super::routes::{Door, Reach, Routes};
-use crate::{Map, RoomId, Spot};
+use crate::{Map, Offset, RoomId};
 
 /// A room, seen or imagined.
 #[derive(Clone, Copy, Debug, Default)]
@@ -35,7 +35,7 @@ impl Chart {
     pub fn new(map: &Map, doors: &[Door]) -> Self {
         let mut from_start = Routes::default();
         from_start.search(map, RoomId::START, Reach::All);
-        let place = |spot: Spot, depth: u32, doors: usize, branch: usize| Place {
+        let place = |spot: Offset, depth: u32, doors: usize, branch: usize| Place {
             x: spot.x as i16,
             y: spot.y as i16,
             depth: depth as u16,
@@ -44,7 +44,7 @@ impl Chart {
         };
         let visited: Vec<_> = map
             .rooms()
-            .map(|room| place(map.spot(room), from_start.steps(room), map.walls(room).doors().len(), 0))
+            .map(|room| place(map.offset(room), from_start.steps(room), map.walls(room).doors().len(), 0))
             .collect();
         let (mut fringe, mut distinct) = (Vec::<Place>::new(), Vec::<Door>::new());
         for &door in doors {
@@ -69,9 +69,9 @@ impl Chart {
 }
 
 /// The rooms after the start, as each looked on entering: `doors` counts its unvisited neighbours.
-pub(super) fn as_entered(map: &Map, treasure: Option<Spot>) -> Vec<Place> {
+pub(super) fn as_entered(map: &Map, treasure: Option<Offset>) -> Vec<Place> {
     let mut rooms = Vec::<Place>::new();
-    for spot in map.rooms().map(|room| map.spot(room)).chain(treasure) {
+    for spot in map.rooms().map(|room| map.offset(room)).chain(treasure) {
         let (mut doors, mut depth) = (4, None);
         for side in Direction::ALL {
             let Some(next) = map.room_at(spot.toward(side)) else { continue };

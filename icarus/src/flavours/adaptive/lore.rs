@@ -14,7 +14,7 @@ use super::signs::{Signs, Trail};
 use super::sketch::{self, Sketch};
 use super::sweep::Bounds;
 use super::texture::Texture;
-use crate::{Map, RoomId, Spot};
+use crate::{Map, Offset, RoomId};
 
 /// Larger mazes take too long to imagine.
 pub(super) const MAX_ROOMS: usize = 4096;
@@ -66,7 +66,7 @@ impl Lore {
         sketch::imagine(chart, &self.texture, &self.frames(chart, effort, rng), rng, look);
     }
 
-    pub fn learn(&mut self, map: &Map, trail: &Trail, treasure: Option<Spot>, rng: &mut Rng) {
+    pub fn learn(&mut self, map: &Map, trail: &Trail, treasure: Option<Offset>, rng: &mut Rng) {
         if map.rooms().len() > MAX_ROOMS {
             // Nothing learnt on small mazes holds for this one.
             *self = Self::default();

@@ -27,7 +27,7 @@ use self::outline::Span;
 use self::routes::{Door, Reach, Routes};
 use self::signs::Trail;
 use super::Flavour;
-use crate::{Map, Spot, Strategy};
+use crate::{Map, Offset, Strategy};
 
 pub(super) const ADAPTIVE: Flavour = Flavour {
     name: "adaptive",
@@ -50,7 +50,7 @@ struct Adaptive {
 impl Adaptive {
     /// Takes in the room that Icarus has just discovered.
     fn note(&mut self, map: &Map) {
-        let (room, spot) = (map.here(), map.spot(map.here()));
+        let (room, spot) = (map.here(), map.offset(map.here()));
         let unexplored = map.unexplored(room);
         for (spot, visited) in unexplored.iter().map(|side| (spot.toward(side), false)).chain([(spot, true)])
         {
@@ -89,7 +89,7 @@ impl Strategy for Adaptive {
         self.routes.lead(map, door, way);
     }
 
-    fn learn(&mut self, map: &Map, treasure: Option<Spot>) {
+    fn learn(&mut self, map: &Map, treasure: Option<Offset>) {
         Arc::make_mut(&mut self.lore).learn(
             map,
             &std::mem::take(&mut self.trail),

@@ -2,7 +2,7 @@
 
 use labyrinth_maze::Direction;
 
-use crate::{Map, RoomId, Spot};
+use crate::{Map, Offset, RoomId};
 
 /// A door from a visited room into an unvisited one.
 #[derive(Clone, Copy, Debug)]
@@ -10,7 +10,7 @@ pub(super) struct Door {
     pub room: RoomId,
     pub side: Direction,
     /// The unvisited room.
-    pub behind: Spot,
+    pub behind: Offset,
 }
 
 /// Which doors a search finds.
@@ -44,7 +44,7 @@ impl Routes {
             for side in map.walls(room).doors().iter() {
                 match map.beyond(room, side) {
                     None => {
-                        self.doors.push(Door { room, side, behind: map.spot(room).toward(side) });
+                        self.doors.push(Door { room, side, behind: map.offset(room).toward(side) });
                         if reach == Reach::Nearest {
                             limit = steps;
                         }

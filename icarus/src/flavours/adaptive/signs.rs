@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::logit::{Features, Logit, Outcome};
 use super::routes::Door;
-use crate::{Map, RoomId, Spot};
+use crate::{Map, Offset, RoomId};
 
 // Where each group of features begins. A bend is one of four shapes of the last three steps, and a touch
 // is an earlier room across a wall.
@@ -39,7 +39,7 @@ pub(super) struct Signs {
 /// What was thought of the doors at one choice.
 #[derive(Clone)]
 struct Guess {
-    behind: Vec<Spot>,
+    behind: Vec<Offset>,
     features: Vec<Features>,
     room_shares: Vec<f32>,
     chances: Vec<f32>,
@@ -110,7 +110,7 @@ impl Trail {
             Some(earlier) if earlier == side.opposite() => 2,
             _ => 3,
         };
-        let behind = map.spot(room).toward(side);
+        let behind = map.offset(room).toward(side);
         let touches = Direction::ALL
             .into_iter()
             .filter(|&next| {
@@ -140,7 +140,7 @@ struct Hindsight {
 
 impl Signs {
     /// `doors` were left at the end of the game, with about `rooms` behind each.
-    pub fn learn(&mut self, map: &Map, trail: &Trail, doors: &[Door], rooms: &[f32], treasure: Spot) {
+    pub fn learn(&mut self, map: &Map, trail: &Trail, doors: &[Door], rooms: &[f32], treasure: Offset) {
         if trail.guesses.is_empty() {
             return;
         }
@@ -177,18 +177,18 @@ impl Signs {
 }
 
 /// Sums from the last doors back to the start.
-fn hindsight(map: &Map, doors: &[Door], rooms: &[f32], treasure: Spot) -> FxHashMap<Spot, Hindsight> {
-    let mut behind = FxHashMap::<Spot, Hindsight>::default();
+fn hindsight(map: &Map, doors: &[Door], rooms: &[f32], treasure: Offset) -> FxHashMap<Offset, Hindsight> {
+    let mut behind = FxHashMap::<Offset, Hindsight>::default();
     let ends = doors.iter().zip(rooms).map(|(door, &rooms)| (door.behind, Some(door.room), rooms));
     let visited =
-        map.rooms().rev().map(|room| (map.spot(room), parent(map, room).map(|(from, _)| from), 1.0));
+        map.rooms().rev().map(|room| (map.offset(room), parent(map, room).map(|(from, _)| from), 1.0));
     for (spot, from, rooms) in ends.chain(visited) {
         let own = behind.entry(spot).or_default();
         own.rooms += rooms;
         own.treasure += f32::from(spot == treasure);
         let own = *own;
         if let Some(from) = from {
-            let sum = behind.entry(map.spot(from)).or_default();
+            let sum = behind.entry(map.offset(from)).or_default();
             sum.rooms += own.rooms;
             sum.treasure += own.treasure;
         }

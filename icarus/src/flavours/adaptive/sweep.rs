@@ -8,7 +8,7 @@ use std::ops::RangeInclusive;
 use labyrinth_maze::Direction;
 
 use super::routes::Door;
-use crate::{Map, RoomId, Spot};
+use crate::{Map, Offset, RoomId};
 
 /// The columns and the rows that probably exist.
 pub(super) type Bounds = [RangeInclusive<i32>; 2];
@@ -20,7 +20,7 @@ const STRAIGHT_COST: f32 = 3.0;
 
 pub(super) fn choose(map: &Map, nearest: &[Door], [columns, rows]: &Bounds) -> Option<Door> {
     let unvisited =
-        |&spot: &Spot| columns.contains(&spot.x) && rows.contains(&spot.y) && map.room_at(spot).is_none();
+        |&spot: &Offset| columns.contains(&spot.x) && rows.contains(&spot.y) && map.room_at(spot).is_none();
     let off_centre =
         |at: i32, lines: &RangeInclusive<i32>| at as f32 - (lines.start() + lines.end()) as f32 / 2.0;
     // A side door off a long corridor tends to lead round and back, so it is cheapest to take at once.

@@ -1,9 +1,9 @@
 use std::iter::Peekable;
 
 use crate::Direction::{Down, Left, Right, Up};
-use crate::course::Convention;
 use crate::formats::read::{Found, Line, ParseError};
-use crate::{Course, Maze, Room, Size};
+use crate::marked::Convention;
+use crate::{MarkedMaze, Maze, Room, Size};
 
 /// A byte for each character: box characters become their plain twins, and other strangers `?`.
 fn plain(character: char) -> u8 {
@@ -42,7 +42,7 @@ pub(crate) fn read<'a>(lines: impl Iterator<Item = Line<'a>>) -> Result<Vec<Foun
 fn read_one<'a>(
     top: Line<'a>,
     lines: &mut Peekable<impl Iterator<Item = Line<'a>>>,
-) -> Result<Course, ParseError> {
+) -> Result<MarkedMaze, ParseError> {
     let mut reader = Reader::new(top)?;
     let mut last = top;
     let mut closed = reader.wall_line(top)?;
@@ -177,7 +177,7 @@ impl Reader {
         Ok(())
     }
 
-    fn finish(self) -> Result<Course, Box<dyn std::error::Error>> {
+    fn finish(self) -> Result<MarkedMaze, Box<dyn std::error::Error>> {
         if self.cells.is_empty() {
             return Err("the drawing has a top wall, but no line of rooms that begins with | below it".into());
         }

@@ -1,14 +1,14 @@
 use std::io::{self, Write};
 
 use crate::Direction::{Down, Left, Right, Up};
-use crate::course::Convention;
-use crate::{Course, Room, Size, Way};
+use crate::marked::Convention;
+use crate::{MarkedMaze, Room, Route, Size};
 
 /// By the set of walls that meet at the post.
 const BOX_POSTS: [char; 16] =
     [' ', '╵', '╶', '└', '╷', '│', '┌', '├', '╴', '┘', '─', '┴', '┐', '┤', '┬', '┼'];
 
-pub(crate) fn write_text(course: &Course, way: Option<&Way>, out: &mut impl Write) -> io::Result<()> {
+pub(crate) fn write_text(course: &MarkedMaze, way: Option<&Route>, out: &mut impl Write) -> io::Result<()> {
     // The posts tell a reader where the start and the goal are, which saves marking them.
     let micromouse = !Convention::CornerToCorner.fits(course) && Convention::Micromouse.fits(course);
     let (post, convention) =
@@ -33,7 +33,11 @@ pub(crate) fn write_text(course: &Course, way: Option<&Way>, out: &mut impl Writ
     Ok(())
 }
 
-pub(crate) fn write_unicode(course: &Course, way: Option<&Way>, out: &mut impl Write) -> io::Result<()> {
+pub(crate) fn write_unicode(
+    course: &MarkedMaze,
+    way: Option<&Route>,
+    out: &mut impl Write,
+) -> io::Result<()> {
     let (size, marks) = (course.size(), Marks::new(course, way, Convention::CornerToCorner));
     let has = |x: u32, y: u32, side| {
         size.contains(Room::new(x, y)) && course.maze().walls(Room::new(x, y)).has(side)
@@ -71,10 +75,10 @@ struct Marks<'a> {
 }
 
 impl<'a> Marks<'a> {
-    fn new(course: &'a Course, way: Option<&Way>, convention: Convention) -> Self {
+    fn new(course: &'a MarkedMaze, way: Option<&Route>, convention: Convention) -> Self {
         let size = course.size();
         let mut bits = vec![0; way.map_or(0, |_| size.area().div_ceil(8))];
-        for room in way.into_iter().flat_map(Way::rooms).filter(|&room| size.contains(room)) {
+        for room in way.into_iter().flat_map(Route::rooms).filter(|&room| size.contains(room)) {
             bits[size.index(room) / 8] |= 1 << (size.index(room) % 8);
         }
         Self { size, way: bits, ends: (!convention.fits(course)).then(|| (course.start(), course.goals())) }

@@ -30,8 +30,8 @@ pub enum Refusal {
     OutOfSteps,
     /// The first move past the limit on refused moves.
     TooManyRefusals,
-    /// Every later move. It claims victory too, since some bots of 2015 stop for nothing else.
-    LetGo,
+    /// Every later move. Its reply has `victory` set too, since some bots of 2015 stop for nothing else.
+    GameOver,
 }
 
 impl From<Answer> for Reply {
@@ -55,9 +55,9 @@ impl From<Refusal> for Reply {
             Refusal::Wall => return Self::wall(),
             Refusal::OutOfSteps => "Out of steps: call /awake for a new game",
             Refusal::TooManyRefusals => "Too many refused moves: call /awake for a new game",
-            Refusal::LetGo => "This game is over: call /awake for a new one",
+            Refusal::GameOver => "This game is over: call /awake for a new one",
         });
-        reply.victory = refusal == Refusal::LetGo;
+        reply.victory = refusal == Refusal::GameOver;
         reply
     }
 }

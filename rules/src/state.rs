@@ -1,4 +1,4 @@
-//! The rules that need no sight of the maze: what may be tried, what counts, and when a game ends.
+//! The rules that do not need the maze: what may be tried, what counts, and when a game ends.
 
 use labyrinth_maze::{Direction, Walls};
 use labyrinth_protocol::Tally;
@@ -6,9 +6,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Answer, Refusal};
 
-/// A bot that tries every side at random is refused three times a step at worst, on average.
+/// Leaves room for a bot that tries sides at random, which averages up to three refusals a step.
 const REFUSALS_PER_STEP: u32 = 4;
-const FEWEST_REFUSALS: u32 = 100;
+const MIN_REFUSALS: u32 = 100;
 
 /// How a game ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -23,23 +23,23 @@ pub enum Outcome {
     Abandoned,
 }
 
-/// Keeps the count of one game. [`Game`](crate::Game) joins it to a maze; a relay can join it to
-/// another server, by calling [`allow`](Self::allow) before a move and [`count`](Self::count) after.
+/// The moves, the limits and the outcome of one game. [`Game`](crate::Game) adds the maze. To judge
+/// a game on another server, call [`allow`](Self::allow) before a move and [`count`](Self::count) after.
 #[derive(Clone, Debug)]
-pub struct Umpire {
+pub struct GameState {
     walls: Walls,
     max_steps: u32,
     moves: Vec<Direction>,
     refusals: u32,
     outcome: Option<Outcome>,
-    told_of_loss: bool,
+    loss_reported: bool,
 }
 
-impl Umpire {
+impl GameState {
     /// A game that begins between these walls.
     pub const fn new(walls: Walls, max_steps: u32) -> Self {
         let outcome = if max_steps == 0 { Some(Outcome::OutOfSteps) } else { None };
-        Self { walls, max_steps, moves: Vec::new(), refusals: 0, outcome, told_of_loss: false }
+        Self { walls, max_steps, moves: Vec::new(), refusals: 0, outcome, loss_reported: false }
     }
 
     /// Decides whether a move may be made. `None` stands for a request that names no direction.
@@ -122,18 +122,18 @@ impl Umpire {
 
     fn refuse(&mut self, direction: Option<Direction>) -> Refusal {
         self.refusals = self.refusals.saturating_add(1);
-        let patient = self.refusals <= self.max_steps.saturating_mul(REFUSALS_PER_STEP).max(FEWEST_REFUSALS);
+        let tolerated = self.refusals <= self.max_steps.saturating_mul(REFUSALS_PER_STEP).max(MIN_REFUSALS);
         let loss = match self.outcome {
-            None | Some(Outcome::Victory) if patient && direction.is_none() => {
+            None | Some(Outcome::Victory) if tolerated && direction.is_none() => {
                 return Refusal::UnknownDirection;
             }
-            None if patient => return Refusal::Wall,
-            Some(Outcome::Victory) if patient => return Refusal::AlreadyWon,
+            None if tolerated => return Refusal::Wall,
+            Some(Outcome::Victory) if tolerated => return Refusal::AlreadyWon,
             None => Refusal::TooManyRefusals,
             Some(Outcome::OutOfSteps) => Refusal::OutOfSteps,
-            Some(_) => Refusal::LetGo,
+            Some(_) => Refusal::GameOver,
         };
         self.end(Outcome::OutOfSteps);
-        if std::mem::replace(&mut self.told_of_loss, true) { Refusal::LetGo } else { loss }
+        if std::mem::replace(&mut self.loss_reported, true) { Refusal::GameOver } else { loss }
     }
 }

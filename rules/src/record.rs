@@ -42,7 +42,7 @@ pub enum RecordError {
     /// A later release wrote the line.
     #[error("the record has version {0}, and this release reads version {VERSION}: upgrade Labyrinth")]
     Version(u32),
-    /// The line is no record, or tells of a game that the rules don't allow.
+    /// The line is no record, or describes a game that the rules don't allow.
     #[error("not a game record: {0}")]
     Invalid(String),
 }
@@ -54,15 +54,15 @@ fn invalid(cause: impl ToString) -> RecordError {
 impl Record {
     /// The record of `game`. One that has not ended counts as abandoned.
     pub fn new(player: &str, number: u64, game: &Game) -> Self {
-        let umpire = game.umpire();
+        let state = game.state();
         Self {
             version: VERSION,
             player: player.to_owned(),
             game: number,
-            max_steps: umpire.max_steps(),
+            max_steps: state.max_steps(),
             maze: game.puzzle().to_string(),
-            moves: Direction::spell(umpire.moves()),
-            outcome: umpire.outcome().unwrap_or(Outcome::Abandoned),
+            moves: Direction::to_letters(state.moves()),
+            outcome: state.outcome().unwrap_or(Outcome::Abandoned),
         }
     }
 
@@ -74,7 +74,7 @@ impl Record {
                 return Err(invalid(format_args!("move {step}, {letter:?}, is against the rules")));
             }
         }
-        if (self.outcome == Outcome::Victory) != (game.umpire().outcome() == Some(Outcome::Victory)) {
+        if (self.outcome == Outcome::Victory) != (game.state().outcome() == Some(Outcome::Victory)) {
             return Err(invalid("its moves don't lead to its outcome"));
         }
         game.end(self.outcome);
@@ -123,7 +123,7 @@ impl Recorder {
     }
 }
 
-/// A last line that was cut off must not swallow the next game.
+/// If the last line was cut off, the next game must still begin on a line of its own.
 fn open_at_new_line(path: &Path) -> io::Result<File> {
     let mut file = OpenOptions::new().append(true).create(true).open(path)?;
     if file.metadata()?.len() > 0 {

@@ -4,19 +4,19 @@ use crate::braid::braid;
 use crate::constructions::Placement;
 use crate::site::Site;
 use crate::watcher::{Unwatched, Watched, Watcher};
-use crate::{Construction, Event, Maze, Puzzle, Rng, Seed, Size};
+use crate::{Algorithm, Event, Maze, Puzzle, Rng, Seed, Size};
 
 /// How to build a maze. The same recipe and seed always give the same maze.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Recipe {
-    construction: Construction,
+pub struct MazeSpec {
+    construction: Algorithm,
     size: Size,
     braid: f64,
 }
 
-impl Recipe {
+impl MazeSpec {
     /// The plain construction at this size.
-    pub const fn new(construction: Construction, size: Size) -> Self {
+    pub const fn new(construction: Algorithm, size: Size) -> Self {
         Self { construction, size, braid: 0.0 }
     }
 
@@ -27,7 +27,7 @@ impl Recipe {
     }
 
     /// The construction.
-    pub const fn construction(&self) -> Construction {
+    pub const fn algorithm(&self) -> Algorithm {
         self.construction
     }
 
@@ -59,10 +59,10 @@ impl Recipe {
     /// Builds the same walls as [`maze`](Self::maze), and shows `watcher` each change as it is made.
     ///
     /// ```
-    /// use labyrinth_maze::{Event, Recipe, Seed, Size};
+    /// use labyrinth_maze::{Event, MazeSpec, Seed, Size};
     ///
     /// let mut doors = 0;
-    /// let recipe = Recipe::new("wilson".parse()?, Size::new(4, 3)?);
+    /// let recipe = MazeSpec::new("wilson".parse()?, Size::new(4, 3)?);
     /// recipe.watch(Seed::new(7), |event| doors += usize::from(matches!(event, Event::Opened(..))));
     /// assert_eq!(doors, 11);
     /// # Ok::<(), Box<dyn std::error::Error>>(())

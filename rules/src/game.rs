@@ -2,48 +2,48 @@
 
 use labyrinth_maze::{Direction, Puzzle, Room};
 
-use crate::{Answer, Outcome, Umpire};
+use crate::{Answer, GameState, Outcome};
 
 /// Icarus in a maze. A refused move leaves him where he was.
 #[derive(Clone, Debug)]
 pub struct Game {
     puzzle: Puzzle,
     position: Room,
-    umpire: Umpire,
+    state: GameState,
 }
 
 impl Game {
     /// Wakes Icarus at the puzzle's start.
     pub fn new(puzzle: Puzzle, max_steps: u32) -> Self {
         let position = puzzle.start();
-        let mut umpire = Umpire::new(puzzle.maze().walls(position), max_steps);
+        let mut state = GameState::new(puzzle.maze().walls(position), max_steps);
         if position == puzzle.treasure() {
-            umpire.end(Outcome::Victory);
+            state.end(Outcome::Victory);
         }
-        Self { puzzle, position, umpire }
+        Self { puzzle, position, state }
     }
 
     /// Tries a move. `None` stands for a request that names no direction.
     #[inline]
     pub fn step(&mut self, direction: impl Into<Option<Direction>>) -> Answer {
         let treasure = self.puzzle.treasure();
-        self.step_seeking(direction.into(), |room| room == treasure)
+        self.step_with(direction.into(), |room| room == treasure)
     }
 
     /// Like [`step`](Self::step), but `is_treasure` says whether the room entered wins the game.
     #[inline]
-    pub fn step_seeking(
+    pub fn step_with(
         &mut self,
         direction: Option<Direction>,
         is_treasure: impl FnOnce(Room) -> bool,
     ) -> Answer {
-        let direction = match self.umpire.allow(direction) {
+        let direction = match self.state.allow(direction) {
             Ok(direction) => direction,
             Err(refusal) => return Answer::Refused(refusal),
         };
         let maze = self.puzzle.maze();
         self.position = maze.size().neighbour(self.position, direction).expect("a maze is enclosed");
-        self.umpire.count(direction, (!is_treasure(self.position)).then(|| maze.walls(self.position)))
+        self.state.count(direction, (!is_treasure(self.position)).then(|| maze.walls(self.position)))
     }
 
     /// Ends the game as abandoned, unless it has ended.
@@ -52,7 +52,7 @@ impl Game {
     }
 
     pub(crate) fn end(&mut self, outcome: Outcome) {
-        self.umpire.end(outcome);
+        self.state.end(outcome);
     }
 
     /// The maze, the start and the treasure.
@@ -67,13 +67,13 @@ impl Game {
 
     /// The moves, the limit and the outcome.
     #[inline]
-    pub const fn umpire(&self) -> &Umpire {
-        &self.umpire
+    pub const fn state(&self) -> &GameState {
+        &self.state
     }
 
     /// The rooms that Icarus has been in, one for each step, after the start itself.
-    pub fn trail(&self) -> impl Iterator<Item = Room> + '_ {
-        let mut moves = self.umpire.moves().iter();
+    pub fn path(&self) -> impl Iterator<Item = Room> + '_ {
+        let mut moves = self.state.moves().iter();
         std::iter::successors(Some(self.puzzle.start()), move |&room| {
             self.puzzle.maze().step(room, *moves.next()?)
         })

@@ -8,15 +8,15 @@ use crate::{Direction, Maze, Room};
 const SEEN: u8 = 4;
 const GOAL: u8 = 8;
 
-/// A walk through a maze, from [`Maze::shortest_way`].
+/// A walk through a maze, from [`Maze::shortest_route`].
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Way {
+pub struct Route {
     start: Room,
     end: Room,
     moves: Vec<Direction>,
 }
 
-impl Way {
+impl Route {
     /// Searches breadth first, in one byte a room.
     pub(crate) fn shortest(maze: &Maze, start: Room, goals: &[Room]) -> Option<Self> {
         let size = maze.size();

@@ -1,18 +1,18 @@
 //! A maze with a start and goals.
 
-use crate::{Maze, Puzzle, PuzzleError, Room, Size, Way};
+use crate::{Maze, Puzzle, PuzzleError, Room, Route, Size};
 
 /// A maze as files and pictures hold it: with a start and at least one goal, which may be out of reach.
 ///
 /// ```
-/// use labyrinth_maze::{Course, Recipe, Seed, Size};
+/// use labyrinth_maze::{MarkedMaze, MazeSpec, Seed, Size};
 ///
-/// let hall = Recipe::new("void".parse()?, Size::new(4, 3)?).maze(Seed::new(7));
-/// assert_eq!(Course::corner_to_corner(hall).solve()?.steps(), 5);
+/// let hall = MazeSpec::new("void".parse()?, Size::new(4, 3)?).maze(Seed::new(7));
+/// assert_eq!(MarkedMaze::corner_to_corner(hall).solve()?.steps(), 5);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Course {
+pub struct MarkedMaze {
     maze: Maze,
     start: Room,
     /// Row by row from the top, each once.
@@ -61,16 +61,16 @@ impl Convention {
         }
     }
 
-    pub(crate) fn course(self, maze: Maze) -> Course {
-        Course { start: self.start(maze.size()), goals: self.goals(maze.size()), maze }
+    pub(crate) fn course(self, maze: Maze) -> MarkedMaze {
+        MarkedMaze { start: self.start(maze.size()), goals: self.goals(maze.size()), maze }
     }
 
-    pub(crate) fn fits(self, course: &Course) -> bool {
+    pub(crate) fn fits(self, course: &MarkedMaze) -> bool {
         course.start == self.start(course.size()) && course.goals == self.goals(course.size())
     }
 }
 
-impl Course {
+impl MarkedMaze {
     /// From the top-left room to the bottom-right one.
     pub fn corner_to_corner(maze: Maze) -> Self {
         Convention::CornerToCorner.course(maze)
@@ -116,8 +116,8 @@ impl Course {
     }
 
     /// The shortest way to the nearest goal.
-    pub fn solve(&self) -> Result<Way, Unsolvable> {
-        let way = self.maze.shortest_way(self.start, &self.goals);
+    pub fn solve(&self) -> Result<Route, Unsolvable> {
+        let way = self.maze.shortest_route(self.start, &self.goals);
         way.ok_or_else(|| Unsolvable { start: self.start, goals: self.goals.clone() })
     }
 
@@ -133,7 +133,7 @@ impl Course {
 }
 
 /// The treasure is the one goal.
-impl From<Puzzle> for Course {
+impl From<Puzzle> for MarkedMaze {
     fn from(puzzle: Puzzle) -> Self {
         Self { start: puzzle.start(), goals: vec![puzzle.treasure()], maze: puzzle.into_maze() }
     }

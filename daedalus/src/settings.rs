@@ -4,29 +4,29 @@ use std::fmt;
 use std::str::FromStr;
 use std::sync::Arc;
 
-use labyrinth_maze::{Construction, Puzzle, Recipe, Size, UnknownName, find_by_name};
+use labyrinth_maze::{Algorithm, MazeSpec, Puzzle, Size, UnknownName, find_by_name};
 use labyrinth_protocol::DEFAULT_MAX_STEPS;
 
 /// What `--maze` can name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum MazeKind {
-    /// One construction for every game.
-    Fixed(Construction),
-    /// The fair constructions that each opponent does worst on.
+    /// One algorithm for every game.
+    Fixed(Algorithm),
+    /// The fair algorithms that each opponent does worst on.
     Adaptive,
 }
 
 impl MazeKind {
     /// Every kind, in the order that help shows them.
     pub fn all() -> impl Iterator<Item = Self> + Clone {
-        Construction::all().map(Self::Fixed).chain([Self::Adaptive])
+        Algorithm::all().map(Self::Fixed).chain([Self::Adaptive])
     }
 
     /// The name that users type.
     pub const fn name(self) -> &'static str {
         match self {
-            Self::Fixed(construction) => construction.name(),
+            Self::Fixed(algorithm) => algorithm.name(),
             Self::Adaptive => "adaptive",
         }
     }
@@ -34,7 +34,7 @@ impl MazeKind {
     /// One line on what it builds.
     pub const fn summary(self) -> &'static str {
         match self {
-            Self::Fixed(construction) => construction.summary(),
+            Self::Fixed(algorithm) => algorithm.summary(),
             Self::Adaptive => {
                 "Shifts toward what the player does worst on: its mazes depend on earlier games"
             }
@@ -44,7 +44,7 @@ impl MazeKind {
     /// Whether start and treasure are drawn uniformly, after the walls are built.
     pub fn is_fair(self) -> bool {
         match self {
-            Self::Fixed(construction) => construction.is_fair(),
+            Self::Fixed(algorithm) => algorithm.is_fair(),
             Self::Adaptive => true,
         }
     }
@@ -52,7 +52,7 @@ impl MazeKind {
 
 impl Default for MazeKind {
     fn default() -> Self {
-        Self::Fixed(Construction::default())
+        Self::Fixed(Algorithm::default())
     }
 }
 
@@ -70,18 +70,18 @@ impl fmt::Display for MazeKind {
     }
 }
 
-/// Why settings make no [`Design`].
+/// Why settings make no [`GameSettings`].
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
-pub enum DesignError {
+pub enum GameSettingsError {
     /// There is no room for both Icarus and the treasure.
     #[error("a maze of {0}x{1} is too small: a game needs at least two rooms")]
     TooSmall(u32, u32),
-    /// A side is past [`Design::MAX_SIDE`].
-    #[error("a maze of {0}x{1} is too large: in a game, width and height can be at most {max}", max = Design::MAX_SIDE)]
+    /// A side is past [`GameSettings::MAX_SIDE`].
+    #[error("a maze of {0}x{1} is too large: in a game, width and height can be at most {max}", max = GameSettings::MAX_SIDE)]
     TooLarge(u32, u32),
-    /// The step limit is 0 or past [`Design::MAX_STEP_LIMIT`].
-    #[error("a step limit of {0} is out of range: choose one from 1 to {max}", max = Design::MAX_STEP_LIMIT)]
+    /// The step limit is 0 or past [`GameSettings::MAX_STEP_LIMIT`].
+    #[error("a step limit of {0} is out of range: choose one from 1 to {max}", max = GameSettings::MAX_STEP_LIMIT)]
     StepLimit(u32),
     /// The braid is no share.
     #[error("a braid of {0} is out of range: it is the share of dead ends to open, from 0 to 1")]
@@ -89,81 +89,83 @@ pub enum DesignError {
     /// A list of games is empty.
     #[error("there is no game to serve")]
     NoGames,
-    /// Braid or a size was asked of mazes that are not built from one construction.
+    /// Braid or a size was asked of mazes that are not built from one algorithm.
     #[error(
-        "braid and size can't change mazes from a file, nor braid the adaptive ones: name a construction, such as prim"
+        "braid and size can't change mazes from a file, nor braid the adaptive ones: name a algorithm, such as prim"
     )]
     NotAdjustable,
 }
 
 #[derive(Clone, Debug)]
-pub(crate) enum Source {
-    Built(Recipe),
+pub(crate) enum Mazes {
+    Built(MazeSpec),
     Adaptive(Size),
     Listed(Arc<[Puzzle]>),
 }
 
-/// The mazes and the step limit of a run. A [`Dealer`](crate::Dealer) turns it into games.
+/// The mazes and the step limit of a run. A [`GameSource`](crate::GameSource) turns it into games.
 #[derive(Clone, Debug)]
-pub struct Design {
-    source: Source,
+pub struct GameSettings {
+    mazes: Mazes,
     max_steps: Option<u32>,
 }
 
-impl Design {
+impl GameSettings {
     /// The longest side of a maze that is played.
     pub const MAX_SIDE: u32 = 200;
     /// The highest step limit.
     pub const MAX_STEP_LIMIT: u32 = 10_000_000;
 
     /// Mazes of one kind and size.
-    pub fn new(kind: MazeKind, width: u32, height: u32) -> Result<Self, DesignError> {
+    pub fn new(kind: MazeKind, width: u32, height: u32) -> Result<Self, GameSettingsError> {
         let size = Self::playable_size(width, height)?;
-        let source = match kind {
-            MazeKind::Fixed(construction) => Source::Built(Recipe::new(construction, size)),
-            MazeKind::Adaptive => Source::Adaptive(size),
+        let mazes = match kind {
+            MazeKind::Fixed(algorithm) => Mazes::Built(MazeSpec::new(algorithm, size)),
+            MazeKind::Adaptive => Mazes::Adaptive(size),
         };
-        Ok(Self { source, max_steps: None })
+        Ok(Self { mazes, max_steps: None })
     }
 
     /// These games in order, and then again from the top.
-    pub fn listed(puzzles: Vec<Puzzle>) -> Result<Self, DesignError> {
+    pub fn listed(puzzles: Vec<Puzzle>) -> Result<Self, GameSettingsError> {
         if puzzles.is_empty() {
-            return Err(DesignError::NoGames);
+            return Err(GameSettingsError::NoGames);
         }
         for size in puzzles.iter().map(|puzzle| puzzle.maze().size()) {
             Self::playable_size(size.width(), size.height())?;
         }
-        Ok(Self { source: Source::Listed(puzzles.into()), max_steps: None })
+        Ok(Self { mazes: Mazes::Listed(puzzles.into()), max_steps: None })
     }
 
     /// Opens this share of each maze's dead ends into loops.
-    pub fn braided(self, share: f64) -> Result<Self, DesignError> {
-        match self.source {
-            _ if !(0.0..=1.0).contains(&share) => Err(DesignError::Braid(share)),
-            Source::Built(recipe) => Ok(Self { source: Source::Built(recipe.braided(share)), ..self }),
+    pub fn braided(self, share: f64) -> Result<Self, GameSettingsError> {
+        match self.mazes {
+            _ if !(0.0..=1.0).contains(&share) => Err(GameSettingsError::Braid(share)),
+            Mazes::Built(spec) => Ok(Self { mazes: Mazes::Built(spec.braided(share)), ..self }),
             _ if share == 0.0 => Ok(self),
-            _ => Err(DesignError::NotAdjustable),
+            _ => Err(GameSettingsError::NotAdjustable),
         }
     }
 
     /// Sets the step limit. `None` stands for [`default_max_steps`](Self::default_max_steps).
-    pub fn with_max_steps(self, max_steps: Option<u32>) -> Result<Self, DesignError> {
+    pub fn with_max_steps(self, max_steps: Option<u32>) -> Result<Self, GameSettingsError> {
         match max_steps {
-            Some(limit) if !(1..=Self::MAX_STEP_LIMIT).contains(&limit) => Err(DesignError::StepLimit(limit)),
+            Some(limit) if !(1..=Self::MAX_STEP_LIMIT).contains(&limit) => {
+                Err(GameSettingsError::StepLimit(limit))
+            }
             _ => Ok(Self { max_steps, ..self }),
         }
     }
 
     /// Checks that a game can be played at this size.
-    pub fn playable_size(width: u32, height: u32) -> Result<Size, DesignError> {
+    pub fn playable_size(width: u32, height: u32) -> Result<Size, GameSettingsError> {
         if width.max(height) > Self::MAX_SIDE {
-            return Err(DesignError::TooLarge(width, height));
+            return Err(GameSettingsError::TooLarge(width, height));
         }
         Size::new(width, height)
             .ok()
             .filter(|size| size.area() >= 2)
-            .ok_or(DesignError::TooSmall(width, height))
+            .ok_or(GameSettingsError::TooSmall(width, height))
     }
 
     /// 500 steps, and in proportion on mazes larger than the contest's 150 rooms.
@@ -177,28 +179,28 @@ impl Design {
         self.max_steps.unwrap_or_else(|| Self::default_max_steps(size))
     }
 
-    /// The recipe, if every maze is built by one.
-    pub fn recipe(&self) -> Option<Recipe> {
-        match self.source {
-            Source::Built(recipe) => Some(recipe),
+    /// The spec, if every maze is built by one.
+    pub fn maze_spec(&self) -> Option<MazeSpec> {
+        match self.mazes {
+            Mazes::Built(spec) => Some(spec),
             _ => None,
         }
     }
 
     /// The games, if they come from a list.
     pub fn list(&self) -> Option<&[Puzzle]> {
-        match &self.source {
-            Source::Listed(puzzles) => Some(puzzles),
+        match &self.mazes {
+            Mazes::Listed(puzzles) => Some(puzzles),
             _ => None,
         }
     }
 
     /// The kind and size of the mazes, unless they come from a list.
     pub fn kind(&self) -> Option<(MazeKind, Size)> {
-        match self.source {
-            Source::Built(recipe) => Some((MazeKind::Fixed(recipe.construction()), recipe.size())),
-            Source::Adaptive(size) => Some((MazeKind::Adaptive, size)),
-            Source::Listed(_) => None,
+        match self.mazes {
+            Mazes::Built(spec) => Some((MazeKind::Fixed(spec.algorithm()), spec.size())),
+            Mazes::Adaptive(size) => Some((MazeKind::Adaptive, size)),
+            Mazes::Listed(_) => None,
         }
     }
 
@@ -209,38 +211,39 @@ impl Design {
 
     /// Whether the mazes depend on how earlier games went.
     pub const fn adapts(&self) -> bool {
-        matches!(self.source, Source::Adaptive(_))
+        matches!(self.mazes, Mazes::Adaptive(_))
     }
 
-    /// This design with the changes that a practice session asks for.
+    /// These settings with the changes that a practice session asks for.
+    #[cfg(feature = "server")]
     pub(crate) fn adjusted(
         &self,
         kind: Option<MazeKind>,
         width: Option<u32>,
         height: Option<u32>,
         max_steps: Option<u32>,
-    ) -> Result<Self, DesignError> {
+    ) -> Result<Self, GameSettingsError> {
         let size = self.kind().map_or(Size::CONTEST, |(_, size)| size);
         let sized = |kind| Self::new(kind, width.unwrap_or(size.width()), height.unwrap_or(size.height()));
-        let design = match (kind, self.kind()) {
+        let settings = match (kind, self.kind()) {
             (Some(kind), _) => sized(kind)?,
             (None, Some((kind, _))) => {
-                sized(kind)?.braided(self.recipe().map_or(0.0, |recipe| recipe.braid()))?
+                sized(kind)?.braided(self.maze_spec().map_or(0.0, |spec| spec.braid()))?
             }
-            (None, None) if width.or(height).is_some() => return Err(DesignError::NotAdjustable),
+            (None, None) if width.or(height).is_some() => return Err(GameSettingsError::NotAdjustable),
             (None, None) => self.clone(),
         };
-        design.with_max_steps(max_steps.or(self.max_steps))
+        settings.with_max_steps(max_steps.or(self.max_steps))
     }
 
-    pub(crate) const fn source(&self) -> &Source {
-        &self.source
+    pub(crate) const fn mazes(&self) -> &Mazes {
+        &self.mazes
     }
 }
 
 /// The 2015 contest: Prim mazes of 15×10 and 500 steps.
-impl Default for Design {
+impl Default for GameSettings {
     fn default() -> Self {
-        Self { source: Source::Built(Recipe::new(Construction::default(), Size::CONTEST)), max_steps: None }
+        Self { mazes: Mazes::Built(MazeSpec::new(Algorithm::default(), Size::CONTEST)), max_steps: None }
     }
 }
