@@ -1,27 +1,29 @@
 //! Opening dead ends into loops.
 
-use crate::site::{Cell, Site, Watcher};
+use crate::builder::{Builder, Cell};
+use crate::observer::Observer;
 
 /// Opens dead ends in random order until `share` of them are gone.
-pub(crate) fn braid(site: &mut Site<impl Watcher>, share: f64) {
+pub(crate) fn braid(builder: &mut Builder<impl Observer>, share: f64) {
     let mut dead_ends: Vec<u32> =
-        site.cells().filter(|&cell| is_dead_end(site, cell)).map(|cell| cell as u32).collect();
-    site.shuffle(&mut dead_ends);
-    let mut owed = (dead_ends.len() as f64 * share).round() as usize;
+        builder.cells().filter(|&cell| is_dead_end(builder, cell)).map(|cell| cell as u32).collect();
+    builder.shuffle(&mut dead_ends);
+    let mut remaining = (dead_ends.len() as f64 * share).round() as usize;
     for cell in dead_ends.into_iter().map(|cell| cell as Cell) {
-        if owed == 0 {
+        if remaining == 0 {
             break;
         }
-        // The ends of a maze one room wide have no wall to spare.
-        let spare = site.walls(cell).bits() & site.inner_sides(cell);
-        if is_dead_end(site, cell) && spare != 0 {
-            let side = site.pick(spare);
-            owed = owed.saturating_sub(1 + usize::from(is_dead_end(site, site.next(cell, side))));
-            site.open(cell, side);
+        // The ends of a maze one room wide have no inner wall left to open.
+        let inner_walls = builder.walls(cell).bits() & builder.inner_sides(cell);
+        if is_dead_end(builder, cell) && inner_walls != 0 {
+            let side = builder.pick_side(inner_walls);
+            remaining = remaining
+                .saturating_sub(1 + usize::from(is_dead_end(builder, builder.neighbour(cell, side))));
+            builder.open(cell, side);
         }
     }
 }
 
-fn is_dead_end(site: &Site<impl Watcher>, cell: Cell) -> bool {
-    site.walls(cell).doors().len() == 1
+fn is_dead_end(builder: &Builder<impl Observer>, cell: Cell) -> bool {
+    builder.walls(cell).doors().len() == 1
 }

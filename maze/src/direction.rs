@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-/// A way out of a room. Up is toward row 0.
+/// A direction in which to leave a room. Up is toward row 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Direction {
     /// Through the top side.
@@ -16,7 +16,7 @@ pub enum Direction {
 }
 
 impl Direction {
-    /// Clockwise from the top. `direction as usize` is the place in this list.
+    /// Clockwise from the top. `direction as usize` is the index in this list.
     pub const ALL: [Self; 4] = [Self::Up, Self::Right, Self::Down, Self::Left];
 
     /// The direction that undoes this one.
@@ -43,20 +43,20 @@ impl Direction {
 
     /// The inverse of [`name`](Self::name).
     pub fn from_name(name: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|way| way.name() == name)
+        Self::ALL.into_iter().find(|direction| direction.name() == name)
     }
 
     /// The inverse of [`letter`](Self::letter).
     pub fn from_letter(letter: char) -> Option<Self> {
-        Self::ALL.into_iter().find(|way| way.letter() == letter)
+        Self::ALL.into_iter().find(|direction| direction.letter() == letter)
     }
 
     /// Writes moves as letters, such as `uurd`.
     pub fn to_letters(moves: &[Self]) -> String {
-        moves.iter().map(|way| way.letter()).collect()
+        moves.iter().map(|direction| direction.letter()).collect()
     }
 
-    /// Reads moves written as letters. The error is the first character that is no move.
+    /// Reads moves written as letters. The error is the first character that is not a move.
     pub fn from_letters(letters: &str) -> Result<Vec<Self>, char> {
         letters.chars().map(|letter| Self::from_letter(letter).ok_or(letter)).collect()
     }
@@ -113,10 +113,10 @@ impl Directions {
     /// The members, clockwise from the top.
     #[inline]
     pub fn iter(self) -> impl Iterator<Item = Direction> + Clone {
-        let mut left = self.0;
+        let mut remaining = self.0;
         std::iter::from_fn(move || {
-            let next = Direction::ALL.get(left.trailing_zeros() as usize)?;
-            left &= left - 1;
+            let next = Direction::ALL.get(remaining.trailing_zeros() as usize)?;
+            remaining &= remaining - 1;
             Some(*next)
         })
     }

@@ -59,7 +59,7 @@ impl Distances {
     }
 
     /// What every depth-first walk from the start scores on average over all hiding places, if the
-    /// maze has no loops: the number of rooms less their mean distance. No walk scores less there.
+    /// maze has no loops: the number of rooms minus their mean distance. No walk scores less there.
     pub fn depth_first_score(&self) -> f64 {
         let (rooms, total) = self
             .reached()

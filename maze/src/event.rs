@@ -1,8 +1,8 @@
-//! What a watcher sees while a maze is built.
+//! The changes that are reported while a maze is built.
 
 use crate::{Direction, Room};
 
-/// One change to a maze under construction, from [`MazeSpec::watch`](crate::MazeSpec::watch).
+/// One change to a maze that is being built, from [`MazeSpec::watch`](crate::MazeSpec::watch).
 ///
 /// Before the first event every wall stands and no room is marked. After the last, no room is marked.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -14,7 +14,7 @@ pub enum Event {
     Opened(Room, Direction),
     /// A wall is raised on this side of the room.
     Closed(Room, Direction),
-    /// The room joins those that the construction is working on: its frontier or its current walk.
+    /// The room joins those that the algorithm is working on: its frontier or its current walk.
     Marked(Room),
     /// The room leaves the frontier or the current walk.
     Unmarked(Room),

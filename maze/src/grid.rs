@@ -34,7 +34,7 @@ pub struct Size {
     height: u32,
 }
 
-/// Why a width and height make no [`Size`].
+/// Why a width and height are not a valid [`Size`].
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum SizeError {
@@ -87,7 +87,7 @@ impl Size {
         room.x < self.width && room.y < self.height
     }
 
-    /// The room's place when rooms are counted row by row from the top.
+    /// The room's index when rooms are counted row by row from the top.
     #[inline]
     pub const fn index(self, room: Room) -> usize {
         room.y as usize * self.width as usize + room.x as usize
@@ -104,7 +104,7 @@ impl Size {
         (0..self.height).flat_map(move |y| (0..self.width).map(move |x| Room::new(x, y)))
     }
 
-    /// The room next door, unless that is outside.
+    /// The adjacent room, or `None` at the edge.
     #[inline]
     pub fn neighbour(self, room: Room, direction: Direction) -> Option<Room> {
         let (dx, dy) = direction.offset();

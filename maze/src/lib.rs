@@ -3,14 +3,15 @@
 //! ```
 //! use labyrinth_maze::{MazeSpec, Seed, Size};
 //!
-//! let recipe = MazeSpec::new("prim".parse()?, Size::new(15, 10)?);
-//! let puzzle = recipe.puzzle(Seed::new(7));
+//! let spec = MazeSpec::new("prim".parse()?, Size::new(15, 10)?);
+//! let puzzle = spec.puzzle(Seed::new(7));
 //! assert!(puzzle.maze().distances(puzzle.start()).to(puzzle.treasure()).is_some());
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod algorithms;
 mod braid;
-mod constructions;
+mod builder;
 mod deprecated;
 mod direction;
 mod distances;
@@ -20,15 +21,14 @@ mod grid;
 mod marked;
 mod maze;
 mod names;
+mod observer;
 mod puzzle;
 mod random;
 mod route;
-mod site;
 mod spec;
 mod statistics;
-mod watcher;
 
-pub use constructions::Algorithm;
+pub use algorithms::Algorithm;
 pub use direction::{Direction, Directions, Walls};
 pub use distances::Distances;
 pub use event::Event;

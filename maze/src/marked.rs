@@ -19,15 +19,15 @@ pub struct MarkedMaze {
     goals: Vec<Room>,
 }
 
-/// Walls part every goal from the start.
+/// Walls separate every goal from the start.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("the goal at {} can't be reached from the start at {start}", places(goals))]
+#[error("the goal at {} can't be reached from the start at {start}", list_rooms(goals))]
 pub struct Unsolvable {
     start: Room,
     goals: Vec<Room>,
 }
 
-fn places(rooms: &[Room]) -> String {
+fn list_rooms(rooms: &[Room]) -> String {
     const SHOWN: usize = 4;
     let mut names: Vec<_> = rooms.iter().take(SHOWN).map(Room::to_string).collect();
     if rooms.len() > SHOWN {
@@ -61,24 +61,24 @@ impl Convention {
         }
     }
 
-    pub(crate) fn course(self, maze: Maze) -> MarkedMaze {
+    pub(crate) fn mark(self, maze: Maze) -> MarkedMaze {
         MarkedMaze { start: self.start(maze.size()), goals: self.goals(maze.size()), maze }
     }
 
-    pub(crate) fn fits(self, course: &MarkedMaze) -> bool {
-        course.start == self.start(course.size()) && course.goals == self.goals(course.size())
+    pub(crate) fn matches(self, marked: &MarkedMaze) -> bool {
+        marked.start == self.start(marked.size()) && marked.goals == self.goals(marked.size())
     }
 }
 
 impl MarkedMaze {
     /// From the top-left room to the bottom-right one.
     pub fn corner_to_corner(maze: Maze) -> Self {
-        Convention::CornerToCorner.course(maze)
+        Convention::CornerToCorner.mark(maze)
     }
 
     /// From the bottom-left room to the one, two or four rooms at the centre.
     pub fn micromouse(maze: Maze) -> Self {
-        Convention::Micromouse.course(maze)
+        Convention::Micromouse.mark(maze)
     }
 
     /// Moves the start.
@@ -105,7 +105,7 @@ impl MarkedMaze {
         self.maze.size()
     }
 
-    /// Where the way begins.
+    /// Where the route begins.
     pub const fn start(&self) -> Room {
         self.start
     }
@@ -115,10 +115,10 @@ impl MarkedMaze {
         &self.goals
     }
 
-    /// The shortest way to the nearest goal.
+    /// The shortest route to the nearest goal.
     pub fn solve(&self) -> Result<Route, Unsolvable> {
-        let way = self.maze.shortest_route(self.start, &self.goals);
-        way.ok_or_else(|| Unsolvable { start: self.start, goals: self.goals.clone() })
+        let route = self.maze.shortest_route(self.start, &self.goals);
+        route.ok_or_else(|| Unsolvable { start: self.start, goals: self.goals.clone() })
     }
 
     /// The game whose treasure is the nearest goal that can be reached.

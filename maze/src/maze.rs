@@ -12,7 +12,7 @@ pub struct Maze {
     cells: Vec<u8>,
 }
 
-/// Why a list of rooms makes no [`Maze`].
+/// Why a list of rooms is not a valid [`Maze`].
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum WallError {
@@ -28,7 +28,7 @@ pub enum WallError {
 }
 
 impl Maze {
-    /// A maze with every wall standing.
+    /// A maze with all its walls.
     pub fn walled(size: Size) -> Self {
         Self { size, cells: vec![Walls::ALL.bits(); size.area()] }
     }
@@ -67,13 +67,13 @@ impl Maze {
         Walls::from_bits(self.cells[self.cell(room)])
     }
 
-    /// Where a step leads, unless a wall is in the way.
+    /// Where a step leads, or `None` if a wall blocks it.
     #[inline]
     pub fn step(&self, room: Room, direction: Direction) -> Option<Room> {
         self.size.neighbour(room, direction).filter(|_| !self.walls(room).has(direction))
     }
 
-    /// Takes a wall away. The outer wall stays.
+    /// Removes a wall. The outer wall stays.
     #[inline]
     pub fn open(&mut self, room: Room, direction: Direction) {
         if let Some(next) = self.size.neighbour(room, direction) {
@@ -83,7 +83,7 @@ impl Maze {
         }
     }
 
-    /// Puts a wall up.
+    /// Adds a wall.
     #[inline]
     pub fn close(&mut self, room: Room, direction: Direction) {
         if let Some(next) = self.size.neighbour(room, direction) {
@@ -93,12 +93,12 @@ impl Maze {
         }
     }
 
-    /// The length of the shortest way from `start` to every room.
+    /// The length of the shortest route from `start` to every room.
     pub fn distances(&self, start: Room) -> Distances {
         Distances::measure(self, start)
     }
 
-    /// The shortest way from `start` to the nearest of `goals`, if any can be reached.
+    /// The shortest route from `start` to the nearest of `goals`, if any can be reached.
     pub fn shortest_route(&self, start: Room, goals: &[Room]) -> Option<Route> {
         Route::shortest(self, start, goals)
     }
@@ -114,12 +114,15 @@ impl Maze {
     /// Each door of the room at this index, with the index of the room behind it.
     #[inline]
     pub(crate) fn exits(&self, cell: usize) -> impl Iterator<Item = (Direction, usize)> + Clone {
-        Walls::from_bits(self.cells[cell]).doors().iter().map(move |door| (door, self.beyond(cell, door)))
+        Walls::from_bits(self.cells[cell])
+            .doors()
+            .iter()
+            .map(move |door| (door, self.cell_behind(cell, door)))
     }
 
     /// The index of the room behind a door.
     #[inline]
-    pub(crate) fn beyond(&self, cell: usize, door: Direction) -> usize {
+    pub(crate) fn cell_behind(&self, cell: usize, door: Direction) -> usize {
         let width = self.size.width() as isize;
         cell.wrapping_add_signed([-width, 1, width, -1][door as usize])
     }

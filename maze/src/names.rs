@@ -9,7 +9,7 @@ pub struct UnknownName {
     known: Vec<&'static str>,
 }
 
-/// Finds `given` among named `choices`, in any letter case. `kind` says in the error what was sought.
+/// Finds `given` among named `choices`, in any letter case. `kind` says in the error what was looked for.
 pub fn find_by_name<T>(
     kind: &'static str,
     given: &str,

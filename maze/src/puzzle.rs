@@ -12,14 +12,14 @@ pub struct Puzzle {
     treasure: Room,
 }
 
-/// Why a maze, a start and a treasure make no [`Puzzle`].
+/// Why a maze, a start and a treasure are not a valid [`Puzzle`].
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum PuzzleError {
     /// The start or the treasure is not in the maze.
     #[error("room {0} is outside a maze of {1}: rooms are counted from (0, 0) at the top-left")]
     Outside(Room, Size),
-    /// Walls part the treasure from the start.
+    /// Walls separate the treasure from the start.
     #[error("the treasure at {1} can't be reached from the start at {0}")]
     Unreachable(Room, Room),
 }
@@ -36,7 +36,7 @@ impl Puzzle {
         }
     }
 
-    /// For a caller who knows that a way joins the two rooms.
+    /// For a caller who knows that a route joins the two rooms.
     pub(crate) fn connected(maze: Maze, start: Room, treasure: Room) -> Self {
         Self { maze, start, treasure }
     }

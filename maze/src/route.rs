@@ -1,10 +1,10 @@
-//! Shortest ways.
+//! Shortest routes.
 
 use std::collections::VecDeque;
 
 use crate::{Direction, Maze, Room};
 
-// What the search knows of a room. The low two bits hold the move that led into it.
+// The search keeps one byte of flags for each room. The low two bits hold the move that led into it.
 const SEEN: u8 = 4;
 const GOAL: u8 = 8;
 
@@ -17,31 +17,31 @@ pub struct Route {
 }
 
 impl Route {
-    /// Searches breadth first, in one byte a room.
+    /// A breadth-first search.
     pub(crate) fn shortest(maze: &Maze, start: Room, goals: &[Room]) -> Option<Self> {
         let size = maze.size();
-        let mut known = vec![0; size.area()];
-        goals.iter().for_each(|&goal| known[maze.cell(goal)] = GOAL);
+        let mut flags = vec![0; size.area()];
+        goals.iter().for_each(|&goal| flags[maze.cell(goal)] = GOAL);
         let first = maze.cell(start);
-        known[first] |= SEEN;
+        flags[first] |= SEEN;
         let mut queue = VecDeque::from([first]);
         let last = loop {
             let cell = queue.pop_front()?;
-            if known[cell] & GOAL != 0 {
+            if flags[cell] & GOAL != 0 {
                 break cell;
             }
             for (door, next) in maze.exits(cell) {
-                if known[next] & SEEN == 0 {
-                    known[next] |= SEEN | door as u8;
+                if flags[next] & SEEN == 0 {
+                    flags[next] |= SEEN | door as u8;
                     queue.push_back(next);
                 }
             }
         };
         let (mut moves, mut cell) = (Vec::new(), last);
         while cell != first {
-            let door = Direction::ALL[usize::from(known[cell] % 4)];
+            let door = Direction::ALL[usize::from(flags[cell] % 4)];
             moves.push(door);
-            cell = maze.beyond(cell, door.opposite());
+            cell = maze.cell_behind(cell, door.opposite());
         }
         moves.reverse();
         Some(Self { start, end: size.room(last), moves })
@@ -69,11 +69,11 @@ impl Route {
 
     /// Every room on it, the first and the last included.
     pub fn rooms(&self) -> impl Iterator<Item = Room> + '_ {
-        let onward = self.moves.iter().scan(self.start, |room, door| {
+        let later_rooms = self.moves.iter().scan(self.start, |room, door| {
             let (dx, dy) = door.offset();
             *room = Room::new(room.x.wrapping_add_signed(dx), room.y.wrapping_add_signed(dy));
             Some(*room)
         });
-        std::iter::once(self.start).chain(onward)
+        std::iter::once(self.start).chain(later_rooms)
     }
 }

@@ -1,34 +1,34 @@
-//! From a construction, a size and a seed to a maze or a game.
+//! Building a maze or a game from an algorithm, a size and a seed.
 
+use crate::algorithms::Placement;
 use crate::braid::braid;
-use crate::constructions::Placement;
-use crate::site::Site;
-use crate::watcher::{Unwatched, Watched, Watcher};
+use crate::builder::Builder;
+use crate::observer::{EventObserver, Observer, ProgressObserver};
 use crate::{Algorithm, Event, Maze, Puzzle, Rng, Seed, Size};
 
-/// How to build a maze. The same recipe and seed always give the same maze.
+/// How to build a maze. The same spec and seed always give the same maze.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct MazeSpec {
-    construction: Algorithm,
+    algorithm: Algorithm,
     size: Size,
     braid: f64,
 }
 
 impl MazeSpec {
-    /// The plain construction at this size.
-    pub const fn new(construction: Algorithm, size: Size) -> Self {
-        Self { construction, size, braid: 0.0 }
+    /// A maze of this algorithm and size, without braiding.
+    pub const fn new(algorithm: Algorithm, size: Size) -> Self {
+        Self { algorithm, size, braid: 0.0 }
     }
 
-    /// Also opens this share of the dead ends into loops. The share is held between 0 and 1.
+    /// Also opens this share of the dead ends into loops. The share is clamped to between 0 and 1.
     #[must_use]
     pub const fn braided(self, share: f64) -> Self {
         Self { braid: share.max(0.0).min(1.0), ..self }
     }
 
-    /// The construction.
+    /// The algorithm.
     pub const fn algorithm(&self) -> Algorithm {
-        self.construction
+        self.algorithm
     }
 
     /// The size.
@@ -41,9 +41,9 @@ impl MazeSpec {
         self.braid
     }
 
-    /// Whether there is always exactly one way between two rooms.
+    /// Whether there is always exactly one route between two rooms.
     pub fn is_loop_free(&self) -> bool {
-        self.construction.is_loop_free() && self.braid == 0.0
+        self.algorithm.is_loop_free() && self.braid == 0.0
     }
 
     /// The walls alone. They are those of [`puzzle`](Self::puzzle) for the same seed.
@@ -56,19 +56,23 @@ impl MazeSpec {
         self.puzzle_with_progress(seed, |_| ())
     }
 
-    /// Builds the same walls as [`maze`](Self::maze), and shows `watcher` each change as it is made.
+    /// Builds the same walls as [`maze`](Self::maze), and calls `on_event` with each change as it is made.
     ///
     /// ```
     /// use labyrinth_maze::{Event, MazeSpec, Seed, Size};
     ///
     /// let mut doors = 0;
-    /// let recipe = MazeSpec::new("wilson".parse()?, Size::new(4, 3)?);
-    /// recipe.watch(Seed::new(7), |event| doors += usize::from(matches!(event, Event::Opened(..))));
+    /// let spec = MazeSpec::new("wilson".parse()?, Size::new(4, 3)?);
+    /// spec.watch(Seed::new(7), |event| doors += usize::from(matches!(event, Event::Opened(..))));
     /// assert_eq!(doors, 11);
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
-    pub fn watch(&self, seed: Seed, mut watcher: impl FnMut(Event)) -> Maze {
-        self.build_with::<Watched>(&mut seed.rng(), &mut watcher, self.construction.carver().watched)
+    pub fn watch(&self, seed: Seed, mut on_event: impl FnMut(Event)) -> Maze {
+        self.build_with::<EventObserver>(
+            &mut seed.rng(),
+            &mut on_event,
+            self.algorithm.carve_fns().with_events,
+        )
     }
 
     /// [`maze`](Self::maze), calling `progress` now and then with the rough number of rooms that are done.
@@ -84,27 +88,27 @@ impl MazeSpec {
 
     fn hide_treasure(&self, maze: Maze, rng: &mut Rng) -> Puzzle {
         let size = self.size;
-        let dead_end = match self.construction.placement() {
+        let dead_end = match self.algorithm.placement() {
             Placement::Fair => None,
             Placement::DeadEnd => rng.pick(size.rooms().filter(|&room| maze.walls(room).doors().len() == 1)),
         };
         let treasure = dead_end.unwrap_or_else(|| size.room(rng.below(size.area())));
-        let onward = 1 + rng.below((size.area() - 1).max(1));
-        let start = size.room((size.index(treasure) + onward) % size.area());
+        let offset = 1 + rng.below((size.area() - 1).max(1));
+        let start = size.room((size.index(treasure) + offset) % size.area());
         Puzzle::connected(maze, start, treasure)
     }
 
     fn build(&self, rng: &mut Rng, mut progress: impl FnMut(usize)) -> Maze {
         let mut report = |walls: usize| progress(walls.min(self.size.area()));
-        self.build_with(rng, Unwatched::new(&mut report), self.construction.carver().unwatched)
+        self.build_with(rng, ProgressObserver::new(&mut report), self.algorithm.carve_fns().with_progress)
     }
 
-    fn build_with<W: Watcher>(&self, rng: &mut Rng, watcher: W, carve: fn(&mut Site<W>)) -> Maze {
-        let mut site = Site::new(self.size, rng, watcher);
-        carve(&mut site);
+    fn build_with<O: Observer>(&self, rng: &mut Rng, observer: O, carve: fn(&mut Builder<O>)) -> Maze {
+        let mut builder = Builder::new(self.size, rng, observer);
+        carve(&mut builder);
         if self.braid > 0.0 {
-            braid(&mut site, self.braid);
+            braid(&mut builder, self.braid);
         }
-        site.finish()
+        builder.finish()
     }
 }

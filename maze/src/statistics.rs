@@ -2,23 +2,23 @@
 
 use crate::{Direction, Distances, MarkedMaze, Maze, Rng, Room, Seed};
 
-/// The search for the longest way stops after visiting about this many rooms.
+/// The search for the longest route stops after visiting about this many rooms.
 const SEARCH_BUDGET: usize = 100_000_000;
-const FEWEST_SEARCHES: usize = 4;
+const MIN_SEARCHES: usize = 4;
 
-/// What a maze is like. Ways and scores concern the rooms that can be reached from the start.
+/// What a maze is like. Routes and scores concern the rooms that can be reached from the start.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Statistics {
     /// Rooms with exactly one door.
     pub dead_ends: usize,
-    /// How many walls could be raised without parting any two rooms.
+    /// How many walls could be added without disconnecting any two rooms.
     pub loops: usize,
     /// Rooms that can't be reached from the start.
     pub unreachable: usize,
     /// The steps between the two rooms that lie furthest apart.
     pub longest_way: u32,
-    /// False if a large maze with loops may hold a longer way than was found.
+    /// False if a large maze with loops may hold a longer route than was found.
     pub longest_way_exact: bool,
     /// The steps to the nearest goal, if one can be reached.
     pub solution: Option<u32>,
@@ -31,9 +31,9 @@ pub struct Statistics {
 }
 
 impl Statistics {
-    /// Measures a course. Where it has loops, each score is the mean of `walks` walks, drawn from `seed`.
-    pub fn measure(course: &MarkedMaze, walks: usize, seed: Seed) -> Self {
-        let (maze, start) = (course.maze(), course.start());
+    /// Measures a maze. Where it has loops, each score is the mean of `walks` walks, drawn from `seed`.
+    pub fn measure(marked: &MarkedMaze, walks: usize, seed: Seed) -> Self {
+        let (maze, start) = (marked.maze(), marked.start());
         let doors = |room: Room| maze.walls(room).doors().len();
         let distances = maze.distances(start);
         let (reached, door_sides) =
@@ -42,7 +42,7 @@ impl Statistics {
         let (longest_way, longest_way_exact) = if loop_free {
             (maze.distances(distances.furthest().0).furthest().1, true)
         } else {
-            longest_way(maze, &distances)
+            diameter(maze, &distances)
         };
         let (score, fair_score) = if loop_free {
             (distances.depth_first_score(), fair_tree_score(maze, start, reached))
@@ -57,14 +57,14 @@ impl Statistics {
             (score / walks as f64, fair_score / walks as f64)
         };
         let size = maze.size();
-        let pieces = if reached == size.area() { 1 } else { pieces(maze) };
+        let components = if reached == size.area() { 1 } else { components(maze) };
         Self {
             dead_ends: size.rooms().filter(|&room| doors(room) == 1).count(),
-            loops: size.rooms().map(doors).sum::<usize>() / 2 + pieces - size.area(),
+            loops: size.rooms().map(doors).sum::<usize>() / 2 + components - size.area(),
             unreachable: size.area() - reached,
             longest_way,
             longest_way_exact,
-            solution: course.goals().iter().filter_map(|&goal| distances.to(goal)).min(),
+            solution: marked.goals().iter().filter_map(|&goal| distances.to(goal)).min(),
             score,
             fair_score,
             scores_exact: loop_free,
@@ -72,62 +72,63 @@ impl Statistics {
     }
 }
 
-/// How many parts the walls cut the maze into.
-fn pieces(maze: &Maze) -> usize {
+/// The number of connected parts.
+fn components(maze: &Maze) -> usize {
     let mut seen = vec![false; maze.size().area()];
-    let (mut pieces, mut waiting) = (0, Vec::new());
+    let (mut components, mut stack) = (0, Vec::new());
     for first in 0..seen.len() {
         if !std::mem::replace(&mut seen[first], true) {
-            pieces += 1;
-            waiting.push(first);
+            components += 1;
+            stack.push(first);
         }
-        while let Some(cell) = waiting.pop() {
+        while let Some(cell) = stack.pop() {
             let around = maze.exits(cell).map(|(_, next)| next);
-            waiting.extend(around.filter(|&next| !std::mem::replace(&mut seen[next], true)));
+            stack.extend(around.filter(|&next| !std::mem::replace(&mut seen[next], true)));
         }
     }
-    pieces
+    components
 }
 
 /// The diameter, and whether it is certain.
 ///
-/// A search from one room bounds how far every other room can be from anything. Searches alternate
-/// between outlying and central rooms until no room can beat the best way found.
-fn longest_way(maze: &Maze, first: &Distances) -> (u32, bool) {
-    struct Reach {
+/// A search from one room gives every other room a lower and an upper bound on its eccentricity, the
+/// distance to the room furthest from it. Searches alternate between central and outlying rooms, until no
+/// upper bound exceeds the longest route found.
+fn diameter(maze: &Maze, first: &Distances) -> (u32, bool) {
+    struct Bounds {
         cell: u32,
-        least: u32,
-        most: u32,
+        lower: u32,
+        upper: u32,
     }
     let size = maze.size();
-    let unknown = |(room, _)| Reach { cell: size.index(room) as u32, least: 0, most: u32::MAX };
-    let mut rivals: Vec<_> = first.reached().map(unknown).collect();
+    let unknown = |(room, _)| Bounds { cell: size.index(room) as u32, lower: 0, upper: u32::MAX };
+    let mut candidates: Vec<_> = first.reached().map(unknown).collect();
     let (mut longest, mut source) = (0, first.furthest().0);
-    for search in 0..(SEARCH_BUDGET / size.area()).max(FEWEST_SEARCHES) {
+    for search in 0..(SEARCH_BUDGET / size.area()).max(MIN_SEARCHES) {
         let distances = maze.distances(source);
-        let reach = distances.furthest().1;
-        longest = longest.max(reach);
-        rivals.retain_mut(|rival| {
-            let steps = distances.to_cell(rival.cell as usize);
-            rival.least = rival.least.max(steps).max(reach - steps);
-            rival.most = rival.most.min(reach + steps);
-            rival.most > longest
+        let eccentricity = distances.furthest().1;
+        longest = longest.max(eccentricity);
+        candidates.retain_mut(|candidate| {
+            let steps = distances.to_cell(candidate.cell as usize);
+            candidate.lower = candidate.lower.max(steps).max(eccentricity - steps);
+            candidate.upper = candidate.upper.min(eccentricity + steps);
+            candidate.upper > longest
         });
         let next = if search % 2 == 0 {
-            rivals.iter().min_by_key(|rival| rival.least)
+            candidates.iter().min_by_key(|candidate| candidate.lower)
         } else {
-            rivals.iter().max_by_key(|rival| rival.most)
+            candidates.iter().max_by_key(|candidate| candidate.upper)
         };
         match next {
-            Some(rival) => source = size.room(rival.cell as usize),
+            Some(candidate) => source = size.room(candidate.cell as usize),
             None => return (longest, true),
         }
     }
     (longest, false)
 }
 
-/// The number of rooms less the mean distance between two of them. In a tree, a door with `k` rooms
-/// behind it lies on the way of `k * (rooms - k)` pairs.
+/// The number of rooms minus the mean distance between two of them. In a tree, a door with `k` rooms
+/// behind it lies on the route of `k * (rooms - k)` pairs.
 fn fair_tree_score(maze: &Maze, root: Room, rooms: usize) -> f64 {
     if rooms == 1 {
         return 0.0;
@@ -139,8 +140,8 @@ fn fair_tree_score(maze: &Maze, root: Room, rooms: usize) -> f64 {
             Task::Enter { cell, from } => {
                 tasks.push(Task::Leave { entered_before: entered });
                 entered += 1;
-                let onward = maze.exits(cell).filter(|&(door, _)| Some(door) != from);
-                tasks.extend(onward.map(|(door, cell)| Task::Enter { cell, from: Some(door.opposite()) }));
+                let children = maze.exits(cell).filter(|&(door, _)| Some(door) != from);
+                tasks.extend(children.map(|(door, cell)| Task::Enter { cell, from: Some(door.opposite()) }));
             }
             Task::Leave { entered_before } => {
                 let behind = entered - entered_before;
@@ -158,20 +159,20 @@ enum Task {
 }
 
 /// The mean step at which one walk first enters each other room. It keeps its direction where it can,
-/// otherwise turns at random, and steps back when no new room is next door.
+/// otherwise turns at random, and steps back when no new room is adjacent.
 fn backtrack(maze: &Maze, mut cell: usize, rooms: usize, rng: &mut Rng) -> f64 {
     let mut seen = vec![false; maze.size().area()];
     seen[cell] = true;
-    let (mut trail, mut heading) = (Vec::new(), None);
+    let (mut way_back, mut heading) = (Vec::new(), None);
     let (mut unseen, mut steps, mut total) = (rooms - 1, 0_u64, 0_u64);
     while unseen > 0 {
         steps += 1;
         let new = maze.exits(cell).filter(|&(_, next)| !seen[next]).map(|(door, _)| door);
         let forward = new.clone().find(|&door| Some(door) == heading).or_else(|| rng.pick(new));
-        heading = forward.or_else(|| trail.pop());
-        cell = maze.beyond(cell, heading.expect("the trail leads back to every room not yet seen"));
+        heading = forward.or_else(|| way_back.pop());
+        cell = maze.cell_behind(cell, heading.expect("stepping back leads to every room not yet seen"));
         if let Some(door) = forward {
-            trail.push(door.opposite());
+            way_back.push(door.opposite());
             seen[cell] = true;
             unseen -= 1;
             total += steps;

@@ -1,8 +1,9 @@
-//! Where output goes. A file is replaced only once its successor is complete.
+//! Where output goes. A file is replaced only once the new one is complete.
 
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, Once, PoisonError};
 
 use anyhow::Context;
 use tempfile::NamedTempFile;
@@ -10,6 +11,11 @@ use tempfile::NamedTempFile;
 use crate::system;
 
 const BUFFER_BYTES: usize = 1 << 16;
+/// The limit of Linux.
+const MAX_LINKS: usize = 40;
+
+/// The temporary file that is being written, which Ctrl-C must remove.
+static UNFINISHED: Mutex<Option<PathBuf>> = Mutex::new(None);
 
 /// Runs `write` on the file at `path`, or on standard output.
 pub(super) fn write_to(
@@ -22,8 +28,7 @@ pub(super) fn write_to(
         anyhow::Ok(out.flush()?)
     };
     let Some(path) = path else { return buffered(&mut io::stdout().lock()) };
-    let written = replace(path, buffered);
-    match written {
+    match write_file(path, buffered) {
         Err(error) if error.is::<io::Error>() => {
             Err(error.context(format!("can't write {}", path.display())))
         }
@@ -31,34 +36,90 @@ pub(super) fn write_to(
     }
 }
 
-fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> anyhow::Result<()>) -> anyhow::Result<()> {
-    let (target, permissions) = match File::options().write(true).open(path) {
-        // A pipe or a device has no content to keep.
-        Ok(mut stream) if !stream.metadata()?.is_file() => return write(&mut stream),
-        Ok(old) => (fs::canonicalize(path)?, Some(old.metadata()?.permissions())),
-        Err(error) if error.kind() == io::ErrorKind::NotFound => (std::path::absolute(path)?, None),
+/// Whether `path` is another name for standard output, as `-` and `/dev/stdout` are.
+pub(super) fn is_standard_output(path: &Path) -> bool {
+    path == "-" || is_same_file(path, io::stdout())
+}
+
+#[cfg(unix)]
+fn is_same_file(path: &Path, stream: impl std::os::fd::AsFd) -> bool {
+    use std::os::unix::fs::MetadataExt;
+    let open = stream.as_fd().try_clone_to_owned().and_then(|descriptor| File::from(descriptor).metadata());
+    match (fs::metadata(path), open) {
+        (Ok(named), Ok(open)) => (named.dev(), named.ino()) == (open.dev(), open.ino()),
+        _ => false,
+    }
+}
+
+#[cfg(not(unix))]
+fn is_same_file<S>(_: &Path, _: S) -> bool {
+    false
+}
+
+fn write_file(path: &Path, write: impl FnOnce(&mut dyn Write) -> anyhow::Result<()>) -> anyhow::Result<()> {
+    if is_same_file(path, io::stderr()) {
+        return write(&mut io::stderr());
+    }
+    let target = follow_links(path)?;
+    let permissions = match File::options().append(true).open(&target) {
+        // A pipe or a device can't be replaced, and the file behind a descriptor belongs to the caller.
+        Ok(mut stream) if is_descriptor(&target) || !stream.metadata()?.is_file() => {
+            return write(&mut stream);
+        }
+        Ok(old) => Some(old.metadata()?.permissions()),
+        Err(error) if error.kind() == io::ErrorKind::NotFound => None,
         Err(error) => return Err(error.into()),
     };
-    let mut draft = draft_in(target.parent().context("the output needs a file name")?)?;
-    remove_if_interrupted(draft.path().to_owned());
-    write(draft.as_file_mut())?;
+    let mut temporary = temporary_file(target.parent().context("the output needs a file name")?)?;
+    write(temporary.as_file_mut())?;
     if let Some(permissions) = permissions {
-        draft.as_file().set_permissions(permissions)?;
+        temporary.as_file().set_permissions(permissions)?;
     }
-    draft.persist(target).map_err(|failed| failed.error)?;
+    temporary.persist(target).map_err(|failed| failed.error)?;
     Ok(())
 }
 
-/// Unlike a usual temporary file, it gets the permissions of any new file.
-fn draft_in(folder: &Path) -> io::Result<NamedTempFile> {
-    tempfile::Builder::new().prefix(".maze-").make_in(folder, |path| File::create_new(path))
+/// Follows symbolic links up to a descriptor or to a file, which need not exist yet.
+fn follow_links(path: &Path) -> io::Result<PathBuf> {
+    let mut path = std::path::absolute(path)?;
+    for _ in 0..MAX_LINKS {
+        if !path.is_symlink() || is_descriptor(&path) {
+            break;
+        }
+        path = path.with_file_name("").join(fs::read_link(&path)?);
+    }
+    Ok(path)
 }
 
-fn remove_if_interrupted(draft: PathBuf) {
-    std::thread::spawn(move || {
+/// Whether `path` names an open file descriptor, as `/dev/fd/3` and `/proc/self/fd/3` do.
+fn is_descriptor(path: &Path) -> bool {
+    let folder = path.parent().and_then(|folder| fs::canonicalize(folder).ok());
+    folder.is_some_and(|folder| {
+        folder == Path::new("/dev/fd") || folder.starts_with("/proc") && folder.ends_with("fd")
+    })
+}
+
+/// A file that is removed if writing fails or is interrupted. It gets the permissions of any new file.
+fn temporary_file(folder: &Path) -> io::Result<NamedTempFile> {
+    static HANDLE_SIGNALS: Once = Once::new();
+    HANDLE_SIGNALS.call_once(handle_signals);
+    let mut unfinished = UNFINISHED.lock().unwrap_or_else(PoisonError::into_inner);
+    let file = tempfile::Builder::new().prefix(".maze-").make_in(folder, |path| File::create_new(path))?;
+    *unfinished = Some(file.path().to_owned());
+    Ok(file)
+}
+
+fn handle_signals() {
+    // With this signal blocked, a write past `ulimit -f` fails with an error instead of ending the process.
+    #[cfg(unix)]
+    let _ = nix::sys::signal::SigSet::from(nix::sys::signal::Signal::SIGXFSZ).thread_block();
+    std::thread::spawn(|| {
         system::block_on::<()>(async {
             system::interruption()?.await;
-            let _ = fs::remove_file(draft);
+            let unfinished = UNFINISHED.lock().unwrap_or_else(PoisonError::into_inner);
+            if let Some(path) = &*unfinished {
+                let _ = fs::remove_file(path);
+            }
             std::process::exit(130)
         })
     });

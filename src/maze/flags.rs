@@ -31,11 +31,11 @@ pub(super) struct Flags {
 
 #[derive(Debug, Subcommand)]
 pub(super) enum Task {
-    /// Draw the shortest way from the start to the nearest goal
+    /// Draw the shortest route from the start to the nearest goal
     Solve(FileFlags),
     /// Write a maze file in another format
     Convert(FileFlags),
-    /// Count dead ends and loops, and measure ways, in a file or in new mazes
+    /// Count dead ends and loops, and measure routes, in a file or in new mazes
     Stats(StatsFlags),
 }
 
@@ -45,8 +45,8 @@ pub(super) struct GenerateFlags {
     #[arg(value_name = "WIDTHxHEIGHT", default_value = DEFAULT_SIZE, value_parser = size)]
     pub size: Size,
     #[command(flatten)]
-    pub recipe: RecipeFlags,
-    /// Mark the shortest way from top-left to bottom-right
+    pub spec: SpecFlags,
+    /// Mark the shortest route from top-left to bottom-right
     #[arg(short, long)]
     pub solve: bool,
     #[command(flatten)]
@@ -56,7 +56,7 @@ pub(super) struct GenerateFlags {
 }
 
 #[derive(Debug, Args)]
-pub(super) struct RecipeFlags {
+pub(super) struct SpecFlags {
     /// How to build the maze [default: dfs]
     #[arg(short, long, value_name = "NAME", value_parser = algorithm)]
     pub algorithm: Option<Algorithm>,
@@ -106,13 +106,13 @@ pub(super) struct FileFlags {
     /// A drawing, or a .mazes, .num, .maz or .json file; - is standard input
     pub file: PathBuf,
     #[command(flatten)]
-    pub course: CourseFlags,
+    pub read: ReadFlags,
     #[command(flatten)]
     pub output: OutputFlags,
 }
 
 #[derive(Debug, Args)]
-pub(super) struct CourseFlags {
+pub(super) struct ReadFlags {
     /// Take only the Nth maze of the file, counted from 1
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
     pub pick: Option<u32>,
@@ -131,9 +131,9 @@ pub(super) struct StatsFlags {
     #[arg(value_name = "FILE|WIDTHxHEIGHT", required_unless_present = "algorithm")]
     pub subject: Option<PathBuf>,
     #[command(flatten)]
-    pub recipe: RecipeFlags,
+    pub spec: SpecFlags,
     #[command(flatten)]
-    pub course: CourseFlags,
+    pub read: ReadFlags,
     /// Print JSON
     #[arg(long)]
     pub json: bool,
@@ -163,8 +163,8 @@ pub(super) fn size(text: &str) -> Result<Size, String> {
 
 fn algorithm(name: &str) -> Result<Algorithm, String> {
     if name.trim().eq_ignore_ascii_case("adaptive") {
-        return Err("adaptive is no construction, but a Daedalus that learns which mazes his opponent does \
-                    worst on: play him with `daedalus --maze adaptive`"
+        return Err("adaptive is not an algorithm, but a Daedalus that learns on which mazes Icarus does \
+                    worst: run it with `daedalus --maze adaptive`"
             .to_owned());
     }
     name.parse::<Algorithm>().map_err(|error| error.to_string())

@@ -21,8 +21,8 @@ pub fn main() -> ExitCode {
     terminal::exit_code(match &flags.task {
         None if flags.generate.studio.gui => studio::run(&flags.generate),
         None => generate::run(&flags.generate),
-        Some(Task::Solve(flags)) => files::rewrite(flags, true),
-        Some(Task::Convert(flags)) => files::rewrite(flags, false),
+        Some(Task::Solve(flags)) => files::run(flags, true),
+        Some(Task::Convert(flags)) => files::run(flags, false),
         Some(Task::Stats(flags)) => stats::run(flags),
     })
 }

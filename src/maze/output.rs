@@ -10,13 +10,13 @@ use labyrinth_maze::formats::{Format, WriteError, Writer};
 use labyrinth_maze::{MarkedMaze, MazeSpec, Route, Seed, Size};
 use labyrinth_viewer::pictures::{Kind, PictureError, Style};
 
-use super::destination::write_to;
+use super::destination::{is_standard_output, write_to};
 use super::flags::{FormatName, OutputFlags};
 use super::progress;
 use crate::terminal::{self, counted, say};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Form {
+pub(super) enum OutputKind {
     Data(Format),
     Picture(Kind),
 }
@@ -31,7 +31,7 @@ pub(super) enum Solution {
 }
 
 pub(super) struct Output<'a> {
-    pub form: Form,
+    pub kind: OutputKind,
     /// None for standard output.
     path: Option<&'a Path>,
     style: Style,
@@ -40,25 +40,26 @@ pub(super) struct Output<'a> {
 
 impl<'a> Output<'a> {
     pub fn new(flags: &'a OutputFlags, solution: Solution) -> anyhow::Result<Self> {
-        let path = flags.output.as_deref().filter(|&path| path != "-");
+        let path = flags.output.as_deref();
         let name = flags.format.map_or_else(|| format_of(path), Ok)?;
-        let form = match name {
-            FormatName::Text => Form::Data(Format::Text),
-            FormatName::Unicode => Form::Data(Format::Unicode),
-            FormatName::Mazes => Form::Data(Format::Mazes),
-            FormatName::Num => Form::Data(Format::Num),
-            FormatName::Maz => Form::Data(Format::Maz),
-            FormatName::Json => Form::Data(Format::Json),
-            FormatName::Svg => Form::Picture(Kind::Svg),
-            FormatName::Png => Form::Picture(Kind::Png),
-            FormatName::Gif => Form::Picture(Kind::Gif),
+        let path = path.filter(|path| !is_standard_output(path));
+        let kind = match name {
+            FormatName::Text => OutputKind::Data(Format::Text),
+            FormatName::Unicode => OutputKind::Data(Format::Unicode),
+            FormatName::Mazes => OutputKind::Data(Format::Mazes),
+            FormatName::Num => OutputKind::Data(Format::Num),
+            FormatName::Maz => OutputKind::Data(Format::Maz),
+            FormatName::Json => OutputKind::Data(Format::Json),
+            FormatName::Svg => OutputKind::Picture(Kind::Svg),
+            FormatName::Png => OutputKind::Picture(Kind::Png),
+            FormatName::Gif => OutputKind::Picture(Kind::Gif),
         };
         let style = flags.cell.into_iter().fold(Style::default().heat(flags.heat), Style::cell);
         ensure!(
-            matches!(form, Form::Picture(_)) || style == Style::default(),
+            matches!(kind, OutputKind::Picture(_)) || style == Style::default(),
             "--cell and --heat are for pictures: add -o maze.png, or another file of svg, png or gif"
         );
-        let output = Self { form, path, style, solution };
+        let output = Self { kind, path, style, solution };
         let binary = matches!(name, FormatName::Maz | FormatName::Png | FormatName::Gif);
         ensure!(!(binary && output.is_terminal()), "a terminal can't show this format: name a file with -o");
         Ok(output)
@@ -66,32 +67,33 @@ impl<'a> Output<'a> {
 
     /// Refuses what the format can't hold, before any work is done.
     pub fn check(&self, size: Size, count: u64) -> anyhow::Result<()> {
-        match self.form {
-            Form::Data(format) => Ok(format.check(size, count, self.solution != Solution::Hidden)?),
-            Form::Picture(_) if count > 1 => {
+        match self.kind {
+            OutputKind::Data(format) => Ok(format.check(size, count, self.solution != Solution::Hidden)?),
+            OutputKind::Picture(_) if count > 1 => {
                 bail!("a picture holds only one maze: use mazes, text or json for several")
             }
-            Form::Picture(kind) => Ok(self.style.check(kind, size)?),
+            OutputKind::Picture(kind) => Ok(self.style.check(kind, size)?),
         }
     }
 
-    pub fn animate(&self, recipe: &MazeSpec, seed: Seed) -> anyhow::Result<()> {
+    pub fn animate(&self, spec: &MazeSpec, seed: Seed) -> anyhow::Result<()> {
         let _spinner = progress::busy("drawing frames");
         let solved = self.solution != Solution::Hidden;
-        write_to(self.path, |out| self.style.gif(recipe, seed, solved, out).map_err(from_picture))
+        write_to(self.path, |out| self.style.gif(spec, seed, solved, out).map_err(from_picture))
     }
 
-    /// Writes each course with its way, moving `bar` on by its rooms.
+    /// Writes each maze with its route, moving `bar` on by its rooms.
     pub fn write(
         &self,
-        courses: impl Iterator<Item = anyhow::Result<(MarkedMaze, Option<Route>)>>,
+        mazes: impl Iterator<Item = anyhow::Result<(MarkedMaze, Option<Route>)>>,
         bar: &ProgressBar,
     ) -> anyhow::Result<()> {
         let captioned = self.solution == Solution::Captioned;
-        let inline = self.path.is_none() && matches!(self.form, Form::Data(Format::Text | Format::Unicode));
+        let inline =
+            self.path.is_none() && matches!(self.kind, OutputKind::Data(Format::Text | Format::Unicode));
         let (mut rooms, mut captions, on_terminal) = (0, Vec::new(), self.is_terminal());
-        let mut courses = courses.inspect(|course| {
-            rooms += course.as_ref().map_or(0, |(course, _)| course.size().area() as u64);
+        let mut mazes = mazes.inspect(|marked| {
+            rooms += marked.as_ref().map_or(0, |(marked, _)| marked.size().area() as u64);
             bar.set_position(rooms);
             if on_terminal {
                 bar.finish_and_clear();
@@ -99,33 +101,33 @@ impl<'a> Output<'a> {
                 bar.set_message("(writing)");
             }
         });
-        let mut caption = |way: Option<Route>, out: &mut dyn Write| {
-            let Some(way) = way.filter(|_| captioned) else { return Ok(()) };
-            let line = format!("Shortest way: {}", counted(way.steps() as u64, "step"));
+        let mut caption = |route: Option<Route>, out: &mut dyn Write| {
+            let Some(route) = route.filter(|_| captioned) else { return Ok(()) };
+            let line = format!("Shortest way: {}", counted(route.steps() as u64, "step"));
             if inline {
                 return writeln!(out, "{line}");
             }
             captions.push(line);
             Ok(())
         };
-        write_to(self.path, |out| match self.form {
-            Form::Data(format) => {
+        write_to(self.path, |out| match self.kind {
+            OutputKind::Data(format) => {
                 let mut writer = Writer::new(format, out);
-                for course in courses {
-                    let (course, way) = course?;
-                    writer.write(&course, way.as_ref()).map_err(from_data)?;
-                    caption(way, writer.stream())?;
+                for marked in mazes {
+                    let (marked, route) = marked?;
+                    writer.write(&marked, route.as_ref()).map_err(from_data)?;
+                    caption(route, writer.stream())?;
                 }
                 writer.finish().map_err(from_data)
             }
-            Form::Picture(kind) => {
-                let (course, way) = courses.next().context("there is no maze to draw")??;
+            OutputKind::Picture(kind) => {
+                let (marked, route) = mazes.next().context("there is no maze to draw")??;
                 let drawn = match kind {
-                    Kind::Svg => self.style.svg(&course, way.as_ref(), &mut *out),
-                    _ => self.style.png(&course, way.as_ref(), &mut *out),
+                    Kind::Svg => self.style.svg(&marked, route.as_ref(), &mut *out),
+                    _ => self.style.png(&marked, route.as_ref(), &mut *out),
                 };
                 drawn.map_err(from_picture)?;
-                Ok(caption(way, out)?)
+                Ok(caption(route, out)?)
             }
         })?;
         bar.finish_and_clear();
@@ -152,7 +154,7 @@ fn format_of(path: Option<&Path>) -> anyhow::Result<FormatName> {
     })
 }
 
-// These two lay an I/O error bare, so that a closed pipe is seen for what it is.
+// These two unwrap an I/O error, so that the caller can recognise a closed pipe.
 
 fn from_data(error: WriteError) -> anyhow::Error {
     if let WriteError::Io(error) = error { error.into() } else { error.into() }

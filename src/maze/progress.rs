@@ -8,10 +8,10 @@ use crate::terminal;
 
 const TICK: Duration = Duration::from_millis(200);
 /// Less work than this is over before a bar could be read.
-pub(super) const FEWEST_ROOMS: u64 = 1_000_000;
+pub(super) const MIN_ROOMS: u64 = 1_000_000;
 
 pub(super) fn rooms(total: u64) -> ProgressBar {
-    if total < FEWEST_ROOMS {
+    if total < MIN_ROOMS {
         return ProgressBar::hidden();
     }
     let bar = terminal::progress(total, "rooms");

@@ -13,50 +13,51 @@ use crate::terminal::{counted, say};
 
 /// Sample walks through mazes with loops cover about this many rooms in all.
 const ROOMS_WALKED: u64 = 2_000_000;
-const MOST_WALKS: u64 = 4000;
+const MAX_WALKS: u64 = 4000;
 
 pub(super) fn run(flags: &StatsFlags) -> anyhow::Result<()> {
     let subject = flags.subject.as_deref().unwrap_or(Path::new(flags::DEFAULT_SIZE));
     let size = flags::size(&subject.to_string_lossy());
-    let recipe = &flags.recipe;
+    let spec = &flags.spec;
     let is_size =
         |name: &str| name.contains(['x', 'X']) && name.chars().all(|each| "0123456789xX".contains(each));
-    if recipe.algorithm.is_some() || (subject.to_str().is_some_and(is_size) && !subject.exists()) {
+    if spec.algorithm.is_some() || (subject.to_str().is_some_and(is_size) && !subject.exists()) {
         ensure!(size.is_ok() || !subject.exists(), "-a measures new mazes: give either -a or a file");
-        ensure!(flags.course.pick.is_none(), "--pick is for a file, not for new mazes");
-        let size = size.map_err(|cause| anyhow!("{} is no size: {cause}", subject.display()))?;
-        let batch = Batch::new(recipe, size)?;
-        let courses = (0..batch.count).map(|index| files::place(batch.course(index, |_| ()), &flags.course));
-        measure(courses, batch.rooms(), batch.seed)?.print(flags.json)?;
-        batch.tell_seed(recipe);
+        ensure!(flags.read.pick.is_none(), "--pick is for a file, not for new mazes");
+        let size = size.map_err(|cause| anyhow!("{} is not a size: {cause}", subject.display()))?;
+        let batch = Batch::new(spec, size)?;
+        let mazes =
+            (0..batch.count).map(|index| files::override_ends(batch.maze(index, |_| ()), &flags.read));
+        measure(mazes, batch.rooms(), batch.seed)?.print(flags.json)?;
+        batch.print_seed(spec);
         Ok(())
     } else {
         ensure!(
-            recipe.braid.is_none() && recipe.count.is_none(),
+            spec.braid.is_none() && spec.count.is_none(),
             "--braid and --count are for new mazes, not for a file"
         );
-        let courses = files::read(subject, &flags.course)?;
-        let rooms = files::rooms(&courses);
-        measure(courses.into_iter().map(Ok), rooms, Seed::new(recipe.seed.unwrap_or(0)))?.print(flags.json)
+        let mazes = files::read(subject, &flags.read)?;
+        let rooms = files::rooms(&mazes);
+        measure(mazes.into_iter().map(Ok), rooms, Seed::new(spec.seed.unwrap_or(0)))?.print(flags.json)
     }
 }
 
 fn measure(
-    courses: impl Iterator<Item = anyhow::Result<MarkedMaze>>,
+    mazes: impl Iterator<Item = anyhow::Result<MarkedMaze>>,
     rooms: u64,
     seed: Seed,
 ) -> anyhow::Result<Totals> {
-    let one = courses.size_hint().1 == Some(1);
-    let bar = if one && rooms >= progress::FEWEST_ROOMS {
+    let one = mazes.size_hint().1 == Some(1);
+    let bar = if one && rooms >= progress::MIN_ROOMS {
         progress::busy("measuring")
     } else {
         progress::rooms(rooms)
     };
-    let walks = (ROOMS_WALKED / rooms).clamp(1, MOST_WALKS) as usize;
+    let walks = (ROOMS_WALKED / rooms).clamp(1, MAX_WALKS) as usize;
     let mut totals = Totals::default();
-    for course in courses {
-        let course = course?;
-        totals.add(course.size(), &Statistics::measure(&course, walks, seed.derive("walks", totals.mazes)));
+    for marked in mazes {
+        let marked = marked?;
+        totals.add(marked.size(), &Statistics::measure(&marked, walks, seed.derive("walks", totals.mazes)));
         bar.set_position(totals.rooms);
     }
     Ok(totals)

@@ -28,13 +28,13 @@ pub(super) struct StudioFlags {
 }
 
 pub(super) fn run(flags: &GenerateFlags) -> anyhow::Result<()> {
-    let batch = Batch::new(&flags.recipe, flags.size)?;
-    let seed = Seed::new(flags.recipe.seed.unwrap_or(batch.seed.value() % SEEDS));
+    let batch = Batch::new(&flags.spec, flags.size)?;
+    let seed = Seed::new(flags.spec.seed.unwrap_or(batch.seed.value() % SEEDS));
     let cells = match flags.studio {
         StudioFlags { large: true, .. } => Cells::Large,
         StudioFlags { medium: true, .. } => Cells::Medium,
         _ => Cells::Small,
     };
-    let studio = Studio::new(batch.recipe, seed)?.cells(cells).solved(flags.solve);
+    let studio = Studio::new(batch.spec, seed)?.cells(cells).solved(flags.solve);
     system::block_on(browser::show(pages::studio(studio), flags.studio.port.unwrap_or(0)))
 }

@@ -3,12 +3,12 @@
 use std::fs::{self, File};
 use std::io::{BufRead, BufReader};
 use std::os::unix::fs::{PermissionsExt, symlink};
-use std::process::Stdio;
+use std::process::{Command, Stdio};
 
 use labyrinth_maze::{Algorithm, MazeSpec, Seed, Size};
 use serde_json::json;
 
-use crate::support::{Ended, Folder, assert_has};
+use crate::support::{Ended, Folder, assert_has, built};
 
 /// A loop, a closed room, and two goals of which one is in that room.
 const CONTEST: &str = "\
@@ -26,6 +26,14 @@ fn folder() -> Folder {
     folder.write("contest.txt", CONTEST);
     folder.write("closed.txt", CONTEST.replace("    G |", "      |"));
     folder
+}
+
+/// Runs a shell script in which `maze` is our command.
+fn shell(folder: &Folder, script: &str) -> Ended {
+    let script = format!("maze() {{ \"$MAZE_COMMAND\" \"$@\"; }}; {script}");
+    let mut command = Command::new("sh");
+    command.args(["-c", &script]).env("MAZE_COMMAND", built("maze")).current_dir(folder.path(""));
+    command.output().unwrap().into()
 }
 
 fn names(folder: &Folder) -> Vec<String> {
@@ -201,6 +209,53 @@ fn a_replaced_file_keeps_its_links_and_permissions() {
     folder.run("maze 1x1 -o link.txt").ok();
     assert_eq!(folder.read("real.txt"), "+---+\n|   |\n+---+\n");
     assert_eq!(fs::metadata(folder.path("real.txt")).unwrap().permissions().mode() & 0o777, 0o640);
+}
+
+#[test]
+fn output_to_an_open_descriptor_adds_to_what_is_there() {
+    for script in [
+        "maze 1x1 -o /dev/stdout >> log.txt",
+        "maze 1x1 -o /dev/stderr 2>> log.txt",
+        "maze 1x1 -o /dev/fd/1 >> log.txt",
+        "maze 1x1 -o /dev/fd/3 3>> log.txt",
+        "maze 1x1 -o log.txt >> log.txt",
+        "ln -s /dev/stdout out; maze 1x1 -o out >> log.txt",
+        "ln -s /dev/fd/4 four; ln -s four out; maze 1x1 -o out 4>> log.txt",
+        "maze 1x1 -o /dev/stdout | cat >> log.txt",
+        "mkfifo pipe; cat pipe >> log.txt & maze 1x1 -o pipe; wait",
+        "{ echo earlier; maze 1x1 -o /dev/stdout; } > log.txt",
+    ] {
+        let folder = Folder::new();
+        folder.write("log.txt", "earlier\n");
+        shell(&folder, script).ok();
+        assert_eq!(folder.read("log.txt"), "earlier\n+---+\n|   |\n+---+\n", "{script}");
+    }
+}
+
+#[test]
+fn a_link_to_a_missing_file_is_written_through() {
+    let folder = Folder::new();
+    symlink("new.txt", folder.path("link.txt")).unwrap();
+    folder.run("maze 1x1 -o link.txt").ok();
+    assert_eq!(folder.read("new.txt"), "+---+\n|   |\n+---+\n");
+}
+
+#[test]
+fn running_out_of_space_leaves_no_half_written_file() {
+    let folder = Folder::new();
+    folder.write("old.txt", "precious");
+    for name in ["old.txt", "new.txt", "new.json", "new.png", "new.svg", "new.gif"] {
+        shell(&folder, &format!("ulimit -f 1; maze 60x60 -o {name}"))
+            .fails_with(&format!("can't write {name}"));
+    }
+    assert_eq!(folder.read("old.txt"), "precious");
+    assert_eq!(names(&folder), ["old.txt"]);
+}
+
+#[test]
+fn mazes_of_different_formats_on_one_input_are_all_read() {
+    let script = "(maze 5x4; maze 5x4 --count 3 -f mazes; maze 5x4 -f json) | maze convert - -f json";
+    assert_eq!(shell(&Folder::new(), script).json()["mazes"].as_array().unwrap().len(), 5);
 }
 
 #[test]

@@ -29,46 +29,46 @@ impl Image {
     }
 }
 
-fn recipe(name: &str) -> MazeSpec {
+fn spec(name: &str) -> MazeSpec {
     MazeSpec::new(name.parse().unwrap(), Size::new(7, 5).unwrap())
 }
 
-fn course(name: &str) -> MarkedMaze {
-    MarkedMaze::corner_to_corner(recipe(name).maze(Seed::new(1)))
+fn marked_maze(name: &str) -> MarkedMaze {
+    MarkedMaze::corner_to_corner(spec(name).maze(Seed::new(1)))
 }
 
-fn png(style: Style, course: &MarkedMaze, solved: bool) -> Image {
+fn png(style: Style, marked: &MarkedMaze, solved: bool) -> Image {
     let mut bytes = Vec::new();
-    style.png(course, course.solve().ok().filter(|_| solved).as_ref(), &mut bytes).unwrap();
+    style.png(marked, marked.solve().ok().filter(|_| solved).as_ref(), &mut bytes).unwrap();
     Image::from_png(&bytes)
 }
 
 #[test]
 fn a_png_shows_each_wall_and_the_way() {
-    let course = course("wilson");
-    let image = png(Style::default().cell(CELL), &course, true);
-    let way: Vec<_> = course.solve().unwrap().rooms().collect();
-    for room in course.size().rooms() {
+    let marked = marked_maze("wilson");
+    let image = png(Style::default().cell(CELL), &marked, true);
+    let route: Vec<_> = marked.solve().unwrap().rooms().collect();
+    for room in marked.size().rooms() {
         for side in Direction::ALL {
             let dark = image.at(room, side.offset()).iter().all(|&channel| channel < 60);
-            assert_eq!(dark, course.maze().walls(room).has(side), "{room} {side}");
+            assert_eq!(dark, marked.maze().walls(room).has(side), "{room} {side}");
         }
-        assert_eq!(image.at(room, (0, 0)) != [255; 3], way.contains(&room), "{room}");
+        assert_eq!(image.at(room, (0, 0)) != [255; 3], route.contains(&room), "{room}");
     }
 }
 
 #[test]
 fn heat_darkens_with_distance() {
-    let image = png(Style::default().cell(CELL).heat(true), &course("void"), false);
+    let image = png(Style::default().cell(CELL).heat(true), &marked_maze("void"), false);
     let green = |x, y| image.at(Room::new(x, y), (0, 0))[1];
     assert!((1..6).all(|x| green(x, 0) > green(x + 1, 0) && green(x, 1) == green(x + 1, 0)));
 }
 
 #[test]
 fn every_cell_size_can_be_drawn() {
-    let course = course("prim");
+    let marked = marked_maze("prim");
     for cell in (2..40).chain([500]) {
-        let image = png(Style::default().cell(cell).heat(true), &course, true);
+        let image = png(Style::default().cell(cell).heat(true), &marked, true);
         assert_eq!(image.width / cell as usize, 8, "{cell}");
     }
 }
@@ -76,7 +76,7 @@ fn every_cell_size_can_be_drawn() {
 #[test]
 fn an_svg_has_a_block_for_each_straight_wall() {
     let mut bytes = Vec::new();
-    Style::default().cell(CELL).svg(&course("void"), None, &mut bytes).unwrap();
+    Style::default().cell(CELL).svg(&marked_maze("void"), None, &mut bytes).unwrap();
     let svg = String::from_utf8(bytes).unwrap();
     assert!(svg.contains(r#"viewBox="0 0 162 122""#), "{svg}");
     assert!(
@@ -89,8 +89,8 @@ fn an_svg_has_a_block_for_each_straight_wall() {
 fn a_gif_plays_up_to_the_finished_picture() {
     let style = Style::default().cell(CELL).heat(true);
     for name in Algorithm::all().map(Algorithm::name) {
-        let (mut bytes, finished) = (Vec::new(), png(style, &course(name), true));
-        style.gif(&recipe(name), Seed::new(1), true, &mut bytes).unwrap();
+        let (mut bytes, finished) = (Vec::new(), png(style, &marked_maze(name), true));
+        style.gif(&spec(name), Seed::new(1), true, &mut bytes).unwrap();
         let mut decoder = gif::DecodeOptions::new().read_info(&bytes[..]).unwrap();
         let palette: Vec<[u8; 3]> = decoder.global_palette().unwrap().as_chunks().0.to_vec();
         let (mut screen, mut frames) = (vec![[0; 3]; finished.pixels.len()], 0);

@@ -25,8 +25,8 @@ fn time<T>(side: u32, seeds: u64, generate: impl Fn(u64) -> T) -> f64 {
 }
 
 fn ours(name: &str, side: u32, seeds: u64) -> Result<f64, Box<dyn Error>> {
-    let recipe = MazeSpec::new(name.parse()?, Size::new(side, side)?);
-    Ok(time(side, seeds, |seed| recipe.maze(Seed::new(seed))))
+    let spec = MazeSpec::new(name.parse()?, Size::new(side, side)?);
+    Ok(time(side, seeds, |seed| spec.maze(Seed::new(seed))))
 }
 
 fn main() -> Result<(), Box<dyn Error>> {

@@ -5,8 +5,12 @@ use std::io::{self, Write};
 
 use serde::{Deserialize, Serialize, Serializer};
 
+use super::lines::Lines;
 use super::read::{Found, ParseError};
+use super::text::TextReader;
 use crate::{Direction, MarkedMaze, Maze, Room, Route, Size, Walls};
+
+pub(super) const READER: TextReader = TextReader { begins, read };
 
 const VERSION: u32 = 1;
 
@@ -41,9 +45,17 @@ impl Serialize for Rows<'_> {
     }
 }
 
-pub(super) fn read(text: &str) -> Result<Vec<Found>, ParseError> {
+fn begins(lines: &Lines) -> bool {
+    lines.rest().trim_start().strip_prefix('{').is_some_and(|body| body.trim_start().starts_with(['"', '}']))
+}
+
+fn read(lines: &mut Lines) -> Result<Vec<Found>, ParseError> {
     let broken = |error: serde_json::Error| ParseError::new(None, format!("not a JSON maze file: {error}"));
-    let Header { version } = serde_json::from_str(text).map_err(broken)?;
+    let mut values = serde_json::Deserializer::from_str(lines.rest()).into_iter();
+    let Some(header) = values.next() else { return Err(ParseError::new(None, "the file holds no maze")) };
+    let Header { version } = header.map_err(broken)?;
+    let text = &lines.rest()[..values.byte_offset()];
+    lines.skip_bytes(text.len());
     if version != VERSION {
         return Err(ParseError::new(
             None,
@@ -54,17 +66,17 @@ pub(super) fn read(text: &str) -> Result<Vec<Found>, ParseError> {
     if mazes.is_empty() {
         return Err(ParseError::new(None, "the file holds no maze"));
     }
-    let found = |(number, entry)| match course(entry) {
-        Ok(course) => Ok((None, course)),
+    let found = |(number, entry)| match to_maze(entry) {
+        Ok(marked) => Ok((None, marked)),
         Err(error) => Err(ParseError::new(None, format!("maze {number}: {error}"))),
     };
     (1_usize..).zip(mazes).map(found).collect()
 }
 
-fn course(entry: Entry<Vec<Vec<u8>>>) -> Result<MarkedMaze, Box<dyn Error>> {
+fn to_maze(entry: Entry<Vec<Vec<u8>>>) -> Result<MarkedMaze, Box<dyn Error>> {
     let size = Size::new(entry.width, entry.height)?;
-    let misfit = |row: &Vec<u8>| row.len() != entry.width as usize || row.iter().any(|&bits| bits > 15);
-    if let Some(y) = entry.walls.iter().position(misfit) {
+    let invalid = |row: &Vec<u8>| row.len() != entry.width as usize || row.iter().any(|&bits| bits > 15);
+    if let Some(y) = entry.walls.iter().position(invalid) {
         return Err(format!("row {y} of the walls must hold {} numbers from 0 to 15", entry.width).into());
     }
     if entry.goals.is_empty() {
@@ -77,19 +89,19 @@ fn course(entry: Entry<Vec<Vec<u8>>>) -> Result<MarkedMaze, Box<dyn Error>> {
 }
 
 pub(super) fn write(
-    course: &MarkedMaze,
-    way: Option<&Route>,
+    marked: &MarkedMaze,
+    route: Option<&Route>,
     first: bool,
     out: &mut impl Write,
 ) -> io::Result<()> {
     if first { begin(out) } else { writeln!(out, ",") }?;
     let entry = Entry {
-        width: course.size().width(),
-        height: course.size().height(),
-        start: (course.start().x, course.start().y),
-        goals: course.goals().iter().map(|goal| (goal.x, goal.y)).collect(),
-        walls: Rows(course.maze()),
-        solution: way.map(|way| Direction::to_letters(way.moves())),
+        width: marked.size().width(),
+        height: marked.size().height(),
+        start: (marked.start().x, marked.start().y),
+        goals: marked.goals().iter().map(|goal| (goal.x, goal.y)).collect(),
+        walls: Rows(marked.maze()),
+        solution: route.map(|route| Direction::to_letters(route.moves())),
     };
     Ok(serde_json::to_writer(out, &entry)?)
 }

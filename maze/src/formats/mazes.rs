@@ -5,12 +5,16 @@ use std::io::Write;
 use std::str::FromStr;
 
 use super::WriteError;
-use super::read::{Found, Line, ParseError, fields, whole_number};
+use super::lines::{Line, Lines, fields, whole_number};
+use super::read::{Found, ParseError};
+use super::text::TextReader;
 use crate::{MarkedMaze, Maze, Puzzle, Room, Size, Walls};
 
-pub(super) const FIELDS: usize = 7;
+pub(super) const READER: TextReader = TextReader { begins: |lines| lines.peek().is_some_and(is_row), read };
 
-/// Why a line of a `.mazes` file is no game.
+const FIELDS: usize = 7;
+
+/// Why a line of a `.mazes` file is not a game.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
 pub struct LineError(String);
@@ -19,31 +23,39 @@ fn cause(error: impl fmt::Display) -> LineError {
     LineError(error.to_string())
 }
 
-pub(super) fn read<'a>(lines: impl Iterator<Item = Line<'a>>) -> Result<Vec<Found>, ParseError> {
-    lines
+/// Whether the line is a game, even one with a wrong number or digit.
+pub(super) fn is_row(line: Line) -> bool {
+    let Ok([numbers @ .., walls]) = fields::<FIELDS>(line.text, "") else { return false };
+    let valid_numbers = numbers.iter().filter(|field| field.parse::<u32>().is_ok()).count();
+    // The bottom-left room has a left and a bottom wall, so its digit is a letter.
+    valid_numbers + 1 >= numbers.len() && walls.contains(|digit: char| digit.is_ascii_alphabetic())
+}
+
+fn read(lines: &mut Lines) -> Result<Vec<Found>, ParseError> {
+    std::iter::from_fn(|| lines.next_row_if(is_row))
         .map(|line| Ok((Some(line.number), read_line(line.text).map_err(|error| line.error(error))?)))
         .collect()
 }
 
-fn read_line(line: &str) -> Result<MarkedMaze, LineError> {
+pub(super) fn read_line(line: &str) -> Result<MarkedMaze, LineError> {
     let [width, height, start_x, start_y, treasure_x, treasure_y, digits] =
         fields::<FIELDS>(line, "width height start_x start_y treasure_x treasure_y walls").map_err(cause)?;
     let number = |field| whole_number(field).map_err(cause);
     let size = Size::new(number(width)?, number(height)?).map_err(cause)?;
     let start = Room::new(number(start_x)?, number(start_y)?);
     let treasure = Room::new(number(treasure_x)?, number(treasure_y)?);
-    if let Some(stray) = digits.chars().find(|digit| !digit.is_ascii_hexdigit()) {
-        return Err(cause(format_args!("the walls hold {stray:?}, which is not a hexadecimal digit")));
+    if let Some(invalid) = digits.chars().find(|digit| !digit.is_ascii_hexdigit()) {
+        return Err(cause(format_args!("the walls hold {invalid:?}, which is not a hexadecimal digit")));
     }
     let walls =
         digits.chars().filter_map(|digit| digit.to_digit(16)).map(|bits| Walls::from_bits(bits as u8));
-    let course = MarkedMaze::corner_to_corner(Maze::from_walls(size, walls).map_err(cause)?);
-    course.with_start(start).and_then(|course| course.with_goals(vec![treasure])).map_err(cause)
+    let marked = MarkedMaze::corner_to_corner(Maze::from_walls(size, walls).map_err(cause)?);
+    marked.with_start(start).and_then(|marked| marked.with_goals(vec![treasure])).map_err(cause)
 }
 
-pub(super) fn write(course: &MarkedMaze, out: &mut impl Write) -> Result<(), WriteError> {
-    let treasure = course.solve().map_err(WriteError::Unsolvable)?.end();
-    Ok(writeln!(out, "{}", Game { maze: course.maze(), start: course.start(), treasure })?)
+pub(super) fn write(marked: &MarkedMaze, out: &mut impl Write) -> Result<(), WriteError> {
+    let treasure = marked.solve().map_err(WriteError::Unsolvable)?.end();
+    Ok(writeln!(out, "{}", Game { maze: marked.maze(), start: marked.start(), treasure })?)
 }
 
 struct Game<'a> {

@@ -3,19 +3,21 @@
 //! ```
 //! use labyrinth_maze::formats::{self, Format};
 //!
-//! let course = &formats::parse(b"2 1 0 0 1 0 d7")?[0];
+//! let marked = &formats::parse(b"2 1 0 0 1 0 d7")?[0];
 //! let mut drawing = Vec::new();
-//! Format::Text.write(course, Some(&course.solve()?), &mut drawing)?;
+//! Format::Text.write(marked, Some(&marked.solve()?), &mut drawing)?;
 //! assert_eq!(drawing, b"+---+---+\n| X   X |\n+---+---+\n");
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
 mod drawing;
 mod json;
+mod lines;
 mod maz;
 mod mazes;
 mod num;
 mod read;
+mod text;
 mod write;
 
 pub use mazes::LineError;

@@ -2,10 +2,15 @@
 
 use std::io::{self, Write};
 
-use super::read::{Line, ParseError, fields, whole_number};
+use super::lines::{Line, Lines, fields, whole_number};
+use super::mazes;
+use super::read::{Found, ParseError};
+use super::text::TextReader;
 use crate::{Direction, MarkedMaze, Maze, Room, Size, WallError, Walls};
 
-pub(super) const FIELDS: usize = 6;
+pub(super) const READER: TextReader = TextReader { begins: |lines| lines.peek().is_some_and(is_row), read };
+
+const FIELDS: usize = 6;
 const COMPASS: [&str; 4] = ["north", "east", "south", "west"];
 
 struct Entry {
@@ -15,7 +20,21 @@ struct Entry {
     line: usize,
 }
 
-pub(super) fn read<'a>(lines: impl Iterator<Item = Line<'a>>) -> Result<MarkedMaze, ParseError> {
+pub(super) fn is_row(line: Line) -> bool {
+    fields::<FIELDS>(line.text, "").is_ok_and(|fields| {
+        let [x, y, sides @ ..] = fields;
+        x.parse::<u64>().is_ok()
+            && y.parse::<u64>().is_ok()
+            && sides.iter().all(|side| matches!(*side, "0" | "1"))
+    })
+}
+
+fn read(lines: &mut Lines) -> Result<Vec<Found>, ParseError> {
+    let rows = std::iter::from_fn(|| lines.next_row_if(|line| line.is_numeric() && !mazes::is_row(line)));
+    Ok(vec![(None, read_rows(rows)?)])
+}
+
+fn read_rows<'a>(lines: impl Iterator<Item = Line<'a>>) -> Result<MarkedMaze, ParseError> {
     let mut entries: Vec<_> =
         lines.map(|line| read_line(line).map_err(|cause| line.error(cause))).collect::<Result<_, _>>()?;
     entries.sort_by_key(|entry| entry.place);

@@ -1,11 +1,11 @@
-//! From a file to its mazes: telling the format, and what every reader shares.
+//! Reading the mazes of a file, a stream or some bytes.
 
 use std::fmt::{self, Display};
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use super::{drawing, json, maz, mazes, num};
+use super::{maz, text};
 use crate::{MarkedMaze, Puzzle};
 
 /// The largest file that is read: 1 GiB.
@@ -58,7 +58,7 @@ pub(super) type Found = (Option<usize>, MarkedMaze);
 /// Reads the games of a maze file, in order. There is at least one. The treasure of each is the nearest
 /// goal that can be reached.
 pub fn read_puzzles(path: &Path) -> Result<Vec<Puzzle>, ReadError> {
-    let game = |(line, course): Found| course.into_puzzle().map_err(|error| ParseError::new(line, error));
+    let game = |(line, marked): Found| marked.into_puzzle().map_err(|error| ParseError::new(line, error));
     let puzzles = find(&load(path)?).and_then(|found| found.into_iter().map(game).collect());
     puzzles.map_err(|error| ReadError::new(path, error))
 }
@@ -71,21 +71,21 @@ pub fn read_mazes(path: &Path) -> Result<Vec<MarkedMaze>, ReadError> {
 /// Reads the mazes of a stream, which errors call `name`.
 pub fn read_from(stream: impl Read, name: &str) -> Result<Vec<MarkedMaze>, ReadError> {
     let name = Path::new(name);
-    parse(&drain(stream, name)?).map_err(|error| ReadError::new(name, error))
+    parse(&read_all(stream, name)?).map_err(|error| ReadError::new(name, error))
 }
 
 /// The mazes in a file's content, in order. There is at least one.
 pub fn parse(bytes: &[u8]) -> Result<Vec<MarkedMaze>, ParseError> {
-    Ok(find(bytes)?.into_iter().map(|(_, course)| course).collect())
+    Ok(find(bytes)?.into_iter().map(|(_, marked)| marked).collect())
 }
 
 fn load(path: &Path) -> Result<Vec<u8>, ReadError> {
     let file = File::open(path).map_err(|error| ReadError::new(path, error))?;
     check_length(file.metadata().map_err(|error| ReadError::new(path, error))?.len(), path)?;
-    drain(file, path)
+    read_all(file, path)
 }
 
-fn drain(stream: impl Read, name: &Path) -> Result<Vec<u8>, ReadError> {
+fn read_all(stream: impl Read, name: &Path) -> Result<Vec<u8>, ReadError> {
     let mut bytes = Vec::new();
     stream.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes).map_err(|error| ReadError::new(name, error))?;
     check_length(bytes.len() as u64, name)?;
@@ -104,75 +104,23 @@ fn find(bytes: &[u8]) -> Result<Vec<Found>, ParseError> {
     if maz::recognises(bytes) {
         return Ok(vec![(None, maz::read(bytes)?)]);
     }
-    let text = String::from_utf8_lossy(bytes);
-    if text.contains('\0') {
-        return Err(ParseError::new(None, "this is neither UTF-8 text nor a .maz file: save text as UTF-8"));
+    if is_utf16(bytes) {
+        return Err(ParseError::new(
+            None,
+            "this is UTF-16 text, as Windows PowerShell writes with >: save text as UTF-8, in an editor or \
+             with `Set-Content -Encoding utf8`",
+        ));
     }
-    let text = text.trim_start_matches('\u{feff}');
-    if text.trim_start().starts_with('{') {
-        return json::read(text);
+    if bytes.iter().any(|&byte| byte < b'\t') {
+        return Err(ParseError::new(None, "this is neither UTF-8 text nor a .maz file"));
     }
-    let line_end = if text.contains('\n') { '\n' } else { '\r' };
-    // Files joined by `cat` have a byte-order mark in the middle.
-    let lines = (1..)
-        .zip(text.split(line_end))
-        .map(|(number, line)| Line { number, text: line.trim_start_matches('\u{feff}').trim_end() });
-    let lines = lines.filter(|line| !line.text.is_empty() && !line.text.trim_start().starts_with('#'));
-    if lines.clone().take(LINES_SAMPLED).any(|line| drawing::is_wall_line(line.text)) {
-        return drawing::read(lines);
-    }
-    let rows = lines.clone().skip_while(|line| is_title(line.text));
-    let having = |fields: usize| {
-        rows.clone().take(LINES_SAMPLED).filter(|line| line.text.split_whitespace().count() == fields).count()
-    };
-    match (having(mazes::FIELDS), having(num::FIELDS)) {
-        (0, 0) => Err(match rows.chain(lines).next() {
-            Some(line) => line.error(
-                "expected a drawing that begins +---+ or o---o, a .mazes line (width height start_x start_y \
-                 treasure_x treasure_y walls) or a .num line (x y north east south west)",
-            ),
-            None => ParseError::new(None, "the file holds no maze"),
-        }),
-        (games, rooms) if games >= rooms => mazes::read(rows),
-        _ => Ok(vec![(None, num::read(rows)?)]),
-    }
+    text::read(&String::from_utf8_lossy(bytes))
 }
 
-/// How many lines are looked at to tell the format.
-const LINES_SAMPLED: usize = 100;
-
-/// A damaged first row must not pass for a title, or it would be lost in silence.
-fn is_title(line: &str) -> bool {
-    let fields = || line.split([' ', '\t', ',', ';']).filter(|field| !field.is_empty());
-    let numbers = fields().filter(|field| field.parse::<u32>().is_ok()).take(4).count();
-    let only_digits = fields().all(|field| field.bytes().all(|byte| byte.is_ascii_hexdigit()));
-    numbers < 4 && !only_digits
-}
-
-/// A line that is neither blank nor a comment, without the blanks at its end.
-#[derive(Clone, Copy)]
-pub(super) struct Line<'a> {
-    pub(super) number: usize,
-    pub(super) text: &'a str,
-}
-
-impl Line<'_> {
-    pub(super) fn error(self, cause: impl Display) -> ParseError {
-        ParseError::new(self.number, cause)
-    }
-}
-
-/// The `N` fields of a row, whose `names` the error lists.
-pub(super) fn fields<'a, const N: usize>(row: &'a str, names: &str) -> Result<[&'a str; N], String> {
-    let fields: Vec<_> = row.split_whitespace().take(N + 1).collect();
-    fields
-        .try_into()
-        .map_err(|_| format!("expected {N} fields ({names}), found {}", row.split_whitespace().count()))
-}
-
-pub(super) fn whole_number(field: &str) -> Result<u32, String> {
-    field.parse().map_err(|_| {
-        let shown: String = field.chars().take(20).collect();
-        format!("expected a whole number from 0 to {}, found {shown:?}", crate::Size::MAX_SIDE)
-    })
+/// Whether it begins with the byte-order mark of UTF-16, or with two ASCII characters in that encoding.
+fn is_utf16(bytes: &[u8]) -> bool {
+    matches!(
+        bytes,
+        [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [9..=127, 0, 9..=127, 0, ..] | [0, 9..=127, 0, 9..=127, ..]
+    )
 }

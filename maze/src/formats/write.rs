@@ -6,7 +6,7 @@ use super::{drawing, json, maz, mazes, num};
 use crate::marked::Convention;
 use crate::{MarkedMaze, Route, Size, Unsolvable};
 
-/// A way to write mazes down.
+/// A format in which mazes can be written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Format {
@@ -68,15 +68,20 @@ impl Format {
         }
     }
 
-    /// Whether the course, read back, would have the same start and the same nearest goal.
-    pub fn keeps_start_and_goal(self, course: &MarkedMaze) -> bool {
-        !matches!(self, Self::Num | Self::Maz) || Convention::Micromouse.fits(course)
+    /// Whether the maze, read back, would have the same start and the same nearest goal.
+    pub fn keeps_start_and_goal(self, marked: &MarkedMaze) -> bool {
+        !matches!(self, Self::Num | Self::Maz) || Convention::Micromouse.matches(marked)
     }
 
-    /// Writes a file of one maze, with a `way` through it if one is given.
-    pub fn write(self, course: &MarkedMaze, way: Option<&Route>, out: impl Write) -> Result<(), WriteError> {
+    /// Writes a file of one maze, with a `route` through it if one is given.
+    pub fn write(
+        self,
+        marked: &MarkedMaze,
+        route: Option<&Route>,
+        out: impl Write,
+    ) -> Result<(), WriteError> {
         let mut writer = Writer::new(self, out);
-        writer.write(course, way)?;
+        writer.write(marked, route)?;
         writer.finish()
     }
 }
@@ -95,20 +100,20 @@ impl<W: Write> Writer<W> {
         Self { format, out, written: 0 }
     }
 
-    /// Adds a maze, with a `way` through it if one is given.
-    pub fn write(&mut self, course: &MarkedMaze, way: Option<&Route>) -> Result<(), WriteError> {
-        self.format.check(course.size(), self.written + 1, way.is_some())?;
+    /// Adds a maze, with a `route` through it if one is given.
+    pub fn write(&mut self, marked: &MarkedMaze, route: Option<&Route>) -> Result<(), WriteError> {
+        self.format.check(marked.size(), self.written + 1, route.is_some())?;
         let (out, first) = (&mut self.out, self.written == 0);
         if !first && matches!(self.format, Format::Text | Format::Unicode) {
             writeln!(out)?;
         }
         match self.format {
-            Format::Text => drawing::write_text(course, way, out)?,
-            Format::Unicode => drawing::write_unicode(course, way, out)?,
-            Format::Mazes => mazes::write(course, out)?,
-            Format::Num => num::write(course.maze(), out)?,
-            Format::Maz => maz::write(course.maze(), out)?,
-            Format::Json => json::write(course, way, first, out)?,
+            Format::Text => drawing::write_text(marked, route, out)?,
+            Format::Unicode => drawing::write_unicode(marked, route, out)?,
+            Format::Mazes => mazes::write(marked, out)?,
+            Format::Num => num::write(marked.maze(), out)?,
+            Format::Maz => maz::write(marked.maze(), out)?,
+            Format::Json => json::write(marked, route, first, out)?,
         }
         self.written += 1;
         Ok(())

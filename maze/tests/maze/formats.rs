@@ -1,7 +1,7 @@
 use labyrinth_maze::formats::{Format, WriteError, Writer, parse};
 use labyrinth_maze::{Direction, MarkedMaze, Maze, Puzzle, Room, Seed, Size};
 
-use crate::{rough_course, rough_courses};
+use crate::{random_maze, random_mazes};
 
 const DRAWING: &str = "\
 +---+---+---+
@@ -13,16 +13,16 @@ const DRAWING: &str = "\
 const GAME: &str = "3 2 0 0 2 1 d3bd46\n";
 const NUM: &str = "0 0 1 0 1 1\n0 1 1 0 1 1\n1 0 0 0 1 0\n1 1 1 1 0 0\n2 0 0 1 1 0\n2 1 1 1 0 1\n";
 
-fn written(format: Format, course: &MarkedMaze) -> Vec<u8> {
+fn written(format: Format, marked: &MarkedMaze) -> Vec<u8> {
     let mut bytes = Vec::new();
-    format.write(course, None, &mut bytes).unwrap();
+    format.write(marked, None, &mut bytes).unwrap();
     bytes
 }
 
 #[track_caller]
 fn one(content: impl AsRef<[u8]>) -> MarkedMaze {
-    let [course] = parse(content.as_ref()).unwrap().try_into().unwrap();
-    course
+    let [marked] = parse(content.as_ref()).unwrap().try_into().unwrap();
+    marked
 }
 
 #[track_caller]
@@ -33,8 +33,8 @@ fn assert_refused(content: impl AsRef<[u8]>, message: &str) {
 
 #[test]
 fn one_maze_in_each_format() {
-    let course = one(DRAWING);
-    assert_eq!((one(GAME), one(NUM).maze()), (course.clone(), course.maze()));
+    let marked = one(DRAWING);
+    assert_eq!((one(GAME), one(NUM).maze()), (marked.clone(), marked.maze()));
     let unicode = "┌───────┬───┐\n│       │   │\n├───╴   ╵   │\n│           │\n└───────────┘\n";
     let json = r#"{"width":3,"height":2,"start":[0,0],"goals":[[2,1]],"walls":[[13,3,11],[13,4,6]]}"#;
     let json = format!("{{\"version\":1,\"mazes\":[\n{json}\n]}}\n");
@@ -45,7 +45,7 @@ fn one_maze_in_each_format() {
         (Format::Unicode, unicode),
         (Format::Json, &json),
     ] {
-        assert_eq!(String::from_utf8(written(format, &course)).unwrap(), text);
+        assert_eq!(String::from_utf8(written(format, &marked)).unwrap(), text);
     }
 }
 
@@ -56,11 +56,11 @@ fn maz_runs_column_by_column_from_the_bottom_left() {
     maze.open(Room::new(0, 14), Direction::Right);
     let mut bytes = [15; 256];
     (bytes[0], bytes[1], bytes[17]) = (14, 9, 7);
-    let course = one(bytes);
-    assert_eq!((course.maze(), course.start()), (&maze, Room::new(0, 15)));
-    assert_eq!(course.goals(), [Room::new(7, 7), Room::new(8, 7), Room::new(7, 8), Room::new(8, 8)]);
-    assert_eq!(written(Format::Maz, &course), bytes);
-    assert!(written(Format::Text, &course).starts_with(b"o---o"));
+    let marked = one(bytes);
+    assert_eq!((marked.maze(), marked.start()), (&maze, Room::new(0, 15)));
+    assert_eq!(marked.goals(), [Room::new(7, 7), Room::new(8, 7), Room::new(7, 8), Room::new(8, 8)]);
+    assert_eq!(written(Format::Maz, &marked), bytes);
+    assert!(written(Format::Text, &marked).starts_with(b"o---o"));
 
     assert_refused(&bytes[..200], "256 bytes, and this has 200");
     bytes[17] = 15;
@@ -71,28 +71,28 @@ fn maz_runs_column_by_column_from_the_bottom_left() {
 
 #[test]
 fn what_is_written_reads_back() {
-    let contest = (0..30).map(|seed| rough_course(Size::new(16, 16).unwrap(), seed));
-    for course in rough_courses().chain(contest) {
-        let mouse = MarkedMaze::micromouse(course.maze().clone());
-        for course in [&course, &mouse, &MarkedMaze::corner_to_corner(course.maze().clone())] {
+    let contest = (0..30).map(|seed| random_maze(Size::new(16, 16).unwrap(), seed));
+    for marked in random_mazes().chain(contest) {
+        let mouse = MarkedMaze::micromouse(marked.maze().clone());
+        for marked in [&marked, &mouse, &MarkedMaze::corner_to_corner(marked.maze().clone())] {
             for format in [Format::Text, Format::Unicode, Format::Json] {
                 let mut solved = Vec::new();
-                format.write(course, course.solve().ok().as_ref(), &mut solved).unwrap();
-                assert_eq!((&one(written(format, course)), &one(solved)), (course, course), "{format:?}");
+                format.write(marked, marked.solve().ok().as_ref(), &mut solved).unwrap();
+                assert_eq!((&one(written(format, marked)), &one(solved)), (marked, marked), "{format:?}");
             }
         }
         for format in
-            [Format::Num, Format::Maz].into_iter().filter(|each| each.check(course.size(), 1, false).is_ok())
+            [Format::Num, Format::Maz].into_iter().filter(|each| each.check(marked.size(), 1, false).is_ok())
         {
-            assert_eq!(one(written(format, &course)), mouse);
+            assert_eq!(one(written(format, &marked)), mouse);
         }
-        match course.clone().into_puzzle() {
+        match marked.clone().into_puzzle() {
             Ok(puzzle) => {
                 assert_eq!(puzzle.to_string().parse::<Puzzle>().as_ref(), Ok(&puzzle));
-                assert_eq!(one(written(Format::Mazes, &course)), puzzle.into());
+                assert_eq!(one(written(Format::Mazes, &marked)), puzzle.into());
             }
             Err(_) => assert!(matches!(
-                Format::Mazes.write(&course, None, Vec::new()),
+                Format::Mazes.write(&marked, None, Vec::new()),
                 Err(WriteError::Unsolvable(_))
             )),
         }
@@ -101,22 +101,53 @@ fn what_is_written_reads_back() {
 
 #[test]
 fn several_mazes_share_a_file() {
-    let courses: Vec<_> =
-        rough_courses().filter_map(|each| each.into_puzzle().ok()).map(MarkedMaze::from).collect();
+    let mazes: Vec<_> =
+        random_mazes().filter_map(|each| each.into_puzzle().ok()).map(MarkedMaze::from).collect();
     for format in [Format::Text, Format::Unicode, Format::Mazes, Format::Json] {
         let mut bytes = Vec::new();
         let mut writer = Writer::new(format, &mut bytes);
-        courses.iter().for_each(|course| writer.write(course, None).unwrap());
+        mazes.iter().for_each(|marked| writer.write(marked, None).unwrap());
         writer.finish().unwrap();
-        assert_eq!(parse(&bytes).unwrap(), courses, "{format:?}");
+        assert_eq!(parse(&bytes).unwrap(), mazes, "{format:?}");
+    }
+}
+
+#[test]
+fn mazes_of_different_formats_share_a_file() {
+    let json = String::from_utf8(written(Format::Json, &one(GAME))).unwrap();
+    let parts = [DRAWING, GAME, NUM, &json];
+    for (first, second) in parts.iter().flat_map(|first| parts.map(|second| (first, second))) {
+        for between in ["", "\n", "Round 2\n"] {
+            let joined = parse(format!("{first}{between}{second}").as_bytes());
+            if (*first, second) == (NUM, NUM) && between != "Round 2\n" {
+                assert!(joined.unwrap_err().to_string().contains("already given"));
+            } else {
+                assert_eq!(joined.unwrap(), [one(first), one(second)], "{first}{between}{second}");
+            }
+        }
+    }
+    assert_eq!(parse(format!("{}{DRAWING}", GAME.repeat(300)).as_bytes()).unwrap().len(), 301);
+    assert_refused(format!("{DRAWING}3 2 0 0 2 1 d3bd4\n"), "line 6: a maze of 3x2 has 6 rooms");
+    let maz = written(Format::Maz, &random_maze(Size::new(16, 16).unwrap(), 1));
+    assert_refused([DRAWING.repeat(9).as_bytes(), &maz].concat(), "neither UTF-8 text nor");
+}
+
+#[test]
+fn utf_16_is_named_with_its_cure() {
+    for text in [DRAWING.to_owned(), format!("\u{feff}{DRAWING}"), format!("\u{feff}{GAME}")] {
+        for to_bytes in [u16::to_le_bytes, u16::to_be_bytes] {
+            let bytes: Vec<u8> = text.encode_utf16().flat_map(to_bytes).collect();
+            assert_refused(&bytes, "UTF-16");
+            assert_refused(&bytes, "as UTF-8");
+        }
     }
 }
 
 #[test]
 fn posts_and_letters_place_the_start_and_the_goals() {
     let ends = |text: String| {
-        let course = one(text);
-        (course.start(), course.goals().to_vec())
+        let marked = one(text);
+        (marked.start(), marked.goals().to_vec())
     };
     let room = Room::new;
     assert_eq!(ends(DRAWING.to_owned()), (room(0, 0), vec![room(2, 1)]));
@@ -196,11 +227,11 @@ fn a_broken_file_gets_its_line_and_cause() {
 
 #[test]
 fn damage_never_panics_or_gives_invalid_walls() {
-    let (course, rng) = (
-        MarkedMaze::micromouse(rough_course(Size::new(16, 16).unwrap(), 1).maze().clone()),
+    let (marked, rng) = (
+        MarkedMaze::micromouse(random_maze(Size::new(16, 16).unwrap(), 1).maze().clone()),
         &mut Seed::new(1).rng(),
     );
-    let files = [DRAWING.into(), GAME.into(), NUM.into(), written(Format::Maz, &course)];
+    let files = [DRAWING.into(), GAME.into(), NUM.into(), written(Format::Maz, &marked)];
     for file in
         files.into_iter().chain([Format::Unicode, Format::Json].map(|format| written(format, &one(GAME))))
     {
@@ -215,10 +246,10 @@ fn damage_never_panics_or_gives_invalid_walls() {
                     _ => drop(bytes.remove(place)),
                 }
             }
-            for course in parse(&bytes).unwrap_or_default() {
-                let walls = course.size().rooms().map(|room| course.maze().walls(room));
+            for marked in parse(&bytes).unwrap_or_default() {
+                let walls = marked.size().rooms().map(|room| marked.maze().walls(room));
                 assert!(
-                    Maze::from_walls(course.size(), walls).is_ok(),
+                    Maze::from_walls(marked.size(), walls).is_ok(),
                     "{}",
                     String::from_utf8_lossy(&bytes)
                 );

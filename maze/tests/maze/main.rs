@@ -1,13 +1,13 @@
 //! Tests of the crate through its public interface.
 
-mod constructions;
+mod algorithms;
 mod formats;
 mod measures;
 
 use labyrinth_maze::{Direction, MarkedMaze, Maze, Room, Seed, Size};
 
 /// Walls at random, so with loops and closed-off rooms, and a start and up to three goals anywhere.
-fn rough_course(size: Size, seed: u64) -> MarkedMaze {
+fn random_maze(size: Size, seed: u64) -> MarkedMaze {
     let rng = &mut Seed::new(seed).rng();
     let (mut maze, openness) = (Maze::walled(size), 0.3 + 0.6 * rng.fraction());
     for room in size.rooms() {
@@ -21,6 +21,6 @@ fn rough_course(size: Size, seed: u64) -> MarkedMaze {
     MarkedMaze::corner_to_corner(maze).with_start(rooms.remove(0)).unwrap().with_goals(rooms).unwrap()
 }
 
-fn rough_courses() -> impl Iterator<Item = MarkedMaze> {
-    (0..400).map(|seed| rough_course(Size::new(1 + seed % 9, 1 + seed / 9 % 7).unwrap(), seed.into()))
+fn random_mazes() -> impl Iterator<Item = MarkedMaze> {
+    (0..400).map(|seed| random_maze(Size::new(1 + seed % 9, 1 + seed / 9 % 7).unwrap(), seed.into()))
 }

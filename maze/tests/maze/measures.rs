@@ -1,6 +1,6 @@
 use labyrinth_maze::{MarkedMaze, MazeSpec, Seed, Size, Statistics};
 
-use crate::rough_courses;
+use crate::random_mazes;
 
 fn built(name: &str, size: Size, seed: u64) -> MarkedMaze {
     MazeSpec::new(name.parse().unwrap(), size).puzzle(Seed::new(seed)).into()
@@ -8,32 +8,32 @@ fn built(name: &str, size: Size, seed: u64) -> MarkedMaze {
 
 #[test]
 fn the_solution_is_a_shortest_way_to_the_nearest_goal() {
-    for course in rough_courses() {
-        let distances = course.maze().distances(course.start());
-        let nearest = course.goals().iter().filter_map(|&goal| distances.to(goal)).min();
-        assert_eq!(course.solve().ok().map(|way| way.steps() as u32), nearest);
-        if let Ok(way) = course.solve() {
+    for marked in random_mazes() {
+        let distances = marked.maze().distances(marked.start());
+        let nearest = marked.goals().iter().filter_map(|&goal| distances.to(goal)).min();
+        assert_eq!(marked.solve().ok().map(|route| route.steps() as u32), nearest);
+        if let Ok(route) = marked.solve() {
             let end =
-                way.moves().iter().try_fold(course.start(), |room, &side| course.maze().step(room, side));
-            assert_eq!((end, way.rooms().last()), (Some(way.end()), Some(way.end())));
-            assert!(course.goals().contains(&way.end()));
-            assert_eq!(course.into_puzzle().unwrap().treasure(), way.end());
+                route.moves().iter().try_fold(marked.start(), |room, &side| marked.maze().step(room, side));
+            assert_eq!((end, route.rooms().last()), (Some(route.end()), Some(route.end())));
+            assert!(marked.goals().contains(&route.end()));
+            assert_eq!(marked.into_puzzle().unwrap().treasure(), route.end());
         }
     }
 }
 
 #[test]
 fn statistics_agree_with_brute_force() {
-    for course in rough_courses() {
-        let (maze, measured) = (course.maze(), Statistics::measure(&course, 1, Seed::new(0)));
-        let reached: Vec<_> = maze.distances(course.start()).reached().map(|(room, _)| room).collect();
+    for marked in random_mazes() {
+        let (maze, measured) = (marked.maze(), Statistics::measure(&marked, 1, Seed::new(0)));
+        let reached: Vec<_> = maze.distances(marked.start()).reached().map(|(room, _)| room).collect();
         let longest = reached.iter().map(|&room| maze.distances(room).furthest().1).max();
         assert_eq!((Some(measured.longest_way), measured.longest_way_exact), (longest, true));
-        assert_eq!(measured.unreachable, course.size().area() - reached.len());
-        assert_eq!(measured.solution, course.solve().ok().map(|way| way.steps() as u32));
+        assert_eq!(measured.unreachable, marked.size().area() - reached.len());
+        assert_eq!(measured.solution, marked.solve().ok().map(|route| route.steps() as u32));
 
         let (mut tree, mut loops) = (maze.clone(), 0);
-        for room in course.size().rooms() {
+        for room in marked.size().rooms() {
             for door in tree.walls(room).doors().iter() {
                 tree.close(room, door);
                 match tree.distances(room).to(maze.step(room, door).unwrap()) {

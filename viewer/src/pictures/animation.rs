@@ -1,46 +1,47 @@
-//! The construction of a maze, frame by frame.
+//! An animation of a maze being built.
 
 use std::io::{self, Write};
 
 use labyrinth_maze::{Direction, Event, MarkedMaze, Maze, MazeSpec, Seed, Walls};
 
 use super::bitmap::Bitmap;
-use super::film::Film;
+use super::gif_writer::GifWriter;
+use super::layout::Layout;
 use super::palette::Colour;
-use super::scene::Layout;
 
-const MOST_FRAMES: u64 = 240;
+const MAX_FRAMES: u64 = 240;
 // In hundredths of a second.
 const FRAME_DELAY: u16 = 5;
 const FINAL_DELAY: u16 = 300;
 
-/// How far a construction has come.
+/// How much of the building is done.
 #[derive(Default)]
-struct Tally {
+struct Counts {
     events: u64,
     walls: u64,
 }
 
-impl Tally {
+impl Counts {
     fn count(&mut self, event: Event) {
         self.events += 1;
         self.walls += u64::from(!matches!(event, Event::Marked(_) | Event::Unmarked(_)));
     }
 
-    /// The frames due by now. Walls set half of the pace, so that a long idle walk can't fill the film.
-    fn frames_due(&self, whole: &Self) -> u64 {
-        let frames = whole.events.min(2 * whole.walls).min(MOST_FRAMES);
-        (frames * self.events / whole.events.max(1) + frames * self.walls / whole.walls.max(1)) / 2
+    /// How many frames should have been written by now. Half of the pace comes from changed walls, so that
+    /// a long random walk that changes nothing can't take most of the frames.
+    fn frames_due(&self, total: &Self) -> u64 {
+        let frames = total.events.min(2 * total.walls).min(MAX_FRAMES);
+        (frames * self.events / total.events.max(1) + frames * self.walls / total.walls.max(1)) / 2
     }
 }
 
-/// A maze under construction.
-struct Stage {
+/// The maze as it is after the events so far.
+struct PartialMaze {
     maze: Maze,
     marked: Vec<bool>,
 }
 
-impl Stage {
+impl PartialMaze {
     fn apply(&mut self, event: Event) {
         let size = self.maze.size();
         match event {
@@ -60,7 +61,7 @@ impl Stage {
         let mut bitmap = Bitmap::new(layout);
         for (room, &marked) in layout.size().rooms().zip(&self.marked) {
             if marked || self.maze.walls(room) == Walls::ALL {
-                layout.floor(&mut bitmap, room, if marked { Colour::MARK } else { Colour::ROCK });
+                layout.floor(&mut bitmap, room, if marked { Colour::MARK } else { Colour::UNREACHED });
             }
         }
         layout.walls(&mut bitmap, &self.maze);
@@ -70,33 +71,34 @@ impl Stage {
 
 pub(super) fn write(
     layout: &Layout,
-    recipe: &MazeSpec,
+    spec: &MazeSpec,
     seed: Seed,
     solved: bool,
     heat: bool,
     out: impl Write,
 ) -> io::Result<()> {
     // Building twice costs less than keeping the millions of events of a random walk.
-    let mut whole = Tally::default();
-    let course = MarkedMaze::corner_to_corner(recipe.watch(seed, |event| whole.count(event)));
+    let mut total = Counts::default();
+    let marked = MarkedMaze::corner_to_corner(spec.watch(seed, |event| total.count(event)));
 
-    let mut film = Film::new(layout, out)?;
-    let mut stage = Stage { maze: Maze::walled(recipe.size()), marked: vec![false; recipe.size().area()] };
-    let (mut tally, mut frames, mut outcome) = (Tally::default(), None, Ok(()));
-    recipe.watch(seed, |event| {
-        stage.apply(event);
-        tally.count(event);
-        let due = Some(tally.frames_due(&whole));
+    let mut gif = GifWriter::new(layout, out)?;
+    let mut partial =
+        PartialMaze { maze: Maze::walled(spec.size()), marked: vec![false; spec.size().area()] };
+    let (mut counts, mut frames, mut outcome) = (Counts::default(), None, Ok(()));
+    spec.watch(seed, |event| {
+        partial.apply(event);
+        counts.count(event);
+        let due = Some(counts.frames_due(&total));
         if due > frames && outcome.is_ok() {
             frames = due;
-            outcome = film.show(stage.draw(layout), FRAME_DELAY);
+            outcome = gif.show(partial.draw(layout), FRAME_DELAY);
         }
     });
     outcome?;
 
     let mut last = Bitmap::new(layout);
-    let way = solved.then(|| course.solve()).transpose().map_err(io::Error::other)?;
-    layout.course(&mut last, &course, way.as_ref(), heat);
-    film.show(last, FINAL_DELAY)?;
-    film.finish()
+    let route = solved.then(|| marked.solve()).transpose().map_err(io::Error::other)?;
+    layout.draw(&mut last, &marked, route.as_ref(), heat);
+    gif.show(last, FINAL_DELAY)?;
+    gif.finish()
 }

@@ -2,8 +2,8 @@
 
 use std::io::{self, Write};
 
+use super::layout::{Layout, Rect, Shape, Surface};
 use super::palette::Colour;
-use super::scene::{Layout, Rect, Shape, Surface};
 
 /// A [`Colour`] for each pixel, row by row from the top.
 #[derive(Clone)]
@@ -29,10 +29,10 @@ impl Surface for Bitmap {
 }
 
 impl Bitmap {
-    /// Blank paper.
+    /// A picture of the background colour.
     pub(crate) fn new(layout: &Layout) -> Self {
         let width = layout.width() as usize;
-        Self { width, pixels: vec![Colour::PAPER.0; width * layout.height() as usize] }
+        Self { width, pixels: vec![Colour::BACKGROUND.0; width * layout.height() as usize] }
     }
 
     pub(super) fn rows(&self) -> std::slice::ChunksExact<'_, u8> {

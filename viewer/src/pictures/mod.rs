@@ -1,23 +1,23 @@
-//! Pictures of a maze as SVG and PNG, and of its construction as an animated GIF.
+//! Pictures of a maze as SVG and PNG, and an animated GIF of a maze being built.
 //!
 //! ```
 //! use labyrinth_maze::{MarkedMaze, MazeSpec, Seed, Size};
 //! use labyrinth_viewer::pictures::Style;
 //!
 //! let maze = MazeSpec::new("wilson".parse()?, Size::new(12, 8)?).maze(Seed::new(7));
-//! let course = MarkedMaze::corner_to_corner(maze);
+//! let marked = MarkedMaze::corner_to_corner(maze);
 //! let mut svg = Vec::new();
-//! Style::default().cell(20).heat(true).svg(&course, Some(&course.solve()?), &mut svg)?;
+//! Style::default().cell(20).heat(true).svg(&marked, Some(&marked.solve()?), &mut svg)?;
 //! assert!(svg.starts_with(b"<svg"));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
 mod animation;
 mod bitmap;
-mod film;
+mod gif_writer;
+mod layout;
 mod palette;
-mod scene;
-mod vector;
+mod svg;
 
 use std::io::{self, Write};
 use std::ops::RangeInclusive;
@@ -25,8 +25,8 @@ use std::ops::RangeInclusive;
 use labyrinth_maze::{MarkedMaze, MazeSpec, Route, Seed, Size};
 
 use bitmap::Bitmap;
-use scene::Layout;
-use vector::Vector;
+use layout::Layout;
+use svg::Svg;
 
 /// A picture's file format.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,7 +36,7 @@ pub enum Kind {
     Svg,
     /// Pixels.
     Png,
-    /// An animation of the construction.
+    /// An animation of the maze being built.
     Gif,
 }
 
@@ -134,32 +134,36 @@ impl Style {
         self.layout(kind, size).map(drop)
     }
 
-    /// Writes an SVG picture, with a `way` through the maze if one is given.
-    pub fn svg(self, course: &MarkedMaze, way: Option<&Route>, out: impl Write) -> Result<(), PictureError> {
-        let (layout, mut vector) = (self.layout(Kind::Svg, course.size())?, Vector::default());
-        layout.course(&mut vector, course, way, self.heat);
-        Ok(vector.write(&layout, out)?)
+    /// Writes an SVG picture, with a `route` through the maze if one is given.
+    pub fn svg(
+        self,
+        marked: &MarkedMaze,
+        route: Option<&Route>,
+        out: impl Write,
+    ) -> Result<(), PictureError> {
+        let (layout, mut svg) = (self.layout(Kind::Svg, marked.size())?, Svg::default());
+        layout.draw(&mut svg, marked, route, self.heat);
+        Ok(svg.write(&layout, out)?)
     }
 
-    /// Writes a PNG picture, with a `way` through the maze if one is given.
-    pub fn png(self, course: &MarkedMaze, way: Option<&Route>, out: impl Write) -> Result<(), PictureError> {
-        let layout = self.layout(Kind::Png, course.size())?;
+    /// Writes a PNG picture, with a `route` through the maze if one is given.
+    pub fn png(
+        self,
+        marked: &MarkedMaze,
+        route: Option<&Route>,
+        out: impl Write,
+    ) -> Result<(), PictureError> {
+        let layout = self.layout(Kind::Png, marked.size())?;
         let mut bitmap = Bitmap::new(&layout);
-        layout.course(&mut bitmap, course, way, self.heat);
+        layout.draw(&mut bitmap, marked, route, self.heat);
         Ok(bitmap.write_png(out)?)
     }
 
-    /// Writes a GIF of a maze being built. It ends on the finished maze, with the way from corner to
+    /// Writes a GIF of a maze being built. It ends on the finished maze, with the route from corner to
     /// corner if `solved`.
-    pub fn gif(
-        self,
-        recipe: &MazeSpec,
-        seed: Seed,
-        solved: bool,
-        out: impl Write,
-    ) -> Result<(), PictureError> {
-        let layout = self.layout(Kind::Gif, recipe.size())?;
-        Ok(animation::write(&layout, recipe, seed, solved, self.heat, out)?)
+    pub fn gif(self, spec: &MazeSpec, seed: Seed, solved: bool, out: impl Write) -> Result<(), PictureError> {
+        let layout = self.layout(Kind::Gif, spec.size())?;
+        Ok(animation::write(&layout, spec, seed, solved, self.heat, out)?)
     }
 
     fn layout(self, kind: Kind, size: Size) -> Result<Layout, PictureError> {

@@ -1,6 +1,6 @@
 //! The colours of every picture. None depends on telling red from green.
 
-/// A place in the palette. A later colour lies on top of an earlier one.
+/// An index into the palette. In an SVG, a higher index is drawn on top of a lower one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Colour(pub(crate) u8);
 
@@ -8,15 +8,15 @@ const HEAT_LEVELS: u8 = 96;
 const HEAT_STOPS: [[u8; 3]; 4] = [[255, 250, 214], [253, 204, 122], [243, 140, 128], [186, 124, 200]];
 
 impl Colour {
-    pub(crate) const PAPER: Self = Self(0);
+    pub(crate) const BACKGROUND: Self = Self(0);
     /// A room that is not yet part of the maze, or that can't be reached.
-    pub(crate) const ROCK: Self = Self(HEAT_LEVELS + 1);
+    pub(crate) const UNREACHED: Self = Self(HEAT_LEVELS + 1);
     /// The frontier or the current walk.
     pub(crate) const MARK: Self = Self(HEAT_LEVELS + 2);
-    pub(crate) const WAY: Self = Self(HEAT_LEVELS + 3);
+    pub(crate) const ROUTE: Self = Self(HEAT_LEVELS + 3);
     pub(crate) const WALL: Self = Self(HEAT_LEVELS + 4);
-    /// The rim that sets the start and the goals off from what lies under them.
-    pub(crate) const RIM: Self = Self(HEAT_LEVELS + 5);
+    /// The outline that separates the start and the goals from what lies under them.
+    pub(crate) const OUTLINE: Self = Self(HEAT_LEVELS + 5);
     pub(crate) const START: Self = Self(HEAT_LEVELS + 6);
     pub(crate) const GOAL: Self = Self(HEAT_LEVELS + 7);
     /// In a frame of an animation, what stays as it was.
@@ -28,10 +28,10 @@ impl Colour {
 
     pub(crate) fn rgb(self) -> [u8; 3] {
         match self {
-            Self::PAPER | Self::RIM | Self::UNCHANGED => [255, 255, 255],
-            Self::ROCK => [196, 202, 212],
+            Self::BACKGROUND | Self::OUTLINE | Self::UNCHANGED => [255, 255, 255],
+            Self::UNREACHED => [196, 202, 212],
             Self::MARK => [255, 184, 64],
-            Self::WAY | Self::START => [24, 94, 208],
+            Self::ROUTE | Self::START => [24, 94, 208],
             Self::WALL => [26, 30, 42],
             Self::GOAL => [214, 72, 16],
             Self(level) => {
@@ -47,6 +47,6 @@ impl Colour {
 
     /// Red, green and blue of every colour, in order.
     pub(crate) fn table() -> Vec<u8> {
-        (0..=Self::UNCHANGED.0).flat_map(|place| Self(place).rgb()).collect()
+        (0..=Self::UNCHANGED.0).flat_map(|index| Self(index).rgb()).collect()
     }
 }

@@ -3,5 +3,5 @@
 mod read;
 mod write;
 
-pub(super) use read::{is_wall_line, read};
+pub(super) use read::READER;
 pub(super) use write::{write_text, write_unicode};

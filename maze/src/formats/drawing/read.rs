@@ -1,11 +1,13 @@
-use std::iter::Peekable;
-
 use crate::Direction::{Down, Left, Right, Up};
-use crate::formats::read::{Found, Line, ParseError};
+use crate::formats::lines::{Line, Lines};
+use crate::formats::read::{Found, ParseError};
+use crate::formats::text::TextReader;
 use crate::marked::Convention;
 use crate::{MarkedMaze, Maze, Room, Size};
 
-/// A byte for each character: box characters become their plain twins, and other strangers `?`.
+pub(crate) const READER: TextReader = TextReader { begins, read };
+
+/// Box characters become their ASCII equivalents, and other characters outside ASCII become `?`.
 fn plain(character: char) -> u8 {
     match character {
         '─' => b'-',
@@ -17,7 +19,7 @@ fn plain(character: char) -> u8 {
 }
 
 /// Whether the line begins with two posts and what lies between them.
-pub(crate) fn is_wall_line(line: &str) -> bool {
+fn is_wall_line(line: &str) -> bool {
     let head: Vec<_> = line.trim_start().chars().take(5).map(plain).collect();
     matches!(head[..], [b'+' | b'O', b'-', b'-', _, _] | [b'+' | b'O', b' ', b' ', b' ', b'+' | b'O'])
 }
@@ -26,23 +28,19 @@ fn is_room_line(line: &str) -> bool {
     line.trim_start().chars().next().map(plain) == Some(b'|')
 }
 
-/// Reads every drawing. Other lines between them are titles and captions.
-pub(crate) fn read<'a>(lines: impl Iterator<Item = Line<'a>>) -> Result<Vec<Found>, ParseError> {
-    let (mut lines, mut found) = (lines.peekable(), Vec::new());
-    while let Some(line) = lines.next() {
-        if is_wall_line(line.text) {
-            found.push((Some(line.number), read_one(line, &mut lines)?));
-        } else if is_room_line(line.text) {
-            return Err(line.error("a line of rooms needs a line of walls above it, such as +---+---+"));
-        }
-    }
-    Ok(found)
+fn begins(lines: &Lines) -> bool {
+    lines.peek().is_some_and(|line| is_wall_line(line.text) || is_room_line(line.text))
 }
 
-fn read_one<'a>(
-    top: Line<'a>,
-    lines: &mut Peekable<impl Iterator<Item = Line<'a>>>,
-) -> Result<MarkedMaze, ParseError> {
+fn read(lines: &mut Lines) -> Result<Vec<Found>, ParseError> {
+    let Some(top) = lines.next() else { return Ok(Vec::new()) };
+    if is_room_line(top.text) {
+        return Err(top.error("a line of rooms needs a line of walls above it, such as +---+---+"));
+    }
+    Ok(vec![(Some(top.number), read_one(top, lines)?)])
+}
+
+fn read_one(top: Line, lines: &mut Lines) -> Result<MarkedMaze, ParseError> {
     let mut reader = Reader::new(top)?;
     let mut last = top;
     let mut closed = reader.wall_line(top)?;
@@ -50,12 +48,14 @@ fn read_one<'a>(
         return Err(top.error("the outer wall is open at the top"));
     }
     // A whole wall ends the drawing, unless more rooms follow.
-    while let Some(rooms) = lines.next_if(|line| !closed || is_room_line(line.text)) {
+    while let Some(rooms) = lines.next_row_if(|line| !closed || is_room_line(line.text)) {
         if rooms.number > last.number + 1 && is_wall_line(rooms.text) {
             break;
         }
         reader.room_line(rooms)?;
-        last = lines.next().ok_or_else(|| rooms.error("the drawing ends without its bottom wall"))?;
+        last = lines
+            .next_row_if(|_| true)
+            .ok_or_else(|| rooms.error("the drawing ends without its bottom wall"))?;
         closed = reader.wall_line(last)?;
     }
     if !closed {
@@ -182,8 +182,8 @@ impl Reader {
             return Err("the drawing has a top wall, but no line of rooms that begins with | below it".into());
         }
         let size = Size::new(self.width as u32, (self.cells.len() / self.width) as u32)?;
-        let course = self.convention.course(Maze::from_cells(size, self.cells));
-        let start = self.start.unwrap_or(course.start());
-        Ok(course.with_start(start)?.with_goals(self.goals)?)
+        let marked = self.convention.mark(Maze::from_cells(size, self.cells));
+        let start = self.start.unwrap_or(marked.start());
+        Ok(marked.with_start(start)?.with_goals(self.goals)?)
     }
 }

@@ -4,25 +4,25 @@ use crate::Direction::{Down, Left, Right, Up};
 use crate::marked::Convention;
 use crate::{MarkedMaze, Room, Route, Size};
 
-/// By the set of walls that meet at the post.
+/// The box character for each set of walls that meet at a post.
 const BOX_POSTS: [char; 16] =
     [' ', '╵', '╶', '└', '╷', '│', '┌', '├', '╴', '┘', '─', '┴', '┐', '┤', '┬', '┼'];
 
-pub(crate) fn write_text(course: &MarkedMaze, way: Option<&Route>, out: &mut impl Write) -> io::Result<()> {
+pub(crate) fn write_text(marked: &MarkedMaze, route: Option<&Route>, out: &mut impl Write) -> io::Result<()> {
     // The posts tell a reader where the start and the goal are, which saves marking them.
-    let micromouse = !Convention::CornerToCorner.fits(course) && Convention::Micromouse.fits(course);
+    let micromouse = !Convention::CornerToCorner.matches(marked) && Convention::Micromouse.matches(marked);
     let (post, convention) =
         if micromouse { (b'o', Convention::Micromouse) } else { (b'+', Convention::CornerToCorner) };
-    let (size, marks) = (course.size(), Marks::new(course, way, convention));
+    let (size, marks) = (marked.size(), Marks::new(marked, route, convention));
     let width = size.width() as usize;
     let mut wall_line = [&[post, b'-', b'-', b'-'].repeat(width)[..], &[post, b'\n']].concat();
     let mut room_line = [&b"|   ".repeat(width)[..], b"|\n"].concat();
-    // Looking the pieces up avoids a branch that random walls would defeat.
+    // Looking the pieces up avoids a branch that the processor could not predict.
     let (lefts, bottoms) = ([*b"    ", *b"|   "], [[post, b' ', b' ', b' '], [post, b'-', b'-', b'-']]);
     out.write_all(&wall_line)?;
     for y in 0..size.height() {
         let pieces = room_line.as_chunks_mut::<4>().0.iter_mut().zip(wall_line.as_chunks_mut::<4>().0);
-        for ((room, below), walls) in pieces.zip(course.maze().row(y)) {
+        for ((room, below), walls) in pieces.zip(marked.maze().row(y)) {
             *room = lefts[usize::from(walls.has(Left))];
             *below = bottoms[usize::from(walls.has(Down))];
         }
@@ -34,27 +34,31 @@ pub(crate) fn write_text(course: &MarkedMaze, way: Option<&Route>, out: &mut imp
 }
 
 pub(crate) fn write_unicode(
-    course: &MarkedMaze,
-    way: Option<&Route>,
+    marked: &MarkedMaze,
+    route: Option<&Route>,
     out: &mut impl Write,
 ) -> io::Result<()> {
-    let (size, marks) = (course.size(), Marks::new(course, way, Convention::CornerToCorner));
+    let (size, marks) = (marked.size(), Marks::new(marked, route, Convention::CornerToCorner));
     let has = |x: u32, y: u32, side| {
-        size.contains(Room::new(x, y)) && course.maze().walls(Room::new(x, y)).has(side)
+        size.contains(Room::new(x, y)) && marked.maze().walls(Room::new(x, y)).has(side)
     };
-    let upright = |x: u32, y: u32| has(x, y, Left) || has(x.wrapping_sub(1), y, Right);
-    let level = |x: u32, y: u32| has(x, y, Up) || has(x, y.wrapping_sub(1), Down);
+    let vertical = |x: u32, y: u32| has(x, y, Left) || has(x.wrapping_sub(1), y, Right);
+    let horizontal = |x: u32, y: u32| has(x, y, Up) || has(x, y.wrapping_sub(1), Down);
     let (mut line, mut rooms) = (String::new(), Vec::new());
     for y in 0..=size.height() {
         for x in 0..=size.width() {
-            let arms =
-                [upright(x, y.wrapping_sub(1)), level(x, y), upright(x, y), level(x.wrapping_sub(1), y)];
+            let arms = [
+                vertical(x, y.wrapping_sub(1)),
+                horizontal(x, y),
+                vertical(x, y),
+                horizontal(x.wrapping_sub(1), y),
+            ];
             line.push(BOX_POSTS[arms.iter().rev().fold(0, |set, &arm| 2 * set + usize::from(arm))]);
             line.push_str(if x == size.width() { "\n" } else { ["   ", "───"][usize::from(arms[1])] });
         }
         if y < size.height() {
             rooms.clear();
-            rooms.extend((0..size.width()).flat_map(|x| if upright(x, y) { *b"|   " } else { *b"    " }));
+            rooms.extend((0..size.width()).flat_map(|x| if vertical(x, y) { *b"|   " } else { *b"    " }));
             rooms.extend(b"|\n");
             marks.put(y, &mut rooms);
             line.extend(rooms.iter().map(|&byte| if byte == b'|' { '│' } else { char::from(byte) }));
@@ -68,27 +72,31 @@ pub(crate) fn write_unicode(
 /// The letters inside the rooms.
 struct Marks<'a> {
     size: Size,
-    /// A bit for each room on the way, or nothing without a way.
-    way: Vec<u8>,
-    /// The start and the goals, unless they go without saying.
+    /// A bit for each room on the route, or nothing without a route.
+    route: Vec<u8>,
+    /// The start and the goals, unless the posts already imply them.
     ends: Option<(Room, &'a [Room])>,
 }
 
 impl<'a> Marks<'a> {
-    fn new(course: &'a MarkedMaze, way: Option<&Route>, convention: Convention) -> Self {
-        let size = course.size();
-        let mut bits = vec![0; way.map_or(0, |_| size.area().div_ceil(8))];
-        for room in way.into_iter().flat_map(Route::rooms).filter(|&room| size.contains(room)) {
+    fn new(marked: &'a MarkedMaze, route: Option<&Route>, convention: Convention) -> Self {
+        let size = marked.size();
+        let mut bits = vec![0; route.map_or(0, |_| size.area().div_ceil(8))];
+        for room in route.into_iter().flat_map(Route::rooms).filter(|&room| size.contains(room)) {
             bits[size.index(room) / 8] |= 1 << (size.index(room) % 8);
         }
-        Self { size, way: bits, ends: (!convention.fits(course)).then(|| (course.start(), course.goals())) }
+        Self {
+            size,
+            route: bits,
+            ends: (!convention.matches(marked)).then(|| (marked.start(), marked.goals())),
+        }
     }
 
     fn put(&self, y: u32, line: &mut [u8]) {
         let centre = |x: u32| 4 * x as usize + 2;
-        if !self.way.is_empty() {
+        if !self.route.is_empty() {
             for (x, index) in (0..self.size.width()).zip(self.size.index(Room::new(0, y))..) {
-                line[centre(x)] = if self.way[index / 8] >> (index % 8) & 1 == 1 { b'X' } else { b' ' };
+                line[centre(x)] = if self.route[index / 8] >> (index % 8) & 1 == 1 { b'X' } else { b' ' };
             }
         }
         if let Some((start, goals)) = self.ends {

@@ -3,21 +3,21 @@
 use std::io::{self, Write};
 
 use super::bitmap::Bitmap;
+use super::layout::Layout;
 use super::palette::Colour;
-use super::scene::Layout;
 
 /// An animation that repeats for ever. Each frame stores only what changed.
-pub(crate) struct Film<W: Write> {
+pub(crate) struct GifWriter<W: Write> {
     encoder: gif::Encoder<W>,
     shown: Option<Bitmap>,
 }
 
-impl<W: Write> Film<W> {
+impl<W: Write> GifWriter<W> {
     /// The layout's sides must fit in 16 bits.
     pub(crate) fn new(layout: &Layout, out: W) -> io::Result<Self> {
         let (width, height) = (layout.width() as u16, layout.height() as u16);
-        let mut encoder = gif::Encoder::new(out, width, height, &Colour::table()).map_err(failure)?;
-        encoder.set_repeat(gif::Repeat::Infinite).map_err(failure)?;
+        let mut encoder = gif::Encoder::new(out, width, height, &Colour::table()).map_err(to_io_error)?;
+        encoder.set_repeat(gif::Repeat::Infinite).map_err(to_io_error)?;
         Ok(Self { encoder, shown: None })
     }
 
@@ -34,11 +34,11 @@ impl<W: Write> Film<W> {
         frame.delay = delay;
         frame.dispose = gif::DisposalMethod::Keep;
         self.shown = Some(bitmap);
-        self.encoder.write_frame(&frame).map_err(failure)
+        self.encoder.write_frame(&frame).map_err(to_io_error)
     }
 
     pub(crate) fn finish(self) -> io::Result<()> {
-        self.encoder.into_inner().map_err(failure)?.flush()
+        self.encoder.into_inner().map_err(to_io_error)?.flush()
     }
 }
 
@@ -61,7 +61,7 @@ fn changes(old: &Bitmap, new: &Bitmap) -> gif::Frame<'static> {
     gif::Frame { left: left as u16, top: top as u16, ..frame }
 }
 
-fn failure(error: gif::EncodingError) -> io::Error {
+fn to_io_error(error: gif::EncodingError) -> io::Error {
     match error {
         gif::EncodingError::Io(error) => error,
         other => io::Error::other(other),

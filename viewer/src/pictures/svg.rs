@@ -3,14 +3,14 @@
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 
+use super::layout::{Layout, Rect, Shape, Surface};
 use super::palette::Colour;
-use super::scene::{Layout, Rect, Shape, Surface};
 
 /// The outlines of all shapes, gathered into one path for each colour and kind.
 #[derive(Default)]
-pub(super) struct Vector(BTreeMap<(Colour, Shape), String>);
+pub(super) struct Svg(BTreeMap<(Colour, Shape), String>);
 
-impl Surface for Vector {
+impl Surface for Svg {
     fn fill(&mut self, shape: Shape, Rect { x, y, width, height }: Rect, colour: Colour) {
         let (radius, middle) = (f64::from(width) / 2.0, f64::from(y) + f64::from(height) / 2.0);
         let outline = match shape {
@@ -26,7 +26,7 @@ impl Surface for Vector {
     }
 }
 
-impl Vector {
+impl Svg {
     pub(super) fn write(&self, layout: &Layout, mut out: impl Write) -> io::Result<()> {
         let (width, height) = (layout.width(), layout.height());
         writeln!(
@@ -34,10 +34,10 @@ impl Vector {
             r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" role="img">"#
         )?;
         writeln!(out, "<title>A maze of {} rooms</title>", layout.size())?;
-        writeln!(out, r#"<rect width="{width}" height="{height}" fill="{}"/>"#, hex(Colour::PAPER))?;
+        writeln!(out, r#"<rect width="{width}" height="{height}" fill="{}"/>"#, hex(Colour::BACKGROUND))?;
         for (&(colour, shape), outlines) in &self.0 {
             // Smoothed edges would show as seams between the floors of neighbouring rooms.
-            let edges = if shape == Shape::Block && colour < Colour::WAY {
+            let edges = if shape == Shape::Block && colour < Colour::ROUTE {
                 r#" shape-rendering="crispEdges""#
             } else {
                 ""

@@ -1,28 +1,29 @@
-use super::{Algorithm, Placement, carver};
+use super::{Algorithm, Placement, carve_fns};
 use crate::Direction::{Down, Right};
-use crate::site::{Site, Watcher};
+use crate::builder::Builder;
+use crate::observer::Observer;
 
 pub(super) const HORIZONTAL_SPIKY: Algorithm = Algorithm {
     name: "horizontalspiky",
     summary: "Two combs whose teeth point at each other from the left and the right",
     placement: Placement::Fair,
     loop_free: true,
-    carver: carver!(carve),
+    carve_fns: carve_fns!(carve),
 };
 
-fn carve(site: &mut Site<impl Watcher>) {
-    let (width, height) = (site.width(), site.height());
-    site.tunnel(site.cell(0, 0), Down, height - 1);
+fn carve(builder: &mut Builder<impl Observer>) {
+    let (width, height) = (builder.width(), builder.height());
+    builder.open_line(builder.cell(0, 0), Down, height - 1);
     if width == 1 {
         return;
     }
     for y in (0..height - 1).filter(|&y| y != cut_after(height)) {
-        site.open(site.cell(width - 1, y), Down);
+        builder.open(builder.cell(width - 1, y), Down);
     }
     for y in 0..height {
         let whole = y == 0 || y == height - 1;
         for x in (0..width - 1).filter(|&x| whole || x != cut_after(width)) {
-            site.open(site.cell(x, y), Right);
+            builder.open(builder.cell(x, y), Right);
         }
     }
 }

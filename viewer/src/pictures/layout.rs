@@ -50,32 +50,32 @@ impl Layout {
         self.post(self.size.height()) + self.wall + self.margin
     }
 
-    pub(crate) fn course(
+    pub(crate) fn draw(
         &self,
         surface: &mut impl Surface,
-        course: &MarkedMaze,
-        way: Option<&Route>,
+        marked: &MarkedMaze,
+        route: Option<&Route>,
         heat: bool,
     ) {
         if heat {
-            let distances = course.maze().distances(course.start());
+            let distances = marked.maze().distances(marked.start());
             let most = distances.furthest().1;
             for room in self.size.rooms() {
                 self.floor(
                     surface,
                     room,
-                    distances.to(room).map_or(Colour::ROCK, |steps| Colour::heat(steps, most)),
+                    distances.to(room).map_or(Colour::UNREACHED, |steps| Colour::heat(steps, most)),
                 );
             }
         }
-        if let Some(way) = way {
-            self.way(surface, way);
+        if let Some(route) = route {
+            self.route(surface, route);
         }
-        self.walls(surface, course.maze());
-        for &goal in course.goals() {
-            self.token(surface, goal, Shape::Diamond, 80, Colour::GOAL);
+        self.walls(surface, marked.maze());
+        for &goal in marked.goals() {
+            self.marker(surface, goal, Shape::Diamond, 80, Colour::GOAL);
         }
-        self.token(surface, course.start(), Shape::Disc, 62, Colour::START);
+        self.marker(surface, marked.start(), Shape::Disc, 62, Colour::START);
     }
 
     /// Fills a room up to the middle of its walls.
@@ -105,23 +105,23 @@ impl Layout {
         }
     }
 
-    fn way(&self, surface: &mut impl Surface, way: &Route) {
-        let (mut rooms, mut from) = (way.rooms().skip(1), way.start());
-        for straight in way.moves().chunk_by(|one, next| one == next) {
+    fn route(&self, surface: &mut impl Surface, route: &Route) {
+        let (mut rooms, mut from) = (route.rooms().skip(1), route.start());
+        for straight in route.moves().chunk_by(|one, next| one == next) {
             let Some(to) = rooms.nth(straight.len() - 1).filter(|&to| self.size.contains(to)) else { return };
             let mut rect = self.centred(Room::new(from.x.min(to.x), from.y.min(to.y)), 24);
             rect.width += from.x.abs_diff(to.x) * self.cell;
             rect.height += from.y.abs_diff(to.y) * self.cell;
-            surface.fill(Shape::Block, rect, Colour::WAY);
+            surface.fill(Shape::Block, rect, Colour::ROUTE);
             from = to;
         }
     }
 
-    fn token(&self, surface: &mut impl Surface, room: Room, shape: Shape, percent: u32, colour: Colour) {
+    fn marker(&self, surface: &mut impl Surface, room: Room, shape: Shape, percent: u32, colour: Colour) {
         if self.cell < 10 {
             surface.fill(Shape::Block, self.centred(room, 100), colour);
         } else {
-            surface.fill(shape, self.centred(room, percent + 16), Colour::RIM);
+            surface.fill(shape, self.centred(room, percent + 16), Colour::OUTLINE);
             surface.fill(shape, self.centred(room, percent), colour);
         }
     }
@@ -144,8 +144,8 @@ impl Layout {
 fn runs(length: u32, holds: impl Fn(u32) -> bool) -> impl Iterator<Item = (u32, u32)> {
     let mut end = 0;
     std::iter::from_fn(move || {
-        let start = (end..length).find(|&place| holds(place))?;
-        end = (start..length).find(|&place| !holds(place)).unwrap_or(length);
+        let start = (end..length).find(|&index| holds(index))?;
+        end = (start..length).find(|&index| !holds(index)).unwrap_or(length);
         Some((start, end))
     })
 }

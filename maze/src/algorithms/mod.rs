@@ -1,4 +1,4 @@
-//! The list of ways to build a maze.
+//! The list of algorithms that build mazes.
 
 mod aldousbroder;
 mod backtrack;
@@ -23,8 +23,8 @@ mod wilson;
 use std::fmt;
 use std::str::FromStr;
 
-use crate::site::Site;
-use crate::watcher::{Unwatched, Watched};
+use crate::builder::Builder;
+use crate::observer::{EventObserver, ProgressObserver};
 use crate::{Size, UnknownName, find_by_name};
 
 const ALL: &[Algorithm] = &[
@@ -49,39 +49,39 @@ const ALL: &[Algorithm] = &[
     binarytree::BINARY_TREE,
 ];
 
-/// Where a construction hides the treasure.
+/// Where an algorithm hides the treasure.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Placement {
     Fair,
     DeadEnd,
 }
 
-/// A construction's one generic function, compiled without a watcher and with one.
+/// An algorithm's generic `carve` function, compiled once for each kind of observer.
 #[derive(Clone, Copy)]
-pub(crate) struct Carver {
-    pub(crate) unwatched: fn(&mut Site<Unwatched<'_>>),
-    pub(crate) watched: fn(&mut Site<Watched<'_>>),
+pub(crate) struct CarveFns {
+    pub(crate) with_progress: fn(&mut Builder<ProgressObserver<'_>>),
+    pub(crate) with_events: fn(&mut Builder<EventObserver<'_>>),
 }
 
-macro_rules! carver {
+macro_rules! carve_fns {
     ($carve:ident) => {
-        super::Carver { unwatched: |site| $carve(site), watched: |site| $carve(site) }
+        super::CarveFns { with_progress: |builder| $carve(builder), with_events: |builder| $carve(builder) }
     };
 }
-use carver;
+use carve_fns;
 
-/// A named way to build a maze in which every room can be reached. Parse a name to get one.
+/// A named method of building a maze in which every room can be reached. Parse a name to get one.
 #[derive(Clone, Copy)]
 pub struct Algorithm {
     name: &'static str,
     summary: &'static str,
     placement: Placement,
     loop_free: bool,
-    carver: Carver,
+    carve_fns: CarveFns,
 }
 
 impl Algorithm {
-    /// Every construction, in the order that help shows them.
+    /// Every algorithm, in the order that help shows them.
     pub fn all() -> impl Iterator<Item = Self> + Clone {
         ALL.iter().copied()
     }
@@ -101,12 +101,12 @@ impl Algorithm {
         self.placement == Placement::Fair
     }
 
-    /// Whether there is always exactly one way between two rooms.
+    /// Whether there is always exactly one route between two rooms.
     pub const fn is_loop_free(self) -> bool {
         self.loop_free
     }
 
-    /// The most rooms that it builds within seconds. Only slow constructions fall short of the largest size.
+    /// The most rooms that it builds within seconds. Only slow algorithms have a limit below the largest size.
     pub fn most_rooms(self) -> usize {
         if self == aldousbroder::ALDOUS_BRODER { 16_000_000 } else { (Size::MAX_SIDE as usize).pow(2) }
     }
@@ -115,8 +115,8 @@ impl Algorithm {
         self.placement
     }
 
-    pub(crate) const fn carver(self) -> Carver {
-        self.carver
+    pub(crate) const fn carve_fns(self) -> CarveFns {
+        self.carve_fns
     }
 }
 

@@ -1,0 +1,104 @@
+//! The lines of a text file, and the fields of a line.
+
+use std::fmt::Display;
+
+use super::ParseError;
+use crate::Size;
+
+/// One line, without a byte-order mark.
+#[derive(Clone, Copy)]
+pub(super) struct Line<'a> {
+    /// Counted from 1.
+    pub(super) number: usize,
+    /// Without the blanks at its end.
+    pub(super) text: &'a str,
+}
+
+impl Line<'_> {
+    pub(super) fn error(self, cause: impl Display) -> ParseError {
+        ParseError::new(self.number, cause)
+    }
+
+    pub(super) fn is_blank(self) -> bool {
+        self.text.is_empty()
+    }
+
+    pub(super) fn is_comment(self) -> bool {
+        self.text.trim_start().starts_with('#')
+    }
+
+    /// Whether it looks like a row of data, even a damaged one, and not like a title.
+    pub(super) fn is_numeric(self) -> bool {
+        let fields = || self.text.split([' ', '\t', ',', ';']).filter(|field| !field.is_empty());
+        let numbers = fields().filter(|field| field.parse::<u32>().is_ok()).take(4).count();
+        let only_digits = fields().all(|field| field.bytes().all(|byte| byte.is_ascii_hexdigit()));
+        !self.is_comment() && (numbers == 4 || only_digits)
+    }
+}
+
+/// A position in a text. A clone looks ahead without moving the original.
+#[derive(Clone)]
+pub(super) struct Lines<'a> {
+    rest: &'a str,
+    next_number: usize,
+    line_end: char,
+}
+
+impl<'a> Lines<'a> {
+    pub(super) fn new(text: &'a str) -> Self {
+        Self { rest: text, next_number: 1, line_end: if text.contains('\n') { '\n' } else { '\r' } }
+    }
+
+    pub(super) fn peek(&self) -> Option<Line<'a>> {
+        self.clone().next()
+    }
+
+    /// Takes the next line that is neither blank nor a comment, if `wanted` accepts it.
+    pub(super) fn next_row_if(&mut self, wanted: impl FnOnce(Line<'a>) -> bool) -> Option<Line<'a>> {
+        let mut ahead = self.clone();
+        let row = ahead.find(|line| !line.is_blank() && !line.is_comment()).filter(|&line| wanted(line))?;
+        *self = ahead;
+        Some(row)
+    }
+
+    /// The text from here to the end.
+    pub(super) fn rest(&self) -> &'a str {
+        // Files joined by `cat` have byte-order marks in the middle too.
+        self.rest.trim_start_matches('\u{feff}')
+    }
+
+    /// Moves past the first `length` bytes of [`rest`](Self::rest).
+    pub(super) fn skip_bytes(&mut self, length: usize) {
+        let (skipped, rest) = self.rest().split_at(length);
+        self.next_number += skipped.matches(self.line_end).count();
+        self.rest = rest;
+    }
+}
+
+impl<'a> Iterator for Lines<'a> {
+    type Item = Line<'a>;
+
+    fn next(&mut self) -> Option<Line<'a>> {
+        let text = Some(self.rest()).filter(|text| !text.is_empty())?;
+        let (line, rest) = text.split_once(self.line_end).unwrap_or((text, ""));
+        let number = self.next_number;
+        self.rest = rest;
+        self.next_number += 1;
+        Some(Line { number, text: line.trim_end() })
+    }
+}
+
+/// The `N` fields of a row. The error lists their `names`.
+pub(super) fn fields<'a, const N: usize>(row: &'a str, names: &str) -> Result<[&'a str; N], String> {
+    let fields: Vec<_> = row.split_whitespace().take(N + 1).collect();
+    fields
+        .try_into()
+        .map_err(|_| format!("expected {N} fields ({names}), found {}", row.split_whitespace().count()))
+}
+
+pub(super) fn whole_number(field: &str) -> Result<u32, String> {
+    field.parse().map_err(|_| {
+        let shown: String = field.chars().take(20).collect();
+        format!("expected a whole number from 0 to {}, found {shown:?}", Size::MAX_SIDE)
+    })
+}
