@@ -1,0 +1,163 @@
+//! Turns a failure to start into its cause and its cure.
+
+use std::path::{Path, PathBuf};
+use std::{env, fs, io};
+
+use super::mounts::Mounts;
+use super::{caller_is_root, environment};
+use crate::error::is_shortage;
+use crate::{Command, StartError, Unavailable};
+
+/// From here on, Linux counts processes for each user namespace, and not for each user.
+const OLDEST_KERNEL: (u32, u32) = (5, 14);
+const SHORTAGES: [&str; 3] =
+    ["Resource temporarily unavailable", "Cannot allocate memory", "Too many open files"];
+
+const INSTALL_CURE: &str = "Install bubblewrap 0.8 or later, for example with `sudo apt install bubblewrap`.";
+const CONTAINER_CURE: &str = "Run outside the container, or start it with `--security-opt seccomp=unconfined \
+    --security-opt apparmor=unconfined --security-opt systempaths=unconfined`.";
+const APPARMOR_CURE: &str = "Allow them for bubblewrap: write `abi <abi/4.0>, profile bwrap /usr/bin/bwrap \
+    flags=(unconfined) { userns, }` to /etc/apparmor.d/bwrap, and run `sudo apparmor_parser -r \
+    /etc/apparmor.d/bwrap`. Or allow them for all programs, until the next boot: `sudo sysctl \
+    kernel.apparmor_restrict_unprivileged_userns=0`.";
+
+pub(super) fn check_kernel() -> Result<(), Unavailable> {
+    let system = rustix::system::uname();
+    let release = system.release().to_string_lossy();
+    let mut numbers = release.split(['.', '-']).map_while(|number| number.parse().ok());
+    match numbers.next().zip(numbers.next()) {
+        Some(version) if version < OLDEST_KERNEL => {
+            Err(Unavailable::new(format!("Linux {release} is too old"), "Use Linux 5.14 or later."))
+        }
+        _ => Ok(()),
+    }
+}
+
+pub(super) fn bwrap_not_started(error: io::Error) -> StartError {
+    match error.kind() {
+        _ if is_shortage(&error) => error.into(),
+        io::ErrorKind::NotFound => {
+            Unavailable::new("bubblewrap (bwrap) is not installed", INSTALL_CURE).into()
+        }
+        _ => Unavailable::new(format!("bubblewrap (bwrap) can't be run: {error}"), INSTALL_CURE).into(),
+    }
+}
+
+pub(super) fn no_user_nobody(error: io::Error) -> Unavailable {
+    let cause = format!("root runs programs as the user nobody, which is not possible here ({error})");
+    Unavailable::new(cause, "Run as an ordinary user.")
+}
+
+pub(super) fn bwrap_failed(message: &str) -> StartError {
+    if SHORTAGES.iter().any(|shortage| message.contains(shortage)) {
+        return io::Error::other(message.to_owned()).into();
+    }
+    explain(message, |path| fs::read_to_string(path).ok()).into()
+}
+
+/// `read` gives the text of one of this machine's files.
+fn explain(message: &str, read: impl Fn(&str) -> Option<String>) -> Unavailable {
+    let setting_is = |name: &str, value: &str| {
+        read(&format!("/proc/sys/{}", name.replace('.', "/"))).is_some_and(|text| text.trim() == value)
+    };
+    let in_container = read("/.dockerenv").or_else(|| read("/run/.containerenv")).is_some();
+    let filtered = read("/proc/self/status").is_some_and(|status| status.contains("Seccomp:\t2"));
+    let refused =
+        ["namespace", "not permitted", "Permission denied"].iter().any(|sign| message.contains(sign));
+    let about_a_file = message.contains("source path");
+
+    let (cause, cure) = if message.contains("Unknown option") {
+        ("bubblewrap is too old", INSTALL_CURE)
+    } else if !refused || about_a_file {
+        ("bubblewrap failed", "Correct what its message names, and try again.")
+    } else if setting_is("user.max_user_namespaces", "0") {
+        ("user namespaces are turned off", "Run `sudo sysctl user.max_user_namespaces=15000`.")
+    } else if setting_is("kernel.unprivileged_userns_clone", "0") {
+        ("only root may make user namespaces", "Run `sudo sysctl kernel.unprivileged_userns_clone=1`.")
+    } else if in_container {
+        ("this container forbids it, as Docker's default seccomp profile does", CONTAINER_CURE)
+    } else if setting_is("kernel.apparmor_restrict_unprivileged_userns", "1") {
+        ("AppArmor limits user namespaces, as it does from Ubuntu 24.04 on", APPARMOR_CURE)
+    } else if filtered {
+        ("a seccomp filter forbids it, such as Docker's default profile or a service's", CONTAINER_CURE)
+    } else {
+        (
+            "this system refuses to make namespaces",
+            "Allow unprivileged user namespaces, or use a virtual machine.",
+        )
+    };
+    Unavailable::new(format!("{cause} ({message})"), cure)
+}
+
+/// The error for a program that could not be started inside, with the reason if that is the sandbox.
+pub(super) fn program_not_started(command: &Command, mounts: &Mounts, error: io::Error) -> StartError {
+    let hint = match error.kind() {
+        io::ErrorKind::NotFound => hint_for_missing(command, mounts),
+        io::ErrorKind::PermissionDenied if caller_is_root() => {
+            Some("In root's sandboxes it runs as the user nobody, so it must be executable by all".to_owned())
+        }
+        _ => None,
+    };
+    match (StartError::from_spawn(&command.program, error), hint) {
+        (StartError::Program(message), Some(hint)) => StartError::Program(format!("{message}. {hint}")),
+        (error, _) => error,
+    }
+}
+
+fn hint_for_missing(command: &Command, mounts: &Mounts) -> Option<String> {
+    if command.program_is_path() {
+        // This does not look outside, or it would tell the command's author which files exist there.
+        let hint = "The sandbox shows only the system's programs, the program's own folder and what `expose` \
+            lists. A script's interpreter must be there too";
+        return Some(hint.to_owned());
+    }
+    let outside = environment::find_outside(&command.program)?;
+    let real = outside.canonicalize().ok()?;
+    let unseen = [outside, real].into_iter().find(|path| !mounts.shares(path))?;
+    let folders = toolchain_folders(unseen.parent()?);
+    Some(format!("It is at {}, outside the sandbox. Add `expose = {folders:?}`", unseen.display()))
+}
+
+/// The folders that the programs in `bin` are likely to need.
+fn toolchain_folders(bin: &Path) -> Vec<PathBuf> {
+    if bin.join("rustup").exists() {
+        // The folder above holds cargo's credentials.
+        return [bin.to_owned()].into_iter().chain(environment::rustup_home()).collect();
+    }
+    let is_personal =
+        |folder: &Path| env::home_dir().is_some_and(|home| folder == home || folder == home.join(".local"));
+    match bin.parent() {
+        Some(root) if (bin.ends_with("bin") || bin.ends_with("shims")) && !is_personal(root) => {
+            vec![root.into()]
+        }
+        _ => vec![bin.to_owned()],
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::explain;
+
+    const NO_NAMESPACE: &str = "bwrap: No permissions to create new namespace";
+    const NO_MAP: &str = "bwrap: setting up uid map: Permission denied";
+    const APPARMOR: (&str, &str) = ("/proc/sys/kernel/apparmor_restrict_unprivileged_userns", "1\n");
+
+    #[test]
+    fn each_kind_of_machine_gets_its_own_cure() {
+        let cases: [(_, &[(&str, &str)], _); 8] = [
+            (NO_NAMESPACE, &[("/.dockerenv", ""), APPARMOR], "seccomp=unconfined"),
+            (NO_NAMESPACE, &[("/proc/self/status", "Seccomp:\t2\n")], "seccomp=unconfined"),
+            (NO_MAP, &[APPARMOR], "/etc/apparmor.d/bwrap"),
+            (NO_NAMESPACE, &[("/proc/sys/user/max_user_namespaces", "0\n")], "max_user_namespaces="),
+            (NO_NAMESPACE, &[("/proc/sys/kernel/unprivileged_userns_clone", "0\n")], "userns_clone=1"),
+            (NO_NAMESPACE, &[], "Allow unprivileged user namespaces"),
+            ("bwrap: Unknown option --size", &[APPARMOR], "0.8 or later"),
+            ("bwrap: Can't find source path /x: Permission denied", &[APPARMOR], "its message"),
+        ];
+        for (message, files, cure) in cases {
+            let read = |path: &str| files.iter().find(|file| file.0 == path).map(|file| file.1.to_owned());
+            let unavailable = explain(message, read);
+            assert!(unavailable.cure.contains(cure) && unavailable.cause.contains(message), "{unavailable}");
+        }
+    }
+}

@@ -1,0 +1,59 @@
+//! Running a program with the caller's own rights.
+
+use std::fs::File;
+use std::path;
+use std::process::Stdio;
+use std::time::Duration;
+
+use tokio::process::Child;
+
+use crate::process::{ProcessTree, Started};
+use crate::reaper::Reaper;
+use crate::{Channel, Command, Exit, StartError};
+
+#[derive(Debug)]
+pub(crate) struct Unconfined {
+    reaper: Reaper,
+    child: Child,
+}
+
+pub(crate) fn start(command: &Command, channel: Channel, log: File) -> Result<Started, StartError> {
+    let mut spawner = std::process::Command::new(match command.program_is_path() {
+        true => path::absolute(command.dir.join(&command.program))?,
+        false => command.program.as_str().into(),
+    });
+    spawner.args(&command.args).current_dir(&command.dir);
+    for name in &command.env_remove {
+        spawner.env_remove(name);
+    }
+    spawner.envs(channel.log_variables().iter().copied()).envs(&command.env);
+    match channel {
+        Channel::Stdio => spawner.stdin(Stdio::piped()).stdout(Stdio::piped()),
+        _ => spawner.stdin(Stdio::null()).stdout(log.try_clone()?),
+    };
+    spawner.stderr(log);
+
+    let reaper = Reaper::start()?;
+    reaper.adopt(&mut spawner);
+    let spawned = tokio::process::Command::from(spawner).kill_on_drop(true).spawn();
+    let mut child = spawned.map_err(|error| StartError::from_spawn(&command.program, error))?;
+    Ok(Started {
+        pipes: child.stdin.take().zip(child.stdout.take()),
+        tree: ProcessTree::Unconfined(Box::new(Unconfined { reaper, child })),
+        private_listener: None,
+        private_sockets: None,
+    })
+}
+
+impl Unconfined {
+    pub(crate) async fn wait(&mut self) -> Exit {
+        match self.child.wait().await {
+            Ok(status) => Exit { status, exceeded: None },
+            Err(_) => std::future::pending().await,
+        }
+    }
+
+    pub(crate) fn cpu_time(&self) -> Option<Duration> {
+        self.reaper.cpu_time()
+    }
+}
