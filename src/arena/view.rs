@@ -1,21 +1,23 @@
 //! `arena view` and `arena report --html`: records and tournaments in a browser.
 
+use std::fs::File;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use clap::Args;
 use labyrinth_arena::tournament::Results;
-use labyrinth_viewer::pages::{self, RecordFile};
+use labyrinth_viewer::pages::{self, PublishError, RecordFile};
 
 use super::flags::TOURNAMENT_FILE;
 use crate::terminal::{self, note, say};
 use crate::{browser, system};
 
-/// Of a tournament's file and of its store. Any other file is taken for a record.
-const TOURNAMENT_EXTENSIONS: [&str; 2] = ["toml", "sqlite"];
+/// How much of a file is read to tell what it is.
+const HEAD_BYTES: u64 = 64 * 1024;
 
 #[derive(Debug, Args)]
 pub(super) struct Flags {
-    /// A tournament (.toml), or a file that `daedalus --record` wrote
+    /// A tournament or its store, or a file that `daedalus --record` wrote
     #[arg(default_value = TOURNAMENT_FILE)]
     file: PathBuf,
     /// The port of the pages; 0 picks a free one
@@ -24,8 +26,7 @@ pub(super) struct Flags {
 }
 
 pub(super) fn run(Flags { file, port }: &Flags) -> anyhow::Result<()> {
-    let extension = file.extension().unwrap_or_default();
-    if TOURNAMENT_EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known)) {
+    if is_tournament(file) {
         return system::block_on(async {
             let results = Results::open(file).await?;
             let shown = browser::show(pages::tournament(results.clone(), &title(file)), *port).await;
@@ -40,15 +41,54 @@ pub(super) fn run(Flags { file, port }: &Flags) -> anyhow::Result<()> {
     system::block_on(browser::show(pages::record(record), *port))
 }
 
+/// Whether `file` is a tournament or its store, and not a record. The content decides. If it is missing or
+/// looks like neither, the extension decides which reader explains what is wrong.
+fn is_tournament(file: &Path) -> bool {
+    let head = read_head(file).unwrap_or_default();
+    if head.starts_with("SQLite format 3\0") {
+        return true;
+    }
+    let lines = || head.trim_start_matches('\u{feff}').lines().map(str::trim_start);
+    if lines().any(starts_json_object) {
+        return false;
+    }
+    let is_toml = |line: &str| line.starts_with('[') || line.contains('=');
+    let extension = file.extension().unwrap_or_default().to_ascii_lowercase();
+    lines().any(is_toml) || extension == "toml" || extension == "sqlite"
+}
+
+/// A line of TOML can begin with `{` too, but its first key is followed by `=` and not by `:`.
+fn starts_json_object(line: &str) -> bool {
+    line.starts_with('{') && line.matches([':', '=']).next() == Some(":")
+}
+
+fn read_head(file: &Path) -> io::Result<String> {
+    let mut head = Vec::new();
+    // To open a pipe could block for ever.
+    if file.is_file() {
+        File::open(file)?.take(HEAD_BYTES).read_to_end(&mut head)?;
+    }
+    Ok(String::from_utf8_lossy(&head).into_owned())
+}
+
 pub(super) async fn publish(file: &Path, folder: &Path) -> anyhow::Result<()> {
     let results = Results::open(file).await?;
     let games = results.report().await?.pairings.iter().map(|pairing| pairing.games + pairing.void).sum();
     let bar = terminal::progress(games, "games");
-    let published = pages::publish(&results, &title(file), folder, || bar.inc(1)).await;
+    let published = until_interrupted(pages::publish(&results, &title(file), folder, || bar.inc(1))).await;
     bar.finish_and_clear();
     results.close().await;
     published?;
     Ok(say!("Wrote {}", folder.join("index.html").display())?)
+}
+
+/// Drops `writing` at Ctrl-C, which makes it remove its temporary files.
+async fn until_interrupted<T>(writing: impl Future<Output = Result<T, PublishError>>) -> anyhow::Result<T> {
+    let interruption = system::interruption()?;
+    tokio::select! {
+        written = writing => Ok(written?),
+        () = interruption => anyhow::bail!("interrupted: nothing was written"),
+    }
 }
 
 fn title(file: &Path) -> String {

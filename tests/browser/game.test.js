@@ -80,6 +80,21 @@ scenario("Play's address holds the maze, and its games stay out of the totals", 
   assert.deepEqual([sessions, totals.games], [1, 0]);
 });
 
+scenario("Play sends a seed above 2^53 with all its digits", async ({ serve, open }) => {
+  const url = await serve("daedalus");
+  const wallsOf = async (seed) => {
+    const page = await open(`${url}/play.html?maze=dfs&seed=${seed}`);
+    await sees(page, "#count", "0 of 500");
+    const [debrief] = await Promise.all([page.waitForResponse(/debrief/), page.getByRole("button", { name: "Give up" }).click()]);
+    await page.waitForURL(new RegExp(`seed=${seed}&width=15`));
+    return (await debrief.json()).tape.maze.walls;
+  };
+  // A JavaScript number makes the second of these equal to the first.
+  assert.notEqual(await wallsOf("9007199254740992"), await wallsOf("9007199254740993"));
+  await wallsOf("18446744073709551615");
+  await sees(await open(`${url}/play.html?seed=18446744073709551616`), "#notice", "A seed is a whole number");
+});
+
 scenario("Watch starts afresh when another server has taken the port", async ({ write, serve, open }) => {
   write("one.mazes", MAZE);
   const [first, second] = [await serve("daedalus --maze-file one.mazes"), await serve("daedalus --maze-file one.mazes")];

@@ -10,7 +10,7 @@ const image = (name) => fileURLToPath(new URL(`../../docs/images/${name}`, impor
 scenario("icarus.gif", async ({ folder, run, read, serve, open }) => {
   run("labyrinth -p 0 -x 22 -y 8 --maze kruskal --braid 0.3 --seed 3 --record game.jsonl");
   const page = await open(`${await serve("arena view game.jsonl")}/?step=0`, { viewport: { width: 1250, height: 760 } });
-  await sees(page, ".place", "Step 0 of");
+  await sees(page, ".step-text", "Step 0 of");
   const frames = [];
   for (let step = 0; step <= JSON.parse(read("game.jsonl")).moves.length; step++) {
     await picture(page);

@@ -15,7 +15,7 @@ scenario("Studio carves, and painting step by step gives the picture of painting
   }
   await page.waitForURL(/step=120/);
   const shared = await open(page.url());
-  await sees(shared, ".place", "Step 120 of");
+  await sees(shared, ".step-text", "Step 120 of");
   assert.notEqual(await picture(page), walled);
   assert(await picture(shared) === await picture(page));
 
@@ -27,14 +27,16 @@ scenario("Studio's events end in the maze that the command prints, for every alg
   const page = await open(await serve("maze -g"), { ...STILL, ...PHONE });
   await sees(page, "#title", "dfs · 25 × 25");
   const wrong = await page.evaluate(async () => {
-    const [{ Carving }, { ask, query }] = await Promise.all([import("./assets/carving.js"), import("./assets/dom.js")]);
+    const { Carving } = await import("viewer/carving.js");
+    const { fetchApi } = await import("viewer/server.js");
+    const { queryString } = await import("viewer/url.js");
     const names = [];
-    for (const [algorithm] of (await ask("studio")).algorithms) {
+    for (const [algorithm] of (await fetchApi("studio")).algorithms) {
       const choice = { algorithm, width: 9, height: 6, seed: 3, braid: 0.3 };
-      const carving = new Carving(9, 6, await (await fetch(`api/events${query(choice)}`)).arrayBuffer());
+      const carving = new Carving(9, 6, await (await fetch(`api/events${queryString(choice)}`)).arrayBuffer());
       carving.seek(carving.length);
-      const walls = Array.from({ length: 54 }, (_, room) => (carving.lookOf(room % 9, Math.floor(room / 9)) & 15).toString(16));
-      if (walls.join("") !== (await ask("maze", choice)).walls) names.push(algorithm);
+      const walls = Array.from({ length: 54 }, (_, room) => (carving.appearanceOf(room % 9, Math.floor(room / 9)) & 15).toString(16));
+      if (walls.join("") !== (await fetchApi("maze", choice)).walls) names.push(algorithm);
     }
     return names;
   });

@@ -1,4 +1,4 @@
-// The real commands, in real Chromium. Any console error fails the test that caused it.
+// Runs the real commands, and opens their pages in Chromium. Any console error fails the test that caused it.
 
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
@@ -20,11 +20,11 @@ export const MARKUP = `<img src=x onerror="alert(1)"><b id=injected>`;
 
 export const PHONE = { viewport: { width: 360, height: 740 }, hasTouch: true, colorScheme: "dark" };
 
-/** Runs `body` in an empty folder, and ends what it started. */
+/** Runs `body` in an empty folder, and afterwards stops what it started. */
 export function scenario(name, body) {
   test(name, { timeout: 120_000 }, async (t) => {
     const folder = mkdtempSync(join(tmpdir(), "labyrinth-"));
-    const [children, pages, errors] = [[], [], []];
+    const [children, pages, errors, expected] = [[], [], [], []];
     t.after(async () => {
       await Promise.all(pages.map((page) => page.close()));
       for (const child of children) child.kill("SIGKILL");
@@ -37,6 +37,7 @@ export function scenario(name, body) {
     await body({
       folder,
       atEnd: (tidy) => t.after(tidy),
+      expectErrors: (pattern) => expected.push(pattern),
       start,
       write: (file, content) => writeFileSync(join(folder, file), content),
       read: (file) => readFileSync(join(folder, file), "utf8"),
@@ -60,7 +61,7 @@ export function scenario(name, body) {
       assert.equal(await page.locator("#injected").count(), 0, "text was taken for markup");
       assert(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth), "the page is too wide");
     }
-    assert.deepEqual(errors, []);
+    assert.deepEqual(errors.filter((error) => !expected.some((pattern) => pattern.test(error))), []);
   });
 }
 

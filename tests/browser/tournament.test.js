@@ -52,7 +52,7 @@ async function tour(page, report) {
   assert.deepEqual(costs, [...costs].sort((one, other) => other - one));
   assert(costs.length === 50 && costs[0] > costs[49]);
 
-  await page.locator("#run").selectOption({ label: "mostlyright · outside" });
+  await page.locator("#game-set").selectOption({ label: "mostlyright · outside" });
   await sees(page, "#timeline", "Rooms known");
   await sees(page, ".caption", "Found in");
   const atEnd = await picture(page);
@@ -77,6 +77,26 @@ scenario("The Leaderboard leads to logs and replays, served or published", async
   tools.atEnd(() => host.close());
   await once(host, "listening");
   await tour(await open(`http://127.0.0.1:${host.address().port}/site/index.html`), report);
+});
+
+scenario("A published site holds the scripts unchanged, and runs no injected one", async ({ folder, write, run, open, expectErrors }) => {
+  write("cup.toml", SETTINGS + builtin("daedalus", "prim") + builtin("icarus", "random"));
+  run("arena run cup.toml");
+  run("arena report cup.toml --html site");
+  const file = join(folder, "site/index.html");
+  const html = readFileSync(file, "utf8");
+  const { imports } = JSON.parse(html.match(/"importmap">(.*?)<\/script>/)[1]);
+  for (const [name, url] of Object.entries(imports)) {
+    const source = readFileSync(new URL(`../../${name.replace("/", "/web/")}`, import.meta.url), "utf8");
+    assert.equal(await (await fetch(url)).text(), source, `${name} is published unchanged`);
+  }
+
+  const injected = `<script>self.ran = 1</script><script src="data:text/javascript,self.ran = 1"></script>`;
+  write("site/index.html", html.replace("<main>", `<main>${injected}`));
+  expectErrors(/Content Security Policy/);
+  const page = await open(pathToFileURL(file).href);
+  await sees(page, "#icarus", "random");
+  assert.equal(await page.evaluate(() => self.ran), undefined);
 });
 
 scenario("The Leaderboard follows a run", async ({ write, run, start, serve, open }) => {

@@ -10,6 +10,7 @@ mod game;
 mod maze;
 mod other_servers;
 mod protocol;
+mod publish;
 mod score;
 mod sessions;
 mod support;

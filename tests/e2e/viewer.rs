@@ -137,7 +137,7 @@ fn assert_guarded(server: &Server, data: &str) {
     for path in ["/", "/assets/dom.js", data] {
         let answer = server.get(path);
         assert_eq!(answer.status, 200, "{path}");
-        assert_has(&answer.head, "content-security-policy: default-src 'none'; script-src 'self';");
+        assert_has(&answer.head, "content-security-policy: default-src 'none'; script-src 'self' 'sha256-");
         assert_has(&answer.head, "x-content-type-options: nosniff");
         for foreign in ["Origin: http://other.example\r\n", "Sec-Fetch-Site: cross-site\r\n"] {
             assert_eq!(server.connect().get_with(path, foreign).status, 403, "{path} {foreign}");
@@ -260,20 +260,37 @@ fn view_says_why_a_file_has_nothing_to_show() {
 }
 
 #[test]
-fn a_site_replaces_only_an_earlier_site_and_holds_no_seed() {
+fn a_utf16_record_is_refused_with_the_cure() {
     let folder = Folder::new();
-    folder.write("tournament.toml", TOURNAMENT);
-    folder.run("arena run").ok();
-    folder.write("index.html", "my home page");
-    folder.run("arena report --html .").fails_with("choose another folder");
-    assert_eq!(folder.read("index.html"), "my home page");
+    let line = record_line("a", "rrr", "victory") + "\r\n";
+    for to_bytes in [u16::to_le_bytes, u16::to_be_bytes] {
+        let utf16 = |text: &str| text.encode_utf16().flat_map(to_bytes).collect::<Vec<_>>();
+        for mark in ["\u{feff}", ""] {
+            folder.write("games.jsonl", utf16(&format!("{mark}{line}{line}")));
+            folder.run("arena view games.jsonl").fails_with("UTF-16").fails_with("save the file as UTF-8");
+        }
+        folder.write("games.jsonl", [line.as_bytes(), &utf16(&line)].concat());
+        assert_has(&folder.serve("arena view games.jsonl").get("/api/runs").body, "UTF-16");
+    }
+}
 
-    assert_has(&folder.run("arena report --html out/site").ok(), "out/site/index.html");
-    folder.write("out/site/data/stale.js", "");
-    folder.write("out/site/CNAME", "kept");
-    folder.run("arena report --html out/site").ok();
-    assert!(!folder.path("out/site/data/stale.js").exists());
-    assert_eq!(folder.read("out/site/CNAME"), "kept");
-    assert_has(&folder.read("out/site/index.html"), "default-src 'none'; script-src 'self';");
-    assert!(!folder.read("out/site/data/standings.js").contains("987654321"));
+#[test]
+fn view_tells_files_apart_by_their_content() {
+    let folder = Folder::new();
+    let inline_tables = "games = 5\nicarus = [\n{\"name\" = 'a:', builtin = 'random'},\n]\n\
+        daedalus = [{name = 'b', builtin = 'prim'}]\n";
+    for (name, content) in [("t.toml.txt", TOURNAMENT), ("cup", inline_tables), ("cup2.jsonl", TOURNAMENT)] {
+        folder.write(name, format!("\u{feff}# The cup\r\n\r\n{content}"));
+        folder.run(&format!("arena view {name}")).fails_with("`arena run");
+        folder.run(&format!("arena run {name}")).ok();
+        assert_eq!(
+            folder.serve(&format!("arena view {name}")).get("/api/standings").json()["complete"],
+            true
+        );
+    }
+    for name in ["games.toml", "games.sqlite", "games"] {
+        folder.write(name, format!("[run = 3]\n{}", record_line("a=b", "rrr", "victory")));
+        let catalogue = folder.serve(&format!("arena view {name}")).get("/api/runs").json();
+        assert_eq!(catalogue["runs"][0]["player"], "a=b");
+    }
 }

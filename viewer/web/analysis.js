@@ -1,75 +1,78 @@
-// Where the steps of a finished game went.
+// Works out where the steps of a finished game went.
 
-import { SIDES } from "./board.js";
-import { wallsIn } from "./journey.js";
+import { SIDES } from "viewer/board.js";
+import { wallsAt } from "viewer/game.js";
 
-/** @typedef {import("./journey.js").Journey} Journey */
-/** @typedef {import("./journey.js").Room} Room */
-/** @typedef {import("./board.js").Point} Point */
-/** @typedef {{ from: number, to: number, cost: number }} Stretch The steps between two, and how many were lost. */
+/** @import { MazeLayout } from "viewer/api.js" */
+/** @import { Point } from "viewer/board.js" */
+/** @import { Game, Room } from "viewer/game.js" */
+
+/** @typedef {{ from: number, to: number, cost: number }} StepRange A part of a game, and the steps lost in it. */
 
 /**
  * @typedef {object} Analysis
- * @property {number} fresh Steps into a new room.
- * @property {number} back Steps over known ground that no known way would have saved.
- * @property {number} wasted Steps that one would have saved.
- * @property {Stretch[]} detours Where those were taken.
- * @property {number[]} distances To the treasure, after each step. Empty if there is no telling.
- * @property {Stretch[]} wrongTurns From a step away from the treasure, until he was as near again.
- * @property {Point[]} shortest
+ * @property {number} intoNewRooms Steps into a new room.
+ * @property {number} goingBack Steps into known rooms that were needed to reach the next new room.
+ * @property {number} wasted Steps that a shorter known route would have saved.
+ * @property {StepRange[]} detours The parts of the game with wasted steps.
+ * @property {number[]} distances The distance to the treasure after each step. Empty if it is unknown.
+ * @property {StepRange[]} wrongTurns Each begins with a step away from the treasure, and ends when Icarus is as near again.
+ * @property {Point[]} shortest The shortest route from the start to the treasure.
  */
 
 /**
- * @param {Journey} journey
+ * @param {Game} game
  * @param {boolean} hasTreasure
  * @returns {Analysis}
  */
-export function analyse(journey, hasTreasure) {
-  const { path, maze } = journey;
-  const detours = findDetours(journey);
-  const fresh = path.filter((room, step) => room.entered === step).length - 1;
+export function analyse(game, hasTreasure) {
+  const { path, maze } = game;
+  const detours = findDetours(game);
+  const intoNewRooms = path.filter((room, step) => room.enteredAt === step).length - 1;
   const wasted = detours.reduce((sum, { cost }) => sum + cost, 0);
-  const spent = { fresh, back: journey.length - fresh - wasted, wasted, detours };
-  if (!maze || !hasTreasure) return { ...spent, distances: [], wrongTurns: [], shortest: [] };
+  const steps = { intoNewRooms, goingBack: game.length - intoNewRooms - wasted, wasted, detours };
+  if (!maze || !hasTreasure) return { ...steps, distances: [], wrongTurns: [], shortest: [] };
 
-  const distanceOf = measureFromTreasure(maze);
+  const distanceOf = distancesToTreasure(maze);
   const distances = path.map(distanceOf);
   /** @type {Point[]} */
   const shortest = [path[0]];
-  for (let left = distances[0] - 1; left >= 0; left--) {
-    shortest.push(onward(maze, shortest[shortest.length - 1]).filter((room) => distanceOf(room) === left)[0]);
+  for (let remaining = distances[0] - 1; remaining >= 0; remaining--) {
+    shortest.push(
+      openNeighbours(maze, shortest[shortest.length - 1]).filter((room) => distanceOf(room) === remaining)[0],
+    );
   }
-  return { ...spent, distances, wrongTurns: findWrongTurns(distances), shortest };
+  return { ...steps, distances, wrongTurns: findWrongTurns(distances), shortest };
 }
 
-/** @type {(maze: import("./journey.js").Plan, room: Point) => Point[]} */
-const onward = (maze, { x, y }) =>
-  SIDES.filter((side) => !(wallsIn(maze, x, y) & side.wall)).map((side) => ({ x: x + side.x, y: y + side.y }));
+/** @type {(maze: MazeLayout, room: Point) => Point[]} */
+const openNeighbours = (maze, { x, y }) =>
+  SIDES.filter((side) => !(wallsAt(maze, x, y) & side.wall)).map((side) => ({ x: x + side.x, y: y + side.y }));
 
-/** @param {import("./journey.js").Plan} maze */
-function measureFromTreasure(maze) {
+/** @param {MazeLayout} maze */
+function distancesToTreasure(maze) {
   const distances = new Int32Array(maze.walls.length).fill(-1);
   /** @param {Point} room */
-  const place = ({ x, y }) => y * maze.width + x;
+  const indexOf = ({ x, y }) => y * maze.width + x;
   const queue = [{ x: maze.treasure[0], y: maze.treasure[1] }];
-  distances[place(queue[0])] = 0;
+  distances[indexOf(queue[0])] = 0;
   for (const room of queue) {
-    for (const next of onward(maze, room).filter((next) => distances[place(next)] < 0)) {
-      distances[place(next)] = distances[place(room)] + 1;
+    for (const next of openNeighbours(maze, room).filter((next) => distances[indexOf(next)] < 0)) {
+      distances[indexOf(next)] = distances[indexOf(room)] + 1;
       queue.push(next);
     }
   }
-  return (/** @type {Point} */ room) => distances[place(room)];
+  return (/** @type {Point} */ room) => distances[indexOf(room)];
 }
 
 /** @param {number[]} distances */
 function findWrongTurns(distances) {
-  /** @type {Stretch[]} */
+  /** @type {StepRange[]} */
   const turns = [];
   for (let from = 0; from + 1 < distances.length; from++) {
     if (distances[from + 1] < distances[from]) continue;
-    const back = distances.indexOf(distances[from], from + 1);
-    const to = back < 0 ? distances.length - 1 : back;
+    const asNearAgain = distances.indexOf(distances[from], from + 1);
+    const to = asNearAgain < 0 ? distances.length - 1 : asNearAgain;
     turns.push({ from, to, cost: to - from });
     from = to - 1;
   }
@@ -77,15 +80,15 @@ function findWrongTurns(distances) {
 }
 
 /**
- * Compares each walk from one new room to the next with the shortest way over the rooms known by then.
- * @param {Journey} journey
+ * Compares each walk from one new room to the next with the shortest route over the rooms known by then.
+ * @param {Game} game
  */
-function findDetours(journey) {
-  /** @type {Stretch[]} */
+function findDetours(game) {
+  /** @type {StepRange[]} */
   const detours = [];
-  for (let from = 0, to = 1; to <= journey.length; to++) {
-    if (journey.path[to].entered !== to && to < journey.length) continue;
-    const cost = to - from - knownDistance(journey, from, to);
+  for (let from = 0, to = 1; to <= game.length; to++) {
+    if (game.path[to].enteredAt !== to && to < game.length) continue;
+    const cost = to - from - knownDistance(game, from, to);
     if (cost > 0) detours.push({ from, to, cost });
     from = to;
   }
@@ -93,27 +96,28 @@ function findDetours(journey) {
 }
 
 /**
- * @param {Journey} journey
+ * The length of the shortest route between the rooms of two steps, over the rooms that were known at the first.
+ * @param {Game} game
  * @param {number} from
  * @param {number} to
  */
-function knownDistance(journey, from, to) {
-  let ring = [journey.path[from]];
-  const reached = new Set(ring);
-  // Steps alternate between two colours of room, so a shorter way is shorter by two at least.
+function knownDistance(game, from, to) {
+  let frontier = [game.path[from]];
+  const reached = new Set(frontier);
+  // On a grid, all routes between two rooms are even or all are odd. So a shorter one saves at least two steps.
   for (let distance = 0; distance <= to - from - 2; distance++) {
-    if (reached.has(journey.path[to])) return distance;
+    if (reached.has(game.path[to])) return distance;
     /** @type {Room[]} */
-    const outer = [];
-    for (const { x, y, walls, entered } of ring) {
-      for (const side of entered <= from ? SIDES : []) {
-        const next = (walls ?? 15) & side.wall ? undefined : journey.room(x + side.x, y + side.y);
+    const nextFrontier = [];
+    for (const { x, y, walls, enteredAt } of frontier) {
+      for (const side of enteredAt <= from ? SIDES : []) {
+        const next = (walls ?? 15) & side.wall ? undefined : game.room(x + side.x, y + side.y);
         if (!next || reached.has(next)) continue;
         reached.add(next);
-        outer.push(next);
+        nextFrontier.push(next);
       }
     }
-    ring = outer;
+    frontier = nextFrontier;
   }
   return to - from;
 }

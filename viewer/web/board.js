@@ -1,12 +1,13 @@
 // Rooms and walls on a canvas. Only the rooms that changed are painted again, which keeps 200×200 smooth.
 
-import { make, reducedMotion } from "./dom.js";
+import { reducedMotion } from "viewer/animation.js";
+import { make } from "viewer/dom.js";
 
 /** @typedef {{ x: number, y: number }} Point */
-/** @typedef {Point & { width: number, height: number }} Frame A rectangle of rooms. */
+/** @typedef {Point & { width: number, height: number }} Area A rectangle of rooms. */
 /** @typedef {{ graph?: boolean, cell?: number, largest?: number, glide?: boolean }} Style Sizes are in CSS pixels. */
 
-/** Clockwise from the top, as the bits of a room's walls are. */
+/** Clockwise from the top. `wall` is the side's bit in a wall digit. */
 export const SIDES = [
   { name: "up", wall: 1, x: 0, y: -1 },
   { name: "right", wall: 2, x: 1, y: 0 },
@@ -14,26 +15,28 @@ export const SIDES = [
   { name: "left", wall: 8, x: -1, y: 0 },
 ];
 
+/** The kinds of floor. `walked` is that of a room with one visit, and each further visit adds 1. */
 export const FLOOR = { fog: 0, plain: 1, doorInFog: 2, door: 3, marked: 4, solid: 5, walked: 6 };
 export const MOST_VISITS = 5;
+/** The colour of each kind of floor. Empty where nothing is painted. */
 const FLOOR_COLOURS = ["", "floor", "", "floor", "marked", "hover", "heat-1", "heat-2", "heat-3", "heat-4", "heat-5"];
 
 const LARGEST_CANVAS = 4096;
 const darkScheme = matchMedia("(prefers-color-scheme: dark)");
 
 /**
- * How a room is drawn, as one number.
+ * Packs how a room is drawn into one number, which is quick to compare.
  * @param {number} floor
  * @param {number} walls
  * @param {number} faintWalls
  */
-export const look = (floor, walls, faintWalls = 0) => (floor << 8) | (faintWalls << 4) | walls;
+export const appearance = (floor, walls, faintWalls = 0) => (floor << 8) | (faintWalls << 4) | walls;
 
 /** @type {Map<string, string>} */
 const colours = new Map();
 darkScheme.addEventListener("change", () => colours.clear());
 
-/** @param {string} name A colour of the style sheet. */
+/** @param {string} name A CSS variable, without its dashes. */
 export function colour(name) {
   const value = colours.get(name) ?? getComputedStyle(document.body).getPropertyValue(`--${name}`);
   colours.set(name, value);
@@ -43,22 +46,23 @@ export function colour(name) {
 const newLayer = () => /** @type {CanvasRenderingContext2D} */ (make("canvas").getContext("2d"));
 
 export class Board {
-  #ground = newLayer();
-  #top = newLayer();
-  #looks = new Int16Array();
-  #layout = "";
-  /** @type {Frame} */
-  #frame = { x: 0, y: 0, width: 0, height: 0 };
+  #roomLayer = newLayer();
+  #markerLayer = newLayer();
+  /** The appearance with which each room was last painted. */
+  #painted = new Int16Array();
+  #layoutKey = "";
+  /** @type {Area} */
+  #area = { x: 0, y: 0, width: 0, height: 0 };
   #graph = false;
   #stage;
   #space = { width: 0, height: 0 };
-  /** Pixels of the canvas to one of CSS. */
+  /** Canvas pixels for each CSS pixel. */
   #density = 1;
-  /** In pixels of the canvas, as are the two below. */
+  /** This and the next two are in canvas pixels. */
   #cell = 0;
   #wall = 0;
   #margin = 0;
-  element = make("div", "board", this.#ground.canvas, this.#top.canvas);
+  element = make("div", "board", this.#roomLayer.canvas, this.#markerLayer.canvas);
 
   /**
    * @param {HTMLElement} stage
@@ -80,33 +84,35 @@ export class Board {
   }
 
   /**
-   * Paints the rooms of `frame`, and returns a clean layer above them, on which (x, y) is a room's centre.
-   * @param {Frame} frame
-   * @param {(x: number, y: number) => number} lookOf
+   * Paints the rooms of `area`, and returns the cleared layer above them.
+   * On that layer, (x, y) is the centre of a room.
+   * @param {Area} area
+   * @param {(x: number, y: number) => number} appearanceOf
    * @param {Style} style
    */
-  draw(frame, lookOf, style = {}) {
-    this.#arrange(frame, style);
-    const { width, height } = frame;
+  draw(area, appearanceOf, style = {}) {
+    this.#arrange(area, style);
+    const { width, height } = area;
     const changed = [];
     for (let y = 0, room = 0; y < height; y++) {
       for (let x = 0; x < width; x++, room++) {
-        const now = lookOf(frame.x + x, frame.y + y);
-        if (now !== this.#looks[room]) changed.push(room);
-        this.#looks[room] = now;
+        const current = appearanceOf(area.x + x, area.y + y);
+        if (current !== this.#painted[room]) changed.push(room);
+        this.#painted[room] = current;
       }
     }
-    // Painting one room alone means painting the eight around it too.
+    // To paint one room also paints its eight neighbours, so with many changes it is quicker to paint all.
     if (changed.length * 9 > width * height) this.#paint({ x: 0, y: 0, width, height });
     else for (const room of changed) this.#paint({ x: room % width, y: Math.floor(room / width), width: 1, height: 1 });
 
-    const [top, cell] = [this.#top, this.#cell];
+    const markerLayer = this.#markerLayer;
+    const cell = this.#cell;
     const centre = this.#margin + (cell + (this.#wall % 2)) / 2;
-    top.resetTransform();
-    top.clearRect(0, 0, top.canvas.width, top.canvas.height);
-    top.setTransform(cell, 0, 0, cell, centre - frame.x * cell, centre - frame.y * cell);
-    top.lineCap = top.lineJoin = "round";
-    return top;
+    markerLayer.resetTransform();
+    markerLayer.clearRect(0, 0, markerLayer.canvas.width, markerLayer.canvas.height);
+    markerLayer.setTransform(cell, 0, 0, cell, centre - area.x * cell, centre - area.y * cell);
+    markerLayer.lineCap = markerLayer.lineJoin = "round";
+    return markerLayer;
   }
 
   /**
@@ -118,35 +124,38 @@ export class Board {
     const { left, top } = this.element.getBoundingClientRect();
     /** @param {number} offset */
     const rooms = (offset) => Math.floor((offset * this.#density - this.#margin) / this.#cell);
-    return { x: this.#frame.x + rooms(clientX - left), y: this.#frame.y + rooms(clientY - top) };
+    return { x: this.#area.x + rooms(clientX - left), y: this.#area.y + rooms(clientY - top) };
   }
 
   /**
-   * @param {Frame} frame
+   * @param {Area} area
    * @param {Style} style
    */
-  #arrange(frame, { graph = false, cell: fixed, largest = 64, glide = false }) {
+  #arrange(area, { graph = false, cell: fixedCell, largest = 64, glide = false }) {
     const border = this.#space.width < 500 ? 20 : 32;
-    const fitting = Math.min(
-      (this.#space.width - border) / frame.width,
-      (this.#space.height - border) / frame.height,
+    const fittingCell = Math.min(
+      (this.#space.width - border) / area.width,
+      (this.#space.height - border) / area.height,
       largest,
     );
     // In tiny rooms a wall must be thinner than a pixel of the screen, or it would hide the floor.
-    this.#density = Math.max(devicePixelRatio, (fixed ?? fitting) < 6 ? 2 : 1);
-    const limit = LARGEST_CANVAS / Math.max(frame.width, frame.height);
-    const cell = Math.max(2, Math.floor(Math.min((fixed ?? fitting) * this.#density, limit)));
-    const layout = [frame.width, frame.height, cell, graph, darkScheme.matches, this.#density].join();
-    const [before, cellBefore] = [this.#frame, this.#cell];
-    this.#frame = frame;
-    if (layout === this.#layout) return;
+    this.#density = Math.max(devicePixelRatio, (fixedCell ?? fittingCell) < 6 ? 2 : 1);
+    const limit = LARGEST_CANVAS / Math.max(area.width, area.height);
+    const cell = Math.max(2, Math.floor(Math.min((fixedCell ?? fittingCell) * this.#density, limit)));
+    const layoutKey = [area.width, area.height, cell, graph, darkScheme.matches, this.#density].join();
+    const before = this.#area;
+    const cellBefore = this.#cell;
+    this.#area = area;
+    if (layoutKey === this.#layoutKey) return;
 
-    [this.#layout, this.#cell, this.#graph] = [layout, cell, graph];
+    this.#layoutKey = layoutKey;
+    this.#cell = cell;
+    this.#graph = graph;
     this.#wall = Math.max(1, Math.round(Math.min(cell / 10, 4 * this.#density)));
     this.#margin = this.#wall + Math.ceil(6 * this.#density);
-    this.#looks = new Int16Array(frame.width * frame.height).fill(-1);
-    const [width, height] = [frame.width, frame.height].map((rooms) => rooms * cell + 2 * this.#margin);
-    for (const { canvas } of [this.#ground, this.#top]) Object.assign(canvas, { width, height });
+    this.#painted = new Int16Array(area.width * area.height).fill(-1);
+    const [width, height] = [area.width, area.height].map((rooms) => rooms * cell + 2 * this.#margin);
+    for (const { canvas } of [this.#roomLayer, this.#markerLayer]) Object.assign(canvas, { width, height });
     this.element.style.width = `${width / this.#density}px`;
     this.element.style.height = `${height / this.#density}px`;
     const overflows = Math.max(width / this.#space.width, height / this.#space.height) > this.#density;
@@ -155,97 +164,112 @@ export class Board {
   }
 
   /**
-   * Starts the board where its rooms were in an earlier frame, and eases it into place.
-   * @param {Frame} before
+   * Animates the board from where its rooms were before the area changed.
+   * @param {Area} before
    * @param {number} cellBefore
    */
   #glideFrom(before, cellBefore) {
-    const [frame, scale] = [this.#frame, cellBefore / this.#cell];
-    const x = ((frame.x + frame.width / 2 - before.x - before.width / 2) * cellBefore) / this.#density;
-    const y = ((frame.y + frame.height / 2 - before.y - before.height / 2) * cellBefore) / this.#density;
+    const area = this.#area;
+    const scale = cellBefore / this.#cell;
+    const x = ((area.x + area.width / 2 - before.x - before.width / 2) * cellBefore) / this.#density;
+    const y = ((area.y + area.height / 2 - before.y - before.height / 2) * cellBefore) / this.#density;
     const transform = [`translate(${x}px, ${y}px) scale(${scale})`, "none"];
     this.element.animate({ transform }, { duration: 280, easing: "ease-out" });
   }
 
-  /** @param {Frame} area Counted from the corner of the board. */
-  #paint(area) {
-    const [pen, cell, wall, { width, height }] = [this.#ground, this.#cell, this.#wall, this.#frame];
-    /** @type {[number, number, number, number]} Walls reach beyond their rooms. */
-    const pixels = [area.x * cell - wall, area.y * cell - wall, area.width * cell + 2 * wall, area.height * cell + 2 * wall];
-    pen.save();
-    pen.translate(this.#margin, this.#margin);
-    pen.beginPath();
-    pen.rect(...pixels);
-    pen.clip();
-    pen.clearRect(...pixels);
+  /** @param {Area} patch The rooms to paint, counted from the corner of the board. */
+  #paint(patch) {
+    const context = this.#roomLayer;
+    const cell = this.#cell;
+    const wall = this.#wall;
+    const { width, height } = this.#area;
+    /** @type {[number, number, number, number]} With a border, since walls stick out of their rooms. */
+    const pixels = [
+      patch.x * cell - wall,
+      patch.y * cell - wall,
+      patch.width * cell + 2 * wall,
+      patch.height * cell + 2 * wall,
+    ];
+    context.save();
+    context.translate(this.#margin, this.#margin);
+    context.beginPath();
+    context.rect(...pixels);
+    context.clip();
+    context.clearRect(...pixels);
     /** @type {EachRoom} */
     const eachRoom = (visit) => {
-      for (let y = Math.max(area.y - 1, 0); y < Math.min(area.y + area.height + 1, height); y++) {
-        for (let x = Math.max(area.x - 1, 0); x < Math.min(area.x + area.width + 1, width); x++) {
-          visit(x * cell, y * cell, this.#looks[y * width + x]);
+      for (let y = Math.max(patch.y - 1, 0); y < Math.min(patch.y + patch.height + 1, height); y++) {
+        for (let x = Math.max(patch.x - 1, 0); x < Math.min(patch.x + patch.width + 1, width); x++) {
+          visit(x * cell, y * cell, this.#painted[y * width + x]);
         }
       }
     };
     if (this.#graph) {
-      paintGraph(pen, eachRoom, cell, wall);
+      paintGraph(context, eachRoom, cell, wall);
     } else {
-      paintFloors(pen, eachRoom, cell);
-      paintWalls(pen, eachRoom, cell, wall);
+      paintFloors(context, eachRoom, cell);
+      paintWalls(context, eachRoom, cell, wall);
     }
-    pen.restore();
+    context.restore();
   }
 }
 
-/** @typedef {(visit: (x: number, y: number, look: number) => void) => void} EachRoom */
-/** @typedef {(pen: CanvasRenderingContext2D, eachRoom: EachRoom, cell: number, wall: number) => void} Painter */
+/** @typedef {(visit: (x: number, y: number, appearance: number) => void) => void} EachRoom */
+/** @typedef {(context: CanvasRenderingContext2D, eachRoom: EachRoom, cell: number, wall: number) => void} Painter */
 
 /**
- * @param {CanvasRenderingContext2D} pen
+ * @param {CanvasRenderingContext2D} context
  * @param {number} x
  * @param {number} y
  * @param {number} radius
  * @param {string} name
  */
-export function disc(pen, x, y, radius, name) {
-  pen.beginPath();
-  pen.arc(x, y, radius, 0, 2 * Math.PI);
-  pen.fillStyle = colour(name);
-  pen.fill();
+export function drawDisc(context, x, y, radius, name) {
+  context.beginPath();
+  context.arc(x, y, radius, 0, 2 * Math.PI);
+  context.fillStyle = colour(name);
+  context.fill();
 }
 
 /**
- * @param {CanvasRenderingContext2D} pen
+ * @param {CanvasRenderingContext2D} context
  * @param {EachRoom} eachRoom
  * @param {number} cell
  */
-function paintFloors(pen, eachRoom, cell) {
-  let held = "";
+function paintFloors(context, eachRoom, cell) {
+  let currentColour = "";
   eachRoom((x, y, room) => {
     const floor = room >> 8;
     const name = FLOOR_COLOURS[floor];
     if (name) {
-      if (name !== held) pen.fillStyle = colour((held = name));
-      pen.fillRect(x, y, cell, cell);
+      if (name !== currentColour) context.fillStyle = colour((currentColour = name));
+      context.fillRect(x, y, cell, cell);
     }
     if (cell >= 10 && floor !== FLOOR.plain && floor <= FLOOR.door) {
       const isFog = floor === FLOOR.fog;
-      disc(pen, x + cell / 2, y + cell / 2, cell * (isFog ? 0.04 : 0.08), (held = isFog ? "dot" : "heat-5"));
+      drawDisc(
+        context,
+        x + cell / 2,
+        y + cell / 2,
+        cell * (isFog ? 0.04 : 0.08),
+        (currentColour = isFog ? "dot" : "heat-5"),
+      );
     }
   });
 }
 
 /** @type {Painter} */
-function paintWalls(pen, eachRoom, cell, wall) {
+function paintWalls(context, eachRoom, cell, wall) {
   const half = wall >> 1;
   for (const shift of [4, 0]) {
-    pen.fillStyle = colour(shift ? "faint-wall" : "wall");
+    context.fillStyle = colour(shift ? "faint-wall" : "wall");
     /** @type {(x: number, y: number, width: number, height: number) => void} */
     const bar = (x, y, width, height) => {
-      // Plain rectangles are much quicker, and a thin wall has no end to round.
-      if (wall < 4) return pen.fillRect(x - half, y - half, width + wall, height + wall);
-      pen.beginPath();
-      pen.roundRect(x - half, y - half, width + wall, height + wall, wall / 2);
-      pen.fill();
+      // Plain rectangles are much quicker, and round ends would not show on a thin wall.
+      if (wall < 4) return context.fillRect(x - half, y - half, width + wall, height + wall);
+      context.beginPath();
+      context.roundRect(x - half, y - half, width + wall, height + wall, wall / 2);
+      context.fill();
     };
     eachRoom((x, y, room) => {
       const walls = room >> shift;
@@ -258,16 +282,17 @@ function paintWalls(pen, eachRoom, cell, wall) {
 }
 
 /** @type {Painter} */
-function paintGraph(pen, eachRoom, cell, wall) {
+function paintGraph(context, eachRoom, cell, wall) {
   const inset = (cell - wall + 1) >> 1;
-  pen.fillStyle = colour("quiet");
+  context.fillStyle = colour("quiet");
   eachRoom((x, y, room) => {
-    if (!(room & look(0, 2, 2))) pen.fillRect(x + inset, y + inset, cell + wall, wall);
-    if (!(room & look(0, 4, 4))) pen.fillRect(x + inset, y + inset, wall, cell + wall);
+    if (!(room & appearance(0, 2, 2))) context.fillRect(x + inset, y + inset, cell + wall, wall);
+    if (!(room & appearance(0, 4, 4))) context.fillRect(x + inset, y + inset, wall, cell + wall);
   });
   eachRoom((x, y, room) => {
     const floor = room >> 8;
     const name = floor === FLOOR.marked ? "icarus" : floor === FLOOR.solid ? "dot" : "wall";
-    if (cell >= 8 || floor === FLOOR.marked) disc(pen, x + inset + wall / 2, y + inset + wall / 2, cell * 0.2, name);
+    if (cell >= 8 || floor === FLOOR.marked)
+      drawDisc(context, x + inset + wall / 2, y + inset + wall / 2, cell * 0.2, name);
   });
 }

@@ -1,13 +1,13 @@
-// A maze part of the way through its construction, from the server's list of events.
+// A maze while it is being carved, rebuilt from the server's list of events.
 
-import { FLOOR, SIDES, look } from "./board.js";
+import { FLOOR, SIDES, appearance } from "viewer/board.js";
 
-/** Each is the first of four where the event has a side. */
+/** `opened` and `closed` each take four codes: the index of the side is added. */
 const CODES = { opened: 0, closed: 4, marked: 8, unmarked: 9, cleared: 10 };
 const ALL_WALLS = 15;
 
 export class Carving {
-  #done = 0;
+  #applied = 0;
   #events;
   #walls;
   #marks;
@@ -28,23 +28,24 @@ export class Carving {
 
   /** @param {number} count How many events have happened. */
   seek(count) {
-    if (count < this.#done) {
+    if (count < this.#applied) {
       this.#walls.fill(ALL_WALLS);
       this.#marks.fill(0);
-      this.#done = 0;
+      this.#applied = 0;
     }
-    for (; this.#done < count; this.#done++) {
-      const word = this.#events.getUint32(4 * this.#done, true);
+    for (; this.#applied < count; this.#applied++) {
+      const word = this.#events.getUint32(4 * this.#applied, true);
       this.#apply(word >> 4, word & 15);
     }
   }
 
   /** @type {(x: number, y: number) => number} */
-  lookOf = (x, y) => {
+  appearanceOf = (x, y) => {
     const room = y * this.width + x;
-    const [walls, isMarked] = [this.#walls[room], this.#marks[room]];
-    if (walls === ALL_WALLS) return look(isMarked ? FLOOR.marked : FLOOR.solid, 0, walls);
-    return look(isMarked ? FLOOR.marked : FLOOR.plain, walls);
+    const walls = this.#walls[room];
+    const isMarked = this.#marks[room];
+    if (walls === ALL_WALLS) return appearance(isMarked ? FLOOR.marked : FLOOR.solid, 0, walls);
+    return appearance(isMarked ? FLOOR.marked : FLOOR.plain, walls);
   };
 
   /**
@@ -55,16 +56,19 @@ export class Carving {
     const { width, height } = this;
     if (code === CODES.cleared) {
       this.#walls = this.#walls.map((_, index) => {
-        const [x, y] = [index % width, Math.floor(index / width)];
+        const x = index % width;
+        const y = Math.floor(index / width);
         return +(y === 0) + 2 * +(x === width - 1) + 4 * +(y === height - 1) + 8 * +(x === 0);
       });
     } else if (code >= CODES.marked) {
       this.#marks[room] = +(code === CODES.marked);
     } else {
-      const [near, far] = [SIDES[code % 4], SIDES[(code + 2) % 4]];
-      const [beyond, stands] = [room + near.y * width + near.x, code >= CODES.closed];
-      this.#walls[room] = stands ? this.#walls[room] | near.wall : this.#walls[room] & ~near.wall;
-      this.#walls[beyond] = stands ? this.#walls[beyond] | far.wall : this.#walls[beyond] & ~far.wall;
+      const near = SIDES[code % 4];
+      const far = SIDES[(code + 2) % 4];
+      const neighbour = room + near.y * width + near.x;
+      const isClosed = code >= CODES.closed;
+      this.#walls[room] = isClosed ? this.#walls[room] | near.wall : this.#walls[room] & ~near.wall;
+      this.#walls[neighbour] = isClosed ? this.#walls[neighbour] | far.wall : this.#walls[neighbour] & ~far.wall;
     }
   }
 }

@@ -1,147 +1,182 @@
-// Replay: a finished game, alone or beside another in the same maze.
+// Replay: a finished game, alone or beside another game in the same maze.
 
-import { analyse } from "./analysis.js";
-import { Board } from "./board.js";
-import { control, counted, grouped, make, notify, onKey, part, remember, setting, wholeSetting } from "./dom.js";
-import { Journey, ending } from "./journey.js";
-import { library } from "./library.js";
-import { review } from "./review.js";
-import { drawScene, sceneLegend, wholeFrame } from "./scene.js";
-import { Shelf } from "./shelf.js";
-import { Timeline } from "./timeline.js";
-import { Transport } from "./transport.js";
+import { analyse } from "viewer/analysis.js";
+import { Board } from "viewer/board.js";
+import { dataSource } from "viewer/data.js";
+import { byId, make, showNotice, typedById } from "viewer/dom.js";
+import { formatCount, formatNumber } from "viewer/format.js";
+import { GameList } from "viewer/game-list.js";
+import { Game, outcomeText } from "viewer/game.js";
+import { onKey } from "viewer/keyboard.js";
+import { Playback } from "viewer/playback.js";
+import { reviewCard } from "viewer/review.js";
+import { drawScene, sceneLegend, wholeArea } from "viewer/scene.js";
+import { Timeline } from "viewer/timeline.js";
+import { saveInUrl, urlInteger, urlText } from "viewer/url.js";
 
-/** @typedef {import("./review.js").Reviewed} Reviewed */
-/** @typedef {import("./library.js").Shown} Shown */
-/** @typedef {{ key: string, name: string, group: string, load: () => Promise<Shown> }} Rival */
+/** @import { Catalogue, GameDetail, GameSet } from "viewer/api.js" */
+/** @import { AnalysedGame } from "viewer/review.js" */
 
-const LARGEST_EASY_SIDE = 40;
+/** @typedef {{ key: string, name: string, group: string, load: () => Promise<GameDetail> }} Comparison */
 
-const rivalField = control("rival", HTMLSelectElement);
-const [fog, way, zoom] = ["fog", "way", "zoom"].map((id) => control(id, HTMLInputElement));
+/** A maze with a longer side gets more space, and the Zoom option. */
+const LARGE_MAZE_SIDE = 40;
 
-/** @type {Reviewed[]} */
-let onShow = [];
-let rivalKey = setting("rival") ?? "";
-let firstStep = wholeSetting("step");
-let openings = 0;
+const compareField = typedById("compare", HTMLSelectElement);
+const [fogOption, routeOption, zoomOption] = ["fog", "way", "zoom"].map((id) => typedById(id, HTMLInputElement));
 
-const transport = new Transport(part("transport"), (moment) => {
-  timeline.point(moment);
-  onShow.forEach(({ journey, analysis, shown }, index) => {
-    const { board, tally } = seats[index];
-    const view = { fog: fog.checked, zoom: zoom.checked, noTreasure: shown.all_rooms, way: way.checked ? analysis.shortest : [] };
-    drawScene(board, journey, moment, view);
-    tally.textContent = counted(journey.known, "room");
+/** @type {AnalysedGame[]} */
+let shownGames = [];
+let comparisonKey = urlText("rival") ?? "";
+/** The step that the address names. It holds only for the first game that is opened. */
+let initialStep = urlInteger("step");
+let latestRequest = 0;
+
+const playback = new Playback(byId("playback"), (position) => {
+  timeline.setCursor(position);
+  shownGames.forEach(({ game, analysis, detail }, index) => {
+    const { board, roomCount } = panels[index];
+    drawScene(board, game, position, {
+      fog: fogOption.checked,
+      zoom: zoomOption.checked,
+      noTreasure: detail.all_rooms,
+      route: routeOption.checked ? analysis.shortest : [],
+    });
+    roomCount.textContent = formatCount(game.knownRooms, "room");
   });
 });
-const timeline = new Timeline(part("timeline"), transport.scrubber);
+const timeline = new Timeline(byId("timeline"), playback.slider);
 
-const seats = [0, 1].map((index) => {
-  const [name, tally, result] = [make("b"), make("span", "quiet"), make("span")];
+const panels = [0, 1].map((index) => {
+  const name = make("b");
+  const roomCount = make("span", "quiet");
+  const result = make("span");
   const stage = make("div", { className: "stage", role: "img", ariaLabel: "The maze and the rooms that were walked" });
-  const caption = make("div", "caption", make("i", "key line"), name, tally, result);
-  const seat = make("div", { className: `player-${index}`, hidden: index > 0 }, caption, stage);
-  part("boards").append(seat);
-  return { seat, name, tally, result, board: new Board(stage, transport.redraw) };
+  const caption = make("div", "caption", make("i", "key line"), name, roomCount, result);
+  const element = make("div", { className: `player-${index}`, hidden: index > 0 }, caption, stage);
+  byId("boards").append(element);
+  return { element, name, roomCount, result, board: new Board(stage, playback.redraw) };
 });
 
-/** @type {(name: string, shown: Shown) => Reviewed} */
-function prepare(name, shown) {
-  const journey = new Journey(shown.tape);
-  // Where only the rooms seen are known, this makes the frame hold them all from the first step on.
-  journey.seek(journey.length);
-  return { name, shown, journey, analysis: analyse(journey, !shown.all_rooms) };
+/** @type {(name: string, detail: GameDetail) => AnalysedGame} */
+function analysedGame(name, detail) {
+  const game = new Game(detail.tape);
+  // If the size of the maze is unknown, this makes the board large enough for all rooms from the first step on.
+  game.seek(game.length);
+  return { name, detail, game, analysis: analyse(game, !detail.all_rooms) };
 }
 
 /**
- * @param {import("./library.js").Catalogue} catalogue
- * @param {import("./library.js").Run} run
- * @param {number} game
+ * @param {Catalogue} catalogue
+ * @param {GameSet} set
+ * @param {number} number
  */
-async function openGame(catalogue, run, game) {
-  const opening = ++openings;
-  const shown = await library.game(run.id, game);
-  /** @type {Rival[]} */
-  const rivals = [
-    ...(shown.twins ?? []).map(([id, twin]) => {
-      const player = catalogue.runs.find((other) => other.id === id)?.player ?? `Run ${id}`;
-      const name = twin === game ? player : `${player}, game ${grouped(twin)}`;
-      return { key: String(id), name, group: "In the same maze", load: () => library.game(id, twin) };
-    }),
-    ...catalogue.flavours.map((name) => ({ key: name, name, group: "Built in", load: () => library.game(run.id, game, name) })),
-  ];
-  const rival = rivals.find(({ key }) => key === rivalKey);
-  const games = [prepare(run.player, shown), ...(rival ? [prepare(rival.name, await rival.load())] : [])];
-  if (opening !== openings) return;
+async function openGame(catalogue, set, number) {
+  const thisRequest = ++latestRequest;
+  const detail = await dataSource.game(set.id, number);
+  const comparisons = comparisonsFor(catalogue, set, number, detail);
+  const comparison = comparisons.find(({ key }) => key === comparisonKey);
+  const games = [analysedGame(set.player, detail)];
+  if (comparison) games.push(analysedGame(comparison.name, await comparison.load()));
+  if (thisRequest !== latestRequest) return;
 
-  notify(catalogue.warnings.map((warning) => `In ${catalogue.title}, ${warning}.`).join("\n"));
-  part("title").replaceChildren(`Game ${grouped(game)}`, make("small", {}, run.daedalus === null ? "" : ` · ${run.daedalus}`));
-  offerRivals(rivals, rival);
-  rivalField.onchange = () => {
-    rivalKey = rivalField.value;
-    remember({ rival: rivalKey || null });
-    openGame(catalogue, run, game).catch(notify);
+  showNotice(catalogue.warnings.map((warning) => `In ${catalogue.title}, ${warning}.`).join("\n"));
+  const opponent = set.daedalus === null ? "" : ` · ${set.daedalus}`;
+  byId("title").replaceChildren(`Game ${formatNumber(number)}`, make("small", {}, opponent));
+  offerComparisons(comparisons, comparison);
+  compareField.onchange = () => {
+    comparisonKey = compareField.value;
+    saveInUrl({ rival: comparisonKey || null });
+    openGame(catalogue, set, number).catch(showNotice);
   };
-  present(games);
+  showGames(games);
+}
+
+/** @type {(catalogue: Catalogue, set: GameSet, number: number, detail: GameDetail) => Comparison[]} */
+function comparisonsFor(catalogue, set, number, detail) {
+  const players = (detail.twins ?? []).map(([id, otherNumber]) => {
+    const player = catalogue.runs.find((other) => other.id === id)?.player ?? `Run ${id}`;
+    const name = otherNumber === number ? player : `${player}, game ${formatNumber(otherNumber)}`;
+    return { key: String(id), name, group: "In the same maze", load: () => dataSource.game(id, otherNumber) };
+  });
+  const flavours = catalogue.flavours.map((name) => ({
+    key: name,
+    name,
+    group: "Built in",
+    load: () => dataSource.game(set.id, number, name),
+  }));
+  return [...players, ...flavours];
 }
 
 /**
- * @param {Rival[]} rivals
- * @param {Rival | undefined} chosen
+ * @param {Comparison[]} comparisons
+ * @param {Comparison | undefined} chosen
  */
-function offerRivals(rivals, chosen) {
-  const groups = [...new Set(rivals.map(({ group }) => group))].map((label) =>
-    make("optgroup", { label }, ...rivals.filter(({ group }) => group === label).map(({ name, key }) => new Option(name, key))),
-  );
-  rivalField.replaceChildren(new Option(chosen ? "Show alone" : "Compare with…", ""), ...groups);
-  Object.assign(rivalField, { value: chosen?.key ?? "", hidden: rivals.length === 0 });
+function offerComparisons(comparisons, chosen) {
+  const groups = [...new Set(comparisons.map(({ group }) => group))].map((label) => {
+    const members = comparisons.filter(({ group }) => group === label);
+    return make("optgroup", { label }, ...members.map(({ name, key }) => new Option(name, key)));
+  });
+  compareField.replaceChildren(new Option(chosen ? "Show alone" : "Compare with…", ""), ...groups);
+  compareField.value = chosen?.key ?? "";
+  compareField.hidden = comparisons.length === 0;
 }
 
-/** @param {Reviewed[]} games */
-function present(games) {
-  onShow = games;
-  seats.forEach(({ seat, name, result }, index) => {
-    const game = games[index];
-    seat.hidden = !game;
-    if (!game) return;
-    const { journey, shown } = game;
-    name.textContent = game.name;
-    result.className = journey.won ? "badge" : "badge bad";
-    result.textContent = !journey.won ? (shown.fault ? "Fault" : ending(journey))
-      : shown.all_rooms ? `Mean ${grouped(shown.cost ?? 0)} steps` : `Found in ${counted(journey.length, "step")}`;
+/** @param {AnalysedGame} analysed */
+function resultText({ game, detail }) {
+  if (!game.won) return detail.fault ? "Fault" : outcomeText(game);
+  if (detail.all_rooms) return `Mean ${formatNumber(detail.cost ?? 0)} steps`;
+  return `Found in ${formatCount(game.length, "step")}`;
+}
+
+/** @param {number} step */
+function jumpTo(step) {
+  playback.seek(step);
+  byId("boards").scrollIntoView({ block: "nearest" });
+}
+
+/** @param {AnalysedGame[]} games One or two. */
+function showGames(games) {
+  shownGames = games;
+  panels.forEach(({ element, name, result }, index) => {
+    const analysed = games[index];
+    element.hidden = !analysed;
+    if (!analysed) return;
+    name.textContent = analysed.name;
+    result.className = analysed.game.won ? "badge" : "badge bad";
+    result.textContent = resultText(analysed);
   });
-  const { width, height } = wholeFrame(games[0].journey);
-  const isVast = part("boards").classList.toggle("vast", Math.max(width, height) > LARGEST_EASY_SIDE);
-  part("zoom-option").hidden = !isVast && !zoom.checked;
-  part("fog-option").hidden = !games[0].journey.maze;
-  part("way-option").hidden = games[0].analysis.shortest.length === 0;
-  part("reviews").replaceChildren(...games.map((game) => review(game, (step) => {
-    transport.seek(step);
-    part("boards").scrollIntoView({ block: "nearest" });
-  })));
+  const { width, height } = wholeArea(games[0].game);
+  const isLarge = Math.max(width, height) > LARGE_MAZE_SIDE;
+  byId("boards").classList.toggle("large-maze", isLarge);
+  byId("zoom-option").hidden = !isLarge && !zoomOption.checked;
+  byId("fog-option").hidden = !games[0].game.maze;
+  byId("route-option").hidden = games[0].analysis.shortest.length === 0;
+  byId("reviews").replaceChildren(...games.map((analysed) => reviewCard(analysed, jumpTo)));
   timeline.load(games);
-  const length = Math.max(...games.map(({ journey }) => journey.length));
-  transport.speed = wholeSetting("speed") ?? Math.max(8, length / 40);
-  transport.load(length, firstStep ?? length);
-  firstStep = null;
+  const length = Math.max(...games.map(({ game }) => game.length));
+  playback.speed = urlInteger("speed") ?? Math.max(8, length / 40);
+  playback.load(length, initialStep ?? length);
+  initialStep = null;
 }
 
 async function startReplay() {
-  const catalogue = await library.catalogue();
+  const catalogue = await dataSource.catalogue();
   if (catalogue.runs.length === 0) throw new Error("No games are finished yet.");
-  part("source").textContent = `Games in ${catalogue.title}`;
-  const shelf = new Shelf(catalogue.runs, (run, game) => openGame(catalogue, run, game).catch(notify));
-  onKey((key) => ({ n: () => shelf.shift(1), p: () => shelf.shift(-1), f: () => fog.click() })[key]);
-  shelf.restore();
+  byId("source").textContent = `Games in ${catalogue.title}`;
+  const list = new GameList(catalogue.runs, (set, number) => openGame(catalogue, set, number).catch(showNotice));
+  onKey(
+    (key) => ({ n: () => list.openNeighbour(1), p: () => list.openNeighbour(-1), f: () => fogOption.click() })[key],
+  );
+  list.restoreFromUrl();
 }
 
-for (const option of [fog, way, zoom]) {
-  option.checked = setting(option.id) !== null;
+for (const option of [fogOption, routeOption, zoomOption]) {
+  option.checked = urlText(option.id) !== null;
   option.onchange = () => {
-    remember({ [option.id]: option.checked });
-    transport.redraw();
+    saveInUrl({ [option.id]: option.checked });
+    playback.redraw();
   };
 }
-part("legend").append(...sceneLegend());
-startReplay().catch(notify);
+byId("legend").append(...sceneLegend());
+startReplay().catch(showNotice);

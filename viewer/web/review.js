@@ -1,73 +1,83 @@
-// The analysis of a game, in words.
+// The card below a replay, which explains where the steps of a game went.
 
-import { counted, grouped, legend, make } from "./dom.js";
+import { legend, make } from "viewer/dom.js";
+import { formatCount, formatNumber } from "viewer/format.js";
 
-/** @typedef {import("./analysis.js").Stretch} Stretch */
+/** @import { Analysis, StepRange } from "viewer/analysis.js" */
+/** @import { GameDetail } from "viewer/api.js" */
+/** @import { Game } from "viewer/game.js" */
 
 /**
- * @typedef {object} Reviewed
+ * @typedef {object} AnalysedGame
  * @property {string} name
- * @property {import("./library.js").Shown} shown
- * @property {import("./journey.js").Journey} journey
- * @property {import("./analysis.js").Analysis} analysis
+ * @property {GameDetail} detail
+ * @property {Game} game
+ * @property {Analysis} analysis
  */
 
-const MOMENTS_OF_A_KIND = 2;
+const KEY_STEPS_OF_A_KIND = 2;
 
-/** @param {Stretch[]} stretches */
-const costliest = (stretches) => [...stretches].sort((one, other) => other.cost - one.cost).slice(0, MOMENTS_OF_A_KIND);
+/** @param {StepRange[]} ranges */
+const costliest = (ranges) => [...ranges].sort((one, other) => other.cost - one.cost).slice(0, KEY_STEPS_OF_A_KIND);
 
 /**
- * @param {Reviewed} game
+ * @param {AnalysedGame} analysed
  * @param {(step: number) => void} seek
  */
-export function review(game, seek) {
-  const { fresh, back, wasted } = game.analysis;
-  const shares = Object.entries({ fresh, back, wasted }).filter(([, steps]) => steps > 0).map(([kind, steps]) => {
-    const share = make("span", kind);
-    share.style.flexGrow = String(steps);
-    return share;
-  });
+export function reviewCard(analysed, seek) {
+  const { intoNewRooms, goingBack, wasted } = analysed.analysis;
+  const shares = Object.entries({ "new-rooms": intoNewRooms, "going-back": goingBack, wasted })
+    .filter(([, steps]) => steps > 0)
+    .map(([kind, steps]) => {
+      const share = make("span", kind);
+      share.style.flexGrow = String(steps);
+      return share;
+    });
   const keys = legend({
-    fresh: `${grouped(fresh)} into new rooms`,
-    back: `${grouped(back)} going back`,
-    wasted: `${grouped(wasted)} wasted`,
+    "new-rooms": `${formatNumber(intoNewRooms)} into new rooms`,
+    "going-back": `${formatNumber(goingBack)} going back`,
+    wasted: `${formatNumber(wasted)} wasted`,
   });
-  const moments = turningPoints(game).map(({ step, text }) =>
-    make("li", {}, make("button", { type: "button", onclick: () => seek(step) }, `Step ${grouped(step)}`), text),
+  const items = keySteps(analysed).map(({ step, text }) =>
+    make("li", {}, make("button", { type: "button", onclick: () => seek(step) }, `Step ${formatNumber(step)}`), text),
   );
-  return make("section", "card padded review",
-    make("h2", {}, make("bdi", {}, game.name), make("small", {}, " · where the steps went")),
+  return make(
+    "section",
+    "card padded review",
+    make("h2", {}, make("bdi", {}, analysed.name), make("small", {}, " · where the steps went")),
     make("div", "shares", ...shares),
     make("div", "legend bare", ...keys),
-    make("p", {}, conclusion(game)),
-    make("ul", "moments", ...moments),
+    make("p", {}, conclusion(analysed)),
+    make("ul", "button-list", ...items),
   );
 }
 
-/** @param {Reviewed} game */
-function conclusion({ shown, journey, analysis: { wasted, shortest } }) {
+/** @param {AnalysedGame} analysed */
+function conclusion({ detail, game, analysis: { wasted, shortest } }) {
   const sentences = [
-    shown.fault,
-    shown.all_rooms && journey.won && "He was made to enter every room. The cost is his mean over all hiding places.",
-    !journey.won && shown.cost !== null && `The game was not finished, so it costs ${counted(shown.cost, "step")}.`,
-    shortest.length > 0 && `The treasure lay ${counted(shortest.length - 1, "step")} from the start.`,
+    detail.fault,
+    detail.all_rooms && game.won && "Icarus was made to enter every room. The cost is his mean over all hiding places.",
+    !game.won && detail.cost !== null && `The game was not finished, so it costs ${formatCount(detail.cost, "step")}.`,
+    shortest.length > 0 && `The treasure lay ${formatCount(shortest.length - 1, "step")} from the start.`,
     wasted > 0
-      ? `Shorter ways over rooms that he knew would have saved ${counted(wasted, "step")}.`
-      : journey.length > 0 && "He took the shortest known way to each new room.",
+      ? `Shorter routes over known rooms would have saved ${formatCount(wasted, "step")}.`
+      : game.length > 0 && "Icarus took the shortest known route to each new room.",
   ];
   return sentences.filter(Boolean).join(" ");
 }
 
-/** @param {Reviewed} game */
-function turningPoints({ analysis: { detours, wrongTurns, distances } }) {
+/** @param {AnalysedGame} analysed */
+function keySteps({ analysis: { detours, wrongTurns, distances } }) {
   const turns = costliest(wrongTurns).map(({ from, to, cost }) => {
-    const after = distances[to] === distances[from] ? `took ${counted(cost, "step")} to get as near again` : "never got as near again";
-    return { step: from, text: `Turned away ${counted(distances[from], "step")} from the treasure, and ${after}.` };
+    const after =
+      distances[to] === distances[from]
+        ? `took ${formatCount(cost, "step")} to get as near again`
+        : "never got as near again";
+    return { step: from, text: `Turned away ${formatCount(distances[from], "step")} from the treasure, and ${after}.` };
   });
-  const wastes = costliest(detours).map(({ from, to, cost }) => ({
+  const wastedWalks = costliest(detours).map(({ from, to, cost }) => ({
     step: from,
-    text: `Walked ${counted(to - from, "step")} where ${grouped(to - from - cost)} would have done.`,
+    text: `Walked ${formatCount(to - from, "step")} where ${formatNumber(to - from - cost)} would have done.`,
   }));
-  return [...turns, ...wastes].sort((one, other) => one.step - other.step);
+  return [...turns, ...wastedWalks].sort((one, other) => one.step - other.step);
 }

@@ -1,25 +1,25 @@
-// One moment of a game, on a board.
+// Draws a game on a board, as it is at one step.
 
-import { FLOOR, MOST_VISITS, look } from "./board.js";
-import { legend, reducedMotion } from "./dom.js";
-import { wallsIn } from "./journey.js";
-import { drawIcarus, drawStart, drawTrail, drawTreasure, drawWay } from "./marks.js";
+import { reducedMotion } from "viewer/animation.js";
+import { FLOOR, MOST_VISITS, appearance } from "viewer/board.js";
+import { legend } from "viewer/dom.js";
+import { wallsAt } from "viewer/game.js";
+import { drawIcarus, drawRoute, drawStart, drawTrail, drawTreasure } from "viewer/markers.js";
 
-/** @typedef {import("./journey.js").Journey} Journey */
-/** @typedef {import("./board.js").Frame} Frame */
-/** @typedef {import("./board.js").Point} Point */
+/** @import { Area, Board, Point } from "viewer/board.js" */
+/** @import { Game } from "viewer/game.js" */
 
 /**
  * @typedef {object} View
- * @property {boolean} [fog] Hide what Icarus has not seen, even if the whole maze is at hand.
- * @property {boolean} [zoom] Show only the rooms around him.
+ * @property {boolean} [fog] Hide what Icarus has not seen, even if the whole maze is known.
+ * @property {boolean} [zoom] Show only the rooms around Icarus.
  * @property {boolean} [noTreasure] The game was a walk through all rooms.
- * @property {Point[]} [way] A way to draw under his trail.
+ * @property {Point[]} [route] A route to draw under Icarus's last steps.
  */
 
 const TRAIL_STEPS = 14;
-const SMALLEST_FRAME = { width: 7, height: 5 };
-const ZOOMED_FRAME = { width: 36, height: 24 };
+const SMALLEST_AREA = { width: 7, height: 5 };
+const ZOOMED_AREA = { width: 36, height: 24 };
 
 export const sceneLegend = () =>
   legend({
@@ -31,70 +31,72 @@ export const sceneLegend = () =>
   });
 
 /**
- * @param {import("./board.js").Board} board
- * @param {Journey} journey
- * @param {number} moment A step, or a point between two.
+ * @param {Board} board
+ * @param {Game} game
+ * @param {number} position A step. With a fraction, Icarus is between two rooms.
  * @param {View} view
  */
-export function drawScene(board, journey, moment, { fog = false, zoom = false, noTreasure = false, way = [] } = {}) {
-  journey.seek(moment);
-  const { step, path } = journey;
-  const maze = fog ? undefined : journey.maze;
-  const [here, next] = [path[step], path[step + 1] ?? path[step]];
-  const share = reducedMotion.matches ? 0 : moment % 1;
+export function drawScene(board, game, position, { fog = false, zoom = false, noTreasure = false, route = [] } = {}) {
+  game.seek(position);
+  const { step, path } = game;
+  const maze = fog ? undefined : game.maze;
+  const here = path[step];
+  const next = path[step + 1] ?? path[step];
+  const share = reducedMotion.matches ? 0 : position % 1;
   const icarus = { x: here.x + (next.x - here.x) * share, y: here.y + (next.y - here.y) * share };
 
   /** @type {(x: number, y: number) => number} */
-  const lookOf = (x, y) => {
-    const room = journey.room(x, y);
-    if (room?.visits) return look(FLOOR.walked + Math.min(room.visits, MOST_VISITS) - 1, room.walls ?? 0);
-    const hasDoor = room && room.glimpsed <= step;
-    if (!maze) return look(hasDoor ? FLOOR.doorInFog : FLOOR.fog, 0);
-    return look(hasDoor ? FLOOR.door : FLOOR.plain, 0, wallsIn(maze, x, y));
+  const appearanceOf = (x, y) => {
+    const room = game.room(x, y);
+    if (room?.visits) return appearance(FLOOR.walked + Math.min(room.visits, MOST_VISITS) - 1, room.walls ?? 0);
+    const hasDoor = room && room.doorSeenAt <= step;
+    if (!maze) return appearance(hasDoor ? FLOOR.doorInFog : FLOOR.fog, 0);
+    return appearance(hasDoor ? FLOOR.door : FLOOR.plain, 0, wallsAt(maze, x, y));
   };
-  const whole = wholeFrame(journey);
-  const pen = board.draw(zoom ? around(here, whole) : whole, lookOf, { glide: !journey.maze && step > 0 });
+  const whole = wholeArea(game);
+  const context = board.draw(zoom ? areaAround(here, whole) : whole, appearanceOf, { glide: !game.maze && step > 0 });
 
-  const found = journey.won && step === journey.length;
+  const found = game.won && step === game.length;
   const treasure = found ? here : maze && { x: maze.treasure[0], y: maze.treasure[1] };
-  drawWay(pen, way, "link", Math.max(0.26, 3 / board.cell));
-  drawTrail(pen, [...path.slice(Math.max(0, step - TRAIL_STEPS), step + 1), icarus], board.cell);
-  drawStart(pen, path[0], board.cell);
-  if (treasure && !noTreasure) drawTreasure(pen, treasure, board.cell);
-  if (!found || noTreasure) drawIcarus(pen, icarus, board.cell);
+  drawRoute(context, route, "link", Math.max(0.26, 3 / board.cell));
+  drawTrail(context, [...path.slice(Math.max(0, step - TRAIL_STEPS), step + 1), icarus], board.cell);
+  drawStart(context, path[0], board.cell);
+  if (treasure && !noTreasure) drawTreasure(context, treasure, board.cell);
+  if (!found || noTreasure) drawIcarus(context, icarus, board.cell);
 }
 
 /**
- * The maze or, where its size is unknown, the rooms entered and one more on each side.
- * @param {Journey} journey
- * @returns {Frame}
+ * The area of the whole maze. If its size is unknown: the rooms entered, and one more on each side.
+ * @param {Game} game
+ * @returns {Area}
  */
-export function wholeFrame({ maze, reach }) {
+export function wholeArea({ maze, bounds }) {
   if (maze) return { x: 0, y: 0, width: maze.width, height: maze.height };
-  /** @type {(low: number, high: number, least: number) => number[]} */
-  const span = (low, high, least) => {
-    const half = least >> 1;
-    const first = high - low + 3 >= least ? low - 1 : Math.min(low - 1, Math.max(-half, high + 2 - least));
-    return [first, Math.max(high - low + 3, least)];
+  /** @type {(low: number, high: number, minimum: number) => number[]} */
+  const span = (low, high, minimum) => {
+    const half = minimum >> 1;
+    const first = high - low + 3 >= minimum ? low - 1 : Math.min(low - 1, Math.max(-half, high + 2 - minimum));
+    return [first, Math.max(high - low + 3, minimum)];
   };
-  const [x, width] = span(reach.left, reach.right, SMALLEST_FRAME.width);
-  const [y, height] = span(reach.top, reach.bottom, SMALLEST_FRAME.height);
+  const [x, width] = span(bounds.left, bounds.right, SMALLEST_AREA.width);
+  const [y, height] = span(bounds.top, bounds.bottom, SMALLEST_AREA.height);
   return { x, y, width, height };
 }
 
 /**
- * A part of `whole` that holds `room`. It moves by half its size, not at every step.
+ * A part of `whole` that holds `room`. It moves in jumps of half its size, so that it does not move at every step.
  * @param {Point} room
- * @param {Frame} whole
- * @returns {Frame}
+ * @param {Area} whole
+ * @returns {Area}
  */
-function around(room, whole) {
-  /** @type {(at: number, first: number, all: number, most: number) => number[]} */
-  const span = (at, first, all, most) => {
-    const [size, stride] = [Math.min(all, most), most / 2];
-    return [Math.min(Math.max((Math.round(at / stride) - 1) * stride, first), first + all - size), size];
+function areaAround(room, whole) {
+  /** @type {(at: number, first: number, total: number, maximum: number) => number[]} */
+  const span = (at, first, total, maximum) => {
+    const size = Math.min(total, maximum);
+    const stride = maximum / 2;
+    return [Math.min(Math.max((Math.round(at / stride) - 1) * stride, first), first + total - size), size];
   };
-  const [x, width] = span(room.x, whole.x, whole.width, ZOOMED_FRAME.width);
-  const [y, height] = span(room.y, whole.y, whole.height, ZOOMED_FRAME.height);
+  const [x, width] = span(room.x, whole.x, whole.width, ZOOMED_AREA.width);
+  const [y, height] = span(room.y, whole.y, whole.height, ZOOMED_AREA.height);
   return { x, y, width, height };
 }

@@ -1,95 +1,120 @@
-// Studio: choose a maze, watch it being carved, solve it and take it away.
+// Studio: choose a maze, watch it being carved, solve it and download it.
 
-import { Board } from "./board.js";
-import { Carving } from "./carving.js";
-import { ask, control, counted, freshSeed, grouped, make, notify, onKey, part, query, reducedMotion, remember, request, setting, showFigure, wholeSetting } from "./dom.js";
-import { drawStart, drawTreasure, drawWay } from "./marks.js";
-import { Trace } from "./trace.js";
-import { Transport } from "./transport.js";
+import { reducedMotion } from "viewer/animation.js";
+import { Board } from "viewer/board.js";
+import { Carving } from "viewer/carving.js";
+import { byId, make, showFigure, showNotice, typedById } from "viewer/dom.js";
+import { formatCount, formatNumber } from "viewer/format.js";
+import { onKey } from "viewer/keyboard.js";
+import { drawRoute, drawStart, drawTreasure } from "viewer/markers.js";
+import { Playback } from "viewer/playback.js";
+import { randomSeed } from "viewer/seed.js";
+import { fetchApi, request } from "viewer/server.js";
+import { Trace } from "viewer/trace.js";
+import { queryString, saveInUrl, urlInteger, urlText } from "viewer/url.js";
 
-/** @typedef {{ width: number, height: number, walls: string, solution: string, dead_ends: number }} Built */
+/** @import { StudioMaze, StudioSettings } from "viewer/api.js" */
+/** @import { Style } from "viewer/board.js" */
 
-/** @type {Record<string, import("./board.js").Style>} */
+/** @type {Record<string, Style>} */
 const CELL_STYLES = { small: { largest: 28 }, medium: { cell: 36 }, large: { cell: 52 } };
 const DOWNLOADS = { svg: "SVG", png: "PNG", gif: "GIF", txt: "Text", json: "JSON", mazes: ".mazes" };
 const CARVING_SECONDS = 10;
 const LONGEST_SHARED_TRACE = 2000;
 
-const form = control("choice", HTMLFormElement);
-const [algorithm, cells] = ["algorithm", "cells"].map((id) => control(id, HTMLSelectElement));
-const [seed, graph, solve] = ["seed", "graph", "solve"].map((id) => control(id, HTMLInputElement));
-const fields = [algorithm, ...["width", "height", "braid"].map((id) => control(id, HTMLInputElement)), seed];
+const form = typedById("choice", HTMLFormElement);
+const [algorithm, cells] = ["algorithm", "cells"].map((id) => typedById(id, HTMLSelectElement));
+const [seed, graph, solve] = ["seed", "graph", "solve"].map((id) => typedById(id, HTMLInputElement));
+const fields = [algorithm, ...["width", "height", "braid"].map((id) => typedById(id, HTMLInputElement)), seed];
 
 /** @type {{ choice: Record<string, string>, carving: Carving, solution: Trace, trace: Trace } | null} */
-let work = null;
-let builds = 0;
+let shown = null;
+let latestRequest = 0;
 
-const transport = new Transport(part("transport"), (moment) => {
-  if (!work) return;
-  const { carving, solution, trace } = work;
+const playback = new Playback(byId("playback"), (position) => {
+  if (!shown) return;
+  const { carving, solution, trace } = shown;
   const { width, height } = carving;
-  carving.seek(Math.floor(moment));
-  const pen = board.draw({ x: 0, y: 0, width, height }, carving.lookOf, { graph: graph.checked, ...CELL_STYLES[cells.value] });
-  part("traced").hidden = !isCarved() || trace.moves === "";
+  carving.seek(Math.floor(position));
+  const context = board.draw({ x: 0, y: 0, width, height }, carving.appearanceOf, {
+    graph: graph.checked,
+    ...CELL_STYLES[cells.value],
+  });
+  byId("traced").hidden = !isCarved() || trace.moves === "";
   if (!isCarved()) return;
-  if (solve.checked) drawWay(pen, solution.rooms, "link", Math.max(0.34, 3 / board.cell));
-  drawWay(pen, trace.rooms, "icarus", Math.max(0.22, 2 / board.cell));
-  drawStart(pen, solution.rooms[0], board.cell);
-  drawTreasure(pen, solution.end, board.cell);
+  if (solve.checked) drawRoute(context, solution.rooms, "link", Math.max(0.34, 3 / board.cell));
+  drawRoute(context, trace.rooms, "icarus", Math.max(0.22, 2 / board.cell));
+  drawStart(context, solution.rooms[0], board.cell);
+  drawTreasure(context, solution.end, board.cell);
 });
-const board = new Board(part("stage"), transport.redraw);
+const board = new Board(byId("stage"), playback.redraw);
 
-const isCarved = () => transport.moment === transport.length;
+const isCarved = () => playback.position === playback.length;
 
-/** @param {{ step: number | null, trace: string }} place Without a step, the carving plays from its start. */
+/** @param {{ step: number | null, trace: string }} start Without a step, the carving plays from its start. */
 async function build({ step, trace } = { step: null, trace: "" }) {
   if (!form.reportValidity()) return;
-  const [choice, number] = [Object.fromEntries(fields.map(({ id, value }) => [id, value.trim()])), ++builds];
-  /** @type {[Built, ArrayBuffer]} */
-  const [built, events] = await Promise.all([
-    ask("maze", choice),
-    request(`api/events${query(choice)}`).then((response) => response.arrayBuffer()),
+  const choice = Object.fromEntries(fields.map(({ id, value }) => [id, value.trim()]));
+  const thisRequest = ++latestRequest;
+  /** @type {[StudioMaze, ArrayBuffer]} */
+  const [maze, events] = await Promise.all([
+    fetchApi("maze", choice),
+    request(`api/events${queryString(choice)}`).then((response) => response.arrayBuffer()),
   ]);
-  if (number !== builds) return;
-  const { width, height, dead_ends } = built;
+  if (thisRequest !== latestRequest) return;
+  const { width, height, dead_ends } = maze;
   const carving = new Carving(width, height, events);
-  work = { choice, carving, solution: new Trace(built, built.solution), trace: new Trace(built, trace) };
-  notify("");
-  remember(choice);
-  part("title").replaceChildren(choice.algorithm, make("small", {}, ` · ${width} × ${height}`));
-  part("summary").textContent = `${algorithm.selectedOptions[0].title}.`;
-  showFigure("length", grouped(built.solution.length), "steps");
-  showFigure("dead-ends", grouped(dead_ends), `${Math.round((100 * dead_ends) / (width * height))}%`);
+  shown = { choice, carving, solution: new Trace(maze, maze.solution), trace: new Trace(maze, trace) };
+  showNotice("");
+  saveInUrl(choice);
+  byId("title").replaceChildren(choice.algorithm, make("small", {}, ` · ${width} × ${height}`));
+  byId("summary").textContent = `${algorithm.selectedOptions[0].title}.`;
+  showFigure("length", formatNumber(maze.solution.length), "steps");
+  showFigure("dead-ends", formatNumber(dead_ends), `${Math.round((100 * dead_ends) / (width * height))}%`);
   showOptions();
-  retrace(() => {});
-  transport.speed = wholeSetting("speed") ?? Math.max(8, carving.length / CARVING_SECONDS);
-  transport.load(carving.length, step ?? carving.length);
-  if (step === null && trace === "" && !reducedMotion.matches) transport.play(true);
+  changeTrace(() => {});
+  playback.speed = urlInteger("speed") ?? Math.max(8, carving.length / CARVING_SECONDS);
+  playback.load(carving.length, step ?? carving.length);
+  if (step === null && trace === "" && !reducedMotion.matches) playback.play(true);
 }
 
 function showOptions() {
-  if (!work) return;
-  const { choice } = work;
-  remember({ graph: graph.checked, solve: Number(solve.checked), cells: cells.value });
-  // Where the maze may scroll, a finger must be free to scroll it. Taps still trace.
-  part("stage").classList.toggle("grabs", cells.value === "small");
-  part("downloads").replaceChildren(...Object.entries(DOWNLOADS).map(([format, name]) =>
-    make("a", { className: "button", download: "", href: `api/download${query({ ...choice, format, solve: solve.checked })}` }, name),
-  ));
+  if (!shown) return;
+  const { choice } = shown;
+  saveInUrl({ graph: graph.checked, solve: Number(solve.checked), cells: cells.value });
+  // With larger cells, dragging a finger must scroll the maze. Taps still trace.
+  byId("stage").classList.toggle("no-touch-scroll", cells.value === "small");
+  byId("downloads").replaceChildren(
+    ...Object.entries(DOWNLOADS).map(([format, name]) =>
+      make(
+        "a",
+        {
+          className: "button",
+          download: "",
+          href: `api/download${queryString({ ...choice, format, solve: solve.checked })}`,
+        },
+        name,
+      ),
+    ),
+  );
   const braid = Number(choice.braid) > 0 ? ` --braid ${choice.braid}` : "";
-  part("command").textContent = `maze ${choice.width}x${choice.height} -a ${choice.algorithm} --seed ${choice.seed}${braid}${solve.checked ? " -s" : ""}`;
-  transport.redraw();
+  byId("command").textContent =
+    `maze ${choice.width}x${choice.height} -a ${choice.algorithm} --seed ${choice.seed}${braid}${solve.checked ? " -s" : ""}`;
+  playback.redraw();
 }
 
 /** @param {(trace: Trace) => unknown} change */
-function retrace(change) {
-  if (!work) return;
-  const { trace, solution } = work;
+function changeTrace(change) {
+  if (!shown) return;
+  const { trace, solution } = shown;
   change(trace);
-  const [steps, extra] = [counted(trace.moves.length, "step"), trace.moves.length - solution.moves.length];
-  part("traced").textContent = !trace.arrived ? `Traced ${steps}` : `Solved in ${steps}${extra > 0 ? `, ${extra} more than needed` : ""}`;
-  remember({ trace: trace.moves.length <= LONGEST_SHARED_TRACE && (trace.moves || null) });
-  transport.redraw();
+  const steps = formatCount(trace.moves.length, "step");
+  const extra = trace.moves.length - solution.moves.length;
+  byId("traced").textContent = !trace.arrived
+    ? `Traced ${steps}`
+    : `Solved in ${steps}${extra > 0 ? `, ${extra} more than needed` : ""}`;
+  saveInUrl({ trace: trace.moves.length <= LONGEST_SHARED_TRACE && (trace.moves || null) });
+  playback.redraw();
 }
 
 function listenForTracing() {
@@ -97,39 +122,42 @@ function listenForTracing() {
     if (!isCarved()) return;
     const room = board.roomAt(event);
     board.element.setPointerCapture(event.pointerId);
-    retrace((trace) => trace.cutAt(room) || trace.reachFor(room));
+    changeTrace((trace) => trace.cutAt(room) || trace.extendToward(room));
   };
   board.element.onpointermove = (event) => {
-    if (board.element.hasPointerCapture(event.pointerId)) retrace((trace) => trace.reachFor(board.roomAt(event)));
+    if (board.element.hasPointerCapture(event.pointerId))
+      changeTrace((trace) => trace.extendToward(board.roomAt(event)));
   };
   onKey((key) => {
     const index = ["w", "d", "s", "a"].indexOf(key);
-    return index >= 0 && isCarved() ? () => retrace((trace) => trace.step(index)) : undefined;
+    return index >= 0 && isCarved() ? () => changeTrace((trace) => trace.step(index)) : undefined;
   });
 }
 
 async function openStudio() {
-  /** @type {{ algorithms: string[][], choice: Record<string, string | number>, cells: string, solved: boolean }} */
-  const opening = await ask("studio");
-  algorithm.append(...opening.algorithms.map(([name, title]) => make("option", { title }, name)));
-  for (const field of fields) field.value = setting(field.id) ?? String(opening.choice[field.id]);
-  cells.value = setting("cells") ?? "";
-  cells.value ||= opening.cells;
-  graph.checked = setting("graph") !== null;
-  solve.checked = Boolean(wholeSetting("solve") ?? opening.solved);
-  await build({ step: wholeSetting("step"), trace: setting("trace") ?? "" });
+  /** @type {StudioSettings} */
+  const settings = await fetchApi("studio");
+  algorithm.append(...settings.algorithms.map(([name, title]) => make("option", { title }, name)));
+  /** @type {Record<string, string | number>} */
+  const initial = settings.choice;
+  for (const field of fields) field.value = urlText(field.id) ?? String(initial[field.id]);
+  cells.value = urlText("cells") ?? "";
+  cells.value ||= settings.cells;
+  graph.checked = urlText("graph") !== null;
+  solve.checked = Boolean(urlInteger("solve") ?? settings.solved);
+  await build({ step: urlInteger("step"), trace: urlText("trace") ?? "" });
 }
 
-form.onchange = () => build().catch(notify);
+form.onchange = () => build().catch(showNotice);
 graph.onchange = cells.onchange = showOptions;
 solve.onchange = () => {
-  if (solve.checked) transport.seek(transport.length);
+  if (solve.checked) playback.seek(playback.length);
   showOptions();
 };
-part("another").onclick = () => {
-  seed.value = String(freshSeed());
-  build().catch(notify);
+byId("another").onclick = () => {
+  seed.value = randomSeed();
+  build().catch(showNotice);
 };
-part("scrubber").append(transport.scrubber);
+byId("scrubber").append(playback.slider);
 listenForTracing();
-openStudio().catch(notify);
+openStudio().catch(showNotice);

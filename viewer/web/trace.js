@@ -1,16 +1,16 @@
-// A way from the top-left room, drawn by hand. It never crosses a wall or itself.
+// A route from the top-left room, which the user draws. It never crosses a wall or itself.
 
-import { SIDES } from "./board.js";
-import { wallsIn } from "./journey.js";
+import { SIDES } from "viewer/board.js";
+import { wallsAt } from "viewer/game.js";
 
-/** @typedef {import("./board.js").Point} Point */
+/** @import { Point } from "viewer/board.js" */
 
 export class Trace {
   /** @type {Point[]} */
   rooms = [{ x: 0, y: 0 }];
   moves = "";
-  /** Each room's place in `rooms`, by its index in the maze. */
-  #places = new Map([[0, 0]]);
+  /** From a room's index in the maze to its index in `rooms`. */
+  #indexes = new Map([[0, 0]]);
   #maze;
 
   /**
@@ -31,22 +31,23 @@ export class Trace {
   }
 
   /**
-   * @param {number} index A place in `SIDES`.
+   * @param {number} index An index into `SIDES`.
    * @returns {boolean} Whether that side was open.
    */
   step(index) {
-    const [side, { x, y }] = [SIDES[index], this.end];
-    if (!side || wallsIn(this.#maze, x, y) & side.wall) return false;
+    const side = SIDES[index];
+    const { x, y } = this.end;
+    if (!side || wallsAt(this.#maze, x, y) & side.wall) return false;
     const next = { x: x + side.x, y: y + side.y };
     if (!this.cutAt(next)) {
-      this.#places.set(this.#indexOf(next), this.rooms.push(next) - 1);
+      this.#indexes.set(this.#indexOf(next), this.rooms.push(next) - 1);
       this.moves += side.name[0];
     }
     return true;
   }
 
-  /** @param {Point} target Goes toward it for as long as doors allow, since a quick pointer skips rooms. */
-  reachFor(target) {
+  /** @param {Point} target The route grows toward it as far as doors allow, since a quick pointer skips rooms. */
+  extendToward(target) {
     /** @type {(side: Point, index: number) => boolean} */
     const stepsNearer = (side, index) =>
       side.x * (target.x - this.end.x) + side.y * (target.y - this.end.y) > 0 && this.step(index);
@@ -55,13 +56,13 @@ export class Trace {
 
   /**
    * @param {Point} room
-   * @returns {boolean} Whether it was on the way, which now ends there.
+   * @returns {boolean} Whether the room is on the route. If so, the route now ends there.
    */
   cutAt(room) {
-    const place = room.x >= 0 && room.x < this.#maze.width ? this.#places.get(this.#indexOf(room)) : undefined;
-    if (place === undefined) return false;
-    for (const dropped of this.rooms.splice(place + 1)) this.#places.delete(this.#indexOf(dropped));
-    this.moves = this.moves.slice(0, place);
+    const index = room.x >= 0 && room.x < this.#maze.width ? this.#indexes.get(this.#indexOf(room)) : undefined;
+    if (index === undefined) return false;
+    for (const dropped of this.rooms.splice(index + 1)) this.#indexes.delete(this.#indexOf(dropped));
+    this.moves = this.moves.slice(0, index);
     return true;
   }
 

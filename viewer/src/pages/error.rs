@@ -1,4 +1,4 @@
-//! Why a page gets no data. The answer has the form of Daedalus's own errors.
+//! The errors of the pages' routes. They have the same JSON form as Daedalus's own errors.
 
 use axum::Json;
 use axum::extract::{FromRequestParts, Query};
@@ -12,15 +12,15 @@ use serde::de::DeserializeOwned;
 pub(super) struct PageError(StatusCode, String);
 
 impl PageError {
-    pub(super) fn bad(cause: impl ToString) -> Self {
+    pub(super) fn bad_request(cause: impl ToString) -> Self {
         Self(StatusCode::BAD_REQUEST, cause.to_string())
     }
 
-    pub(super) fn missing(cause: impl ToString) -> Self {
+    pub(super) fn not_found(cause: impl ToString) -> Self {
         Self(StatusCode::NOT_FOUND, cause.to_string())
     }
 
-    pub(super) fn failed(cause: impl ToString) -> Self {
+    pub(super) fn internal(cause: impl ToString) -> Self {
         Self(StatusCode::INTERNAL_SERVER_ERROR, cause.to_string())
     }
 }
@@ -31,13 +31,13 @@ impl IntoResponse for PageError {
     }
 }
 
-/// A request's query, refused with a [`PageError`] if it does not parse.
-pub(super) struct Asked<T>(pub(super) T);
+/// Like axum's `Query`, but a query that does not parse is refused with a [`PageError`].
+pub(super) struct PageQuery<T>(pub(super) T);
 
-impl<T: DeserializeOwned, S: Sync> FromRequestParts<S> for Asked<T> {
+impl<T: DeserializeOwned, S: Sync> FromRequestParts<S> for PageQuery<T> {
     type Rejection = PageError;
 
     async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self, PageError> {
-        Query::try_from_uri(&parts.uri).map(|Query(asked)| Self(asked)).map_err(PageError::bad)
+        Query::try_from_uri(&parts.uri).map(|Query(query)| Self(query)).map_err(PageError::bad_request)
     }
 }

@@ -3,51 +3,59 @@
 //! The pages' files are embedded. The routes under `/api` belong to the pages, and may change with them.
 
 mod assets;
-mod bundle;
+mod blocking;
+pub mod embed;
 mod error;
 mod flavours;
-mod library;
+mod output;
+mod page;
+mod pairing_game;
 mod play;
 mod publish;
 mod record;
+mod recording;
+mod replay;
+mod resources;
 mod standings;
+mod static_data;
 mod studio;
-mod tape;
 mod tournament;
+#[cfg(test)]
+mod typescript;
 mod watch;
-mod work;
 
 use axum::Router;
 use labyrinth_arena::tournament::Results;
 use labyrinth_daedalus::server::Daedalus;
 
-pub use publish::{PublishError, publish};
+pub use output::PublishError;
+pub use publish::publish;
 pub use record::{RecordFile, RecordFileError};
 pub use studio::{Cells, Studio, TooLarge};
 pub use watch::Visibility;
 
 #[allow(deprecated)]
 pub use crate::deprecated::Sight;
-use assets::Page;
+use page::Page;
 
 /// Watch and Play, for [`Daedalus::serve`].
-pub fn game(daedalus: &Daedalus, sight: Visibility) -> Router {
-    let data = watch::routes(daedalus.clone(), sight).merge(play::routes(daedalus.clone(), sight));
-    assets::site(&[Page::WATCH, Page::PLAY], data)
+pub fn game(daedalus: &Daedalus, visibility: Visibility) -> Router {
+    let api = watch::routes(daedalus.clone(), visibility).merge(play::routes(daedalus.clone(), visibility));
+    page::site(&[Page::WATCH, Page::PLAY], api)
 }
 
 /// Replay, of the games in a record.
 pub fn record(record: RecordFile) -> Router {
-    assets::site(&[Page::REPLAY], library::routes(record))
+    page::site(&[Page::REPLAY], replay::routes(record))
 }
 
 /// The Studio.
 pub fn studio(studio: Studio) -> Router {
-    assets::site(&[Page::STUDIO], studio::routes(studio))
+    page::site(&[Page::STUDIO], studio::routes(studio))
 }
 
 /// The Leaderboard and Replay of a tournament, which may still be running.
 pub fn tournament(results: Results, title: &str) -> Router {
-    let contest = tournament::Contest { title: title.to_owned(), results };
-    assets::site(&Page::TOURNAMENT, tournament::routes(contest))
+    let source = tournament::TournamentSource { title: title.to_owned(), results };
+    page::site(&Page::TOURNAMENT, tournament::routes(source))
 }

@@ -1,4 +1,4 @@
-//! What Play needs beside the protocol: the kinds of maze, and the look back at a finished game.
+//! The routes that Play needs besides the protocol: the kinds of maze, and the results of a finished game.
 
 use axum::extract::State;
 use axum::routing::get;
@@ -8,68 +8,74 @@ use labyrinth_daedalus::server::Daedalus;
 use labyrinth_icarus::Flavour;
 use serde::{Deserialize, Serialize};
 
-use super::error::{Asked, PageError};
-use super::tape::Tape;
-use super::{Visibility, flavours, work};
+use super::error::{PageError, PageQuery};
+use super::recording::Recording;
+use super::{Visibility, blocking, flavours};
 
 #[derive(Serialize)]
-struct Kind {
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub(super) struct MazeKindInfo {
     name: &'static str,
     summary: &'static str,
 }
 
 #[derive(Deserialize)]
-struct Wanted {
-    /// The session's secret, so only its player can ask.
+struct ComparisonQuery {
+    /// The session's secret id, so that only its player can ask.
     id: String,
     game: u64,
 }
 
-#[derive(Serialize)]
-struct Played {
-    name: &'static str,
-    tape: Tape,
-}
-
-/// Empty where Daedalus keeps the maze secret.
+/// A finished game, and each flavour's game in the same maze. Empty if Daedalus keeps the maze secret.
 #[derive(Default, Serialize)]
-struct Debrief {
-    tape: Option<Tape>,
-    flavours: Vec<Played>,
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub(super) struct GameComparison {
+    #[serde(rename = "tape")]
+    recording: Option<Recording>,
+    flavours: Vec<FlavourGame>,
 }
 
-pub(super) fn routes(daedalus: Daedalus, sight: Visibility) -> Router {
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+struct FlavourGame {
+    name: &'static str,
+    #[serde(rename = "tape")]
+    recording: Recording,
+}
+
+pub(super) fn routes(daedalus: Daedalus, visibility: Visibility) -> Router {
     Router::new()
-        .route("/api/kinds", get(kinds))
-        .route("/api/debrief", get(debrief))
-        .with_state((daedalus, sight))
+        .route("/api/kinds", get(maze_kinds))
+        .route("/api/debrief", get(comparison))
+        .with_state((daedalus, visibility))
 }
 
-async fn kinds() -> Json<Vec<Kind>> {
-    Json(MazeKind::all().map(|kind| Kind { name: kind.name(), summary: kind.summary() }).collect())
+async fn maze_kinds() -> Json<Vec<MazeKindInfo>> {
+    Json(MazeKind::all().map(|kind| MazeKindInfo { name: kind.name(), summary: kind.summary() }).collect())
 }
 
-async fn debrief(
-    State((daedalus, sight)): State<(Daedalus, Visibility)>,
-    Asked(wanted): Asked<Wanted>,
-) -> Result<Json<Debrief>, PageError> {
-    // Inside the job, so that a request that waits for its turn holds no copy of a game.
-    work::aside(move || {
+async fn comparison(
+    State((daedalus, visibility)): State<(Daedalus, Visibility)>,
+    PageQuery(query): PageQuery<ComparisonQuery>,
+) -> Result<Json<GameComparison>, PageError> {
+    // The game is looked up inside the job, so that a waiting request holds no copy of it.
+    blocking::run(move || {
         let session = daedalus
-            .session_with_id(&wanted.id)
-            .ok_or_else(|| PageError::missing("No such session: it has ended or expired"))?;
+            .session_with_id(&query.id)
+            .ok_or_else(|| PageError::not_found("No such session: it has ended or expired"))?;
         let game = daedalus
-            .recent_game(session.number, wanted.game)
+            .recent_game(session.number, query.game)
             .filter(|game| game.state().outcome().is_some())
-            .ok_or_else(|| PageError::missing("Only a game that has just ended can be shown"))?;
-        if sight != Visibility::Whole && !session.own_mazes {
-            return Ok(Json(Debrief::default()));
+            .ok_or_else(|| PageError::not_found("Only a game that has just ended can be shown"))?;
+        if visibility != Visibility::Whole && !session.own_mazes {
+            return Ok(Json(GameComparison::default()));
         }
-        let played = |flavour: Flavour| Played {
+        let play = |flavour: Flavour| FlavourGame {
             name: flavour.name(),
-            tape: Tape::whole(&flavours::play(flavour, &game)),
+            recording: Recording::with_maze(&flavours::play(flavour, &game)),
         };
-        Ok(Json(Debrief { tape: Some(Tape::whole(&game)), flavours: Flavour::all().map(played).collect() }))
+        let flavours = Flavour::all().map(play).collect();
+        Ok(Json(GameComparison { recording: Some(Recording::with_maze(&game)), flavours }))
     })
     .await
 }

@@ -1,53 +1,27 @@
-//! A tournament as a static site. `published.js` reads the files that are written here.
+//! A tournament as a static site.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
-use std::{fs, io};
+use std::path::Path;
 
-use labyrinth_arena::tournament::{Report, Results, TournamentError};
+use labyrinth_arena::tournament::{Report, Results};
 use serde::Serialize;
 
-use super::assets::{self, Page};
-use super::library::{Row, Shown};
+use super::output::{self, Output, PublishError};
+use super::page::Page;
+use super::pairing_game::{self, PairingGame};
+use super::replay::GameDetail;
 use super::standings::Standings;
-use super::tournament::{Round, catalogue};
+use super::static_data::{self, GameIndex};
+use super::tournament::{PairingLogs, catalogue};
 
-/// A file of games is closed once it holds this many moves and rooms.
-const FILE_WEIGHT: usize = 100_000;
-const DATA: &str = "data";
-/// Where the data grows, so that an earlier site stays whole until the new one is.
-const STAGING: &str = "data.partial";
-/// Tells a site of ours from other people's files.
-const MARK: &str = "data/standings.js";
+/// A chunk of games is closed once it has about this many bytes.
+const CHUNK_BYTES: usize = 100_000;
 
-/// Why no site was written.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum PublishError {
-    /// The results can't be read.
-    #[error(transparent)]
-    Results(#[from] TournamentError),
-    /// A file that is not of an earlier site would be replaced.
-    #[error("{path} exists, and is no part of an earlier site: choose another folder", path = .0.display())]
-    Occupied(PathBuf),
-    /// A file can't be written.
-    #[error("can't write {path}: {1}", path = .0.display())]
-    Write(PathBuf, io::Error),
-}
-
-/// The list of one pairing's games, and those that are not written yet.
-#[derive(Default, Serialize)]
-struct Index {
-    rows: Vec<Row>,
-    firsts: Vec<u64>,
-    #[serde(skip)]
-    waiting: BTreeMap<u64, Shown>,
-    #[serde(skip)]
-    weight: usize,
-}
-
-/// Writes the Leaderboard and every game's Replay into `folder`, in place of any earlier such site.
-/// It opens from any static host, and from the folder itself. `progress` is called after each game.
+/// Writes the Leaderboard and every game's Replay into `folder`. The site opens from any static host, and
+/// from the folder itself. `progress` is called after each game.
+///
+/// The files of an earlier such site are replaced, and all other files stay. If writing fails, or the
+/// future is dropped, the folder stays as it was.
 pub async fn publish(
     results: &Results,
     title: &str,
@@ -55,85 +29,102 @@ pub async fn publish(
     mut progress: impl FnMut(),
 ) -> Result<(), PublishError> {
     let report = results.report().await?;
-    let files = assets::standalone(&Page::TOURNAMENT);
-    let names = files.iter().map(|(name, _)| name.as_str()).chain([DATA]);
-    if !folder.join(MARK).exists()
-        && let Some(taken) = names.map(|name| folder.join(name)).find(|path| path.exists())
-    {
-        return Err(PublishError::Occupied(taken));
+    let mut output = Output::new(folder, is_site_file)?;
+    for page in Page::TOURNAMENT {
+        output.write(&page.file(&Page::TOURNAMENT), &page.static_html(&Page::TOURNAMENT))?;
+    }
+    write_data(&mut output, static_data::STANDINGS, &Standings::new(title, &report))?;
+    write_data(&mut output, static_data::CATALOGUE, &catalogue(title, &report))?;
+    for daedalus in &report.daedalus {
+        write_pairings(results, &report, &daedalus.name, &mut output, &mut progress).await?;
     }
 
-    let (staging, data) = (folder.join(STAGING), folder.join(DATA));
-    remove(&staging)?;
-    write_data(&staging, "standings", &Standings::new(title, &report))?;
-    write_data(&staging, "runs", &catalogue(title, &report))?;
-    for daedalus in &report.daedalus {
-        write_pairings(results, &report, &daedalus.name, &staging, &mut progress).await?;
-    }
-    remove(&data)?;
-    fs::rename(&staging, &data).map_err(|error| PublishError::Write(data, error))?;
-    files.iter().try_for_each(|(name, content)| write(&folder.join(name), content))
+    let mut subfolders = output::list(folder, "data");
+    subfolders.push("assets".to_owned());
+    output.finish(&subfolders)
 }
 
-/// All pairings of one Daedalus are written together, since a game lists the others in its maze.
+fn is_site_file(name: &str, head: &str) -> bool {
+    match name {
+        "index.html" => head.contains("<title>Leaderboard · Labyrinth</title>"),
+        "replay.html" => head.contains("<title>Replay · Labyrinth</title>"),
+        // Sites of earlier releases have these four files.
+        "assets/leaderboard.js" | "assets/replay.js" => {
+            head.starts_with("\"use strict\";\nconst modules = {};")
+        }
+        "assets/style.css" => head.starts_with("/* Meaning rests on blue against orange"),
+        "assets/icon.svg" => head.contains(r##"<rect width="32" height="32" rx="7" fill="#263450"/>"##),
+        _ => {
+            let data_name = name.strip_prefix("data/").and_then(|file| file.strip_suffix(".js"));
+            data_name.is_some_and(static_data::is_name) && head.starts_with(static_data::FILE_PREFIX)
+        }
+    }
+}
+
+/// All pairings of one Daedalus are written together, since a game lists the others in the same maze.
 async fn write_pairings(
     results: &Results,
     report: &Report,
     daedalus: &str,
-    folder: &Path,
+    output: &mut Output,
     progress: &mut impl FnMut(),
 ) -> Result<(), PublishError> {
-    let pairings =
+    let finished =
         report.pairings.iter().filter(|pairing| pairing.daedalus == daedalus && pairing.method.is_some());
-    let mut indexes: Vec<_> = pairings.map(|pairing| (pairing.id, Index::default())).collect();
+    let mut writers: BTreeMap<_, _> = finished.map(|pairing| (pairing.id, GamesWriter::default())).collect();
     for number in 1.. {
-        let round = Round::read(results, report, daedalus, number).await?;
-        if round.is_empty() {
+        let games = pairing_game::with_number(results, report, daedalus, number).await?;
+        if games.is_empty() {
             break;
         }
-        for (run, index) in &mut indexes {
-            let Some((row, shown)) = round.row(*run).zip(round.shown(*run)) else { continue };
-            index.weight += shown.tape.weight();
-            index.rows.push(row);
-            index.waiting.insert(number, shown);
-            if index.weight >= FILE_WEIGHT {
-                index.write_waiting(folder, *run)?;
-            }
+        for game in &games {
+            writers.entry(game.pairing).or_default().add(game, &games, output)?;
             progress();
         }
     }
-    for (run, mut index) in indexes {
-        index.write_waiting(folder, run)?;
-        write_data(folder, &format!("{run}/index"), &index)?;
-        write_data(folder, &format!("{run}/logs"), &results.logs(run).await?)?;
+    for (pairing, mut writer) in writers {
+        writer.write_chunk(pairing, output)?;
+        write_data(output, &static_data::index_name(pairing), &writer.index)?;
+        let logs = results.logs(pairing).await?.map(PairingLogs::from);
+        write_data(output, &static_data::logs_name(pairing), &logs)?;
     }
     Ok(())
 }
 
-impl Index {
-    fn write_waiting(&mut self, folder: &Path, run: i64) -> Result<(), PublishError> {
-        let Some(&first) = self.waiting.keys().next() else { return Ok(()) };
-        self.firsts.push(first);
-        self.weight = 0;
-        write_data(folder, &format!("{run}/{first}"), &std::mem::take(&mut self.waiting))
+/// Collects the games of one pairing, and writes them in chunks.
+#[derive(Default)]
+struct GamesWriter {
+    index: GameIndex,
+    /// The games that are not written yet, by number.
+    chunk: BTreeMap<u64, GameDetail>,
+    chunk_bytes: usize,
+}
+
+impl GamesWriter {
+    fn add(
+        &mut self,
+        game: &PairingGame,
+        others: &[PairingGame],
+        output: &mut Output,
+    ) -> Result<(), PublishError> {
+        let detail = game.detail(others);
+        self.chunk_bytes += detail.recording.approximate_bytes();
+        self.chunk.insert(game.number(), detail);
+        self.index.rows.push(game.row());
+        if self.chunk_bytes >= CHUNK_BYTES {
+            self.write_chunk(game.pairing, output)?;
+        }
+        Ok(())
+    }
+
+    fn write_chunk(&mut self, pairing: i64, output: &mut Output) -> Result<(), PublishError> {
+        let Some(&first_game) = self.chunk.keys().next() else { return Ok(()) };
+        self.index.chunk_starts.push(first_game);
+        self.chunk_bytes = 0;
+        write_data(output, &static_data::chunk_name(pairing, first_game), &std::mem::take(&mut self.chunk))
     }
 }
 
-fn write_data(folder: &Path, name: &str, data: &impl Serialize) -> Result<(), PublishError> {
-    let json = serde_json::to_string(data).expect("every key is a string or a number");
-    write(&folder.join(format!("{name}.js")), &format!("document.currentScript.data = {json};\n"))
-}
-
-fn write(path: &Path, content: &str) -> Result<(), PublishError> {
-    path.parent()
-        .map_or(Ok(()), fs::create_dir_all)
-        .and_then(|()| fs::write(path, content))
-        .map_err(|error| PublishError::Write(path.to_owned(), error))
-}
-
-fn remove(folder: &Path) -> Result<(), PublishError> {
-    if !folder.exists() {
-        return Ok(());
-    }
-    fs::remove_dir_all(folder).map_err(|error| PublishError::Write(folder.to_owned(), error))
+fn write_data(output: &mut Output, name: &str, data: &impl Serialize) -> Result<(), PublishError> {
+    output.write(&format!("data/{name}.js"), &static_data::file_content(data))
 }

@@ -13,14 +13,17 @@ use labyrinth_icarus::Flavour;
 use labyrinth_protocol::Tally;
 
 use super::error::PageError;
-use super::library::{Catalogue, Library, Order, PAGE_ROWS, Row, Run, Shown, WantedGame, WantedRows};
-use super::tape::Tape;
-use super::{flavours, work};
+use super::recording::Recording;
+use super::replay::{
+    Catalogue, GameDetail, GameQuery, GameRow, GameSet, Order, PAGE_ROWS, ReplaySource, RowsQuery,
+};
+use super::{blocking, flavours};
 
-/// The longest game, with room to spare for its maze.
+/// Enough for the longest game in the largest maze.
 const MAX_LINE_BYTES: u64 = GameSettings::MAX_STEP_LIMIT as u64 + 100_000;
 const MAX_WARNINGS: usize = 5;
-const MAX_TWINS: usize = 100;
+const MAX_SAME_MAZE_GAMES: usize = 100;
+const UTF16_ADVICE: &str = "it is UTF-16 text, as Windows PowerShell writes with `>`: save the file as UTF-8";
 
 /// The games that a `--record` file held when it was opened.
 #[derive(Debug)]
@@ -43,11 +46,13 @@ pub struct RecordFileError {
 struct Player {
     name: String,
     tally: Tally,
-    games: Vec<Entry>,
+    games: Vec<IndexEntry>,
 }
 
+/// One game of the file.
 #[derive(Debug)]
-struct Entry {
+struct IndexEntry {
+    /// Where its line begins.
     offset: u64,
     maze_hash: u64,
     cost: u32,
@@ -55,7 +60,7 @@ struct Entry {
 }
 
 impl RecordFile {
-    /// Reads the file once through. A line that is no game is passed over, with a warning.
+    /// Reads the whole file once. A line that is not a game is skipped, with a warning.
     pub fn open(path: &Path) -> Result<Self, RecordFileError> {
         let failure = |cause| RecordFileError { path: path.to_owned(), cause };
         let mut record = Self {
@@ -74,7 +79,7 @@ impl RecordFile {
         Ok(record)
     }
 
-    /// What was passed over, such as a line that a killed server left cut off.
+    /// The lines that were skipped, such as one that was cut off when a server was killed.
     pub fn warnings(&self) -> &[String] {
         &self.warnings
     }
@@ -85,19 +90,21 @@ impl RecordFile {
         }
         let mut reader = BufReader::with_capacity(1 << 16, File::open(&self.path)?);
         let (mut line, mut offset, mut skipped) = (Vec::new(), 0, 0);
-        let mut places = HashMap::new();
+        let mut player_indexes = HashMap::new();
         for number in 1_u64.. {
             let length = match read_line(&mut reader, &mut line)? {
                 0 => break,
                 length => length as u64,
             };
             match parse(&line) {
-                Ok(record) => self.add(record, offset, &mut places),
+                Ok(record) => self.add(record, offset, &mut player_indexes),
                 Err(_) if line.trim_ascii().is_empty() => {}
+                Err(_) if number == 1 && has_utf16_mark(&line) => return Err(io::Error::other(UTF16_ADVICE)),
                 Err(error) => {
                     skipped += 1;
                     if skipped <= MAX_WARNINGS {
-                        self.warnings.push(format!("line {number} is left out: {}", cause(&line, &error)));
+                        self.warnings
+                            .push(format!("line {number} is left out: {}", why_skipped(&line, &error)));
                     }
                 }
             }
@@ -109,73 +116,76 @@ impl RecordFile {
         Ok(())
     }
 
-    fn add(&mut self, record: Record, offset: u64, places: &mut HashMap<String, usize>) {
-        let place = *places.entry(record.player).or_insert_with_key(|name| {
+    fn add(&mut self, record: Record, offset: u64, player_indexes: &mut HashMap<String, usize>) {
+        let index = *player_indexes.entry(record.player).or_insert_with_key(|name| {
             self.players.push(Player { name: name.clone(), tally: Tally::default(), games: Vec::new() });
             self.players.len() - 1
         });
         let solved = record.outcome == Outcome::Victory;
         let cost = if solved { record.moves.len() as u32 } else { record.max_steps };
-        let player = &mut self.players[place];
+        let player = &mut self.players[index];
         player.tally += if solved { Tally::won(cost) } else { Tally::lost(cost) };
-        player.games.push(Entry { offset, maze_hash: self.hasher.hash_one(&record.maze), cost, solved });
+        player.games.push(IndexEntry { offset, maze_hash: self.hasher.hash_one(&record.maze), cost, solved });
     }
 
-    fn player(&self, run: i64) -> Result<&Player, PageError> {
-        nth(&self.players, run).ok_or_else(|| PageError::missing(format!("The record has no player {run}")))
+    fn player(&self, id: i64) -> Result<&Player, PageError> {
+        nth(&self.players, id).ok_or_else(|| PageError::not_found(format!("The record has no player {id}")))
     }
 
-    fn read(&self, entry: &Entry) -> Result<Game, PageError> {
+    fn read(&self, entry: &IndexEntry) -> Result<Game, PageError> {
         let mut line = Vec::new();
         File::open(&self.path)
             .and_then(|mut file| {
                 file.seek(SeekFrom::Start(entry.offset))?;
                 read_line(&mut BufReader::new(file), &mut line)
             })
-            .map_err(|error| PageError::failed(format!("The record can't be read any more: {error}")))?;
+            .map_err(|error| PageError::internal(format!("The record can't be read any more: {error}")))?;
         let record = parse(&line)
             .ok()
             .filter(|record| self.hasher.hash_one(&record.maze) == entry.maze_hash)
-            .ok_or_else(|| PageError::failed("The record has changed since it was opened: open it again"))?;
-        record.replay().map_err(|error| PageError::failed(format!("This game's line is {error}")))
+            .ok_or_else(|| {
+                PageError::internal("The record has changed since it was opened: open it again")
+            })?;
+        record.replay().map_err(|error| PageError::internal(format!("This game's line is {error}")))
     }
 
-    /// Each player's first other game in the maze of `entry`.
-    fn twins(&self, entry: &Entry) -> Vec<(i64, u64)> {
-        let is_twin = |other: &Entry| other.maze_hash == entry.maze_hash && other.offset != entry.offset;
+    /// For each player, the first other game in the maze of `entry`.
+    fn games_in_same_maze(&self, entry: &IndexEntry) -> Vec<(i64, u64)> {
+        let has_same_maze =
+            |other: &IndexEntry| other.maze_hash == entry.maze_hash && other.offset != entry.offset;
         (1..)
             .zip(&self.players)
-            .filter_map(|(run, player)| Some((run, player.games.iter().position(is_twin)? as u64 + 1)))
-            .take(MAX_TWINS)
+            .filter_map(|(id, player)| Some((id, player.games.iter().position(has_same_maze)? as u64 + 1)))
+            .take(MAX_SAME_MAZE_GAMES)
             .collect()
     }
 }
 
-impl Library for RecordFile {
+impl ReplaySource for RecordFile {
     async fn catalogue(&self) -> Result<Catalogue, PageError> {
-        let runs = (1..).zip(&self.players).map(|(id, player)| {
+        let game_sets = (1..).zip(&self.players).map(|(id, player)| {
             let score = player.tally.score();
             let player = player.name.clone();
-            Run { id, player, daedalus: None, games: score.games, mean: score.mean, ci95: score.ci95 }
+            GameSet { id, player, daedalus: None, games: score.games, mean: score.mean, ci95: score.ci95 }
         });
         Ok(Catalogue {
             title: self.path.file_name().unwrap_or_default().display().to_string(),
             warnings: self.warnings.clone(),
-            runs: runs.collect(),
+            game_sets: game_sets.collect(),
             flavours: Flavour::all().map(Flavour::name).collect(),
         })
     }
 
-    async fn rows(self: Arc<Self>, wanted: WantedRows) -> Result<Vec<Row>, PageError> {
-        work::aside(move || {
-            let mut games: Vec<_> = (1..).zip(&self.player(wanted.run)?.games).collect();
-            match wanted.order {
+    async fn rows(self: Arc<Self>, query: RowsQuery) -> Result<Vec<GameRow>, PageError> {
+        blocking::run(move || {
+            let mut games: Vec<_> = (1..).zip(&self.player(query.set)?.games).collect();
+            match query.order {
                 Order::Worst => games.sort_by_key(|(_, entry)| Reverse(entry.cost)),
                 Order::Best => games.sort_by_key(|(_, entry)| entry.cost),
                 Order::Number => {}
             }
-            let page = games.chunks(PAGE_ROWS).nth(wanted.page as usize).unwrap_or_default();
-            let row = |&(game, entry): &(u64, &Entry)| Row {
+            let page = games.chunks(PAGE_ROWS).nth(query.page as usize).unwrap_or_default();
+            let row = |&(game, entry): &(u64, &IndexEntry)| GameRow {
                 game,
                 cost: Some(entry.cost.into()),
                 solved: entry.solved,
@@ -185,49 +195,54 @@ impl Library for RecordFile {
         .await
     }
 
-    async fn game(self: Arc<Self>, wanted: WantedGame) -> Result<Shown, PageError> {
-        work::aside(move || {
-            let entry = nth(&self.player(wanted.run)?.games, wanted.game)
-                .ok_or_else(|| PageError::missing(format!("This player has no game {}", wanted.game)))?;
+    async fn game(self: Arc<Self>, query: GameQuery) -> Result<GameDetail, PageError> {
+        blocking::run(move || {
+            let entry = nth(&self.player(query.set)?.games, query.game)
+                .ok_or_else(|| PageError::not_found(format!("This player has no game {}", query.game)))?;
             let mut game = self.read(entry)?;
-            if let Some(name) = wanted.flavour {
-                game = flavours::play(name.parse().map_err(PageError::bad)?, &game);
+            if let Some(name) = query.flavour {
+                game = flavours::play(name.parse().map_err(PageError::bad_request)?, &game);
             }
             let cost = Some(game.state().cost().into());
-            Ok(Shown {
-                tape: Tape::whole(&game),
+            Ok(GameDetail {
+                recording: Recording::with_maze(&game),
                 cost,
                 all_rooms: false,
                 fault: None,
-                twins: self.twins(entry),
+                same_maze: self.games_in_same_maze(entry),
             })
         })
         .await
     }
 }
 
-/// Counted from 1.
+/// The item with this number, counted from 1.
 fn nth<T>(items: &[T], number: impl TryInto<usize>) -> Option<&T> {
     items.get(number.try_into().ok()?.checked_sub(1)?)
 }
 
-/// Keeps no more of a line than a game can need. Returns its whole length.
+/// Reads one line, but keeps at most `MAX_LINE_BYTES` of it. Returns the length of the whole line.
 fn read_line(reader: &mut impl BufRead, line: &mut Vec<u8>) -> io::Result<usize> {
     line.clear();
     let kept = reader.take(MAX_LINE_BYTES).read_until(b'\n', line)?;
-    Ok(kept
-        + if kept as u64 == MAX_LINE_BYTES && !line.ends_with(b"\n") {
-            reader.skip_until(b'\n')?
-        } else {
-            0
-        })
+    let is_too_long = kept as u64 == MAX_LINE_BYTES && !line.ends_with(b"\n");
+    let skipped = if is_too_long { reader.skip_until(b'\n')? } else { 0 };
+    Ok(kept + skipped)
 }
 
 fn parse(line: &[u8]) -> Result<Record, RecordError> {
     String::from_utf8_lossy(line).trim_start_matches('\u{feff}').parse()
 }
 
-fn cause(line: &[u8], error: &RecordError) -> String {
+fn has_utf16_mark(line: &[u8]) -> bool {
+    line.starts_with(b"\xff\xfe") || line.starts_with(b"\xfe\xff")
+}
+
+fn why_skipped(line: &[u8], error: &RecordError) -> String {
+    // This is how `{"` looks in UTF-16 of either byte order. Lines that were appended have no mark.
+    if line.windows(3).any(|bytes| bytes == b"{\0\"") {
+        return UTF16_ADVICE.to_owned();
+    }
     let json = serde_json::from_slice::<serde::de::IgnoredAny>(line.trim_ascii());
     if json.is_err_and(|error| error.is_eof()) { "it is cut off".to_owned() } else { error.to_string() }
 }

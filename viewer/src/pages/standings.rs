@@ -5,6 +5,7 @@ use labyrinth_arena::{Fault, Method};
 use serde::Serialize;
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub(super) struct Standings {
     title: String,
     complete: bool,
@@ -15,6 +16,7 @@ pub(super) struct Standings {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 struct Entry {
     name: String,
     rank: Option<u64>,
@@ -23,33 +25,36 @@ struct Entry {
     games: u64,
     unsolved: u64,
     faults: Vec<&'static str>,
-    audit: Option<Verdict>,
+    audit: Option<AuditVerdict>,
 }
 
 #[derive(Serialize)]
-struct Verdict {
+#[cfg_attr(test, derive(ts_rs::TS))]
+struct AuditVerdict {
     label: &'static str,
     is_finding: bool,
     details: Vec<String>,
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 struct Pairing {
     id: i64,
     icarus: String,
     daedalus: String,
-    /// `None` until it is finished.
+    /// How it was scored, as a sentence. Absent until it is finished.
     method: Option<&'static str>,
     mean: Option<f64>,
     ci95: Option<f64>,
     games: u64,
     solved: u64,
     void: u64,
-    faults: Vec<Blame>,
+    faults: Vec<SideFault>,
 }
 
 #[derive(Serialize)]
-struct Blame {
+#[cfg_attr(test, derive(ts_rs::TS))]
+struct SideFault {
     side: &'static str,
     label: &'static str,
     text: String,
@@ -72,12 +77,12 @@ impl From<&Standing> for Entry {
     fn from(standing: &Standing) -> Self {
         let &Standing { rank, mean, ci95, games, unsolved, .. } = standing;
         let faults = standing.faults.iter().map(|kind| kind.label()).collect();
-        let audit = standing.audit.as_ref().map(Verdict::from);
+        let audit = standing.audit.as_ref().map(AuditVerdict::from);
         Self { name: standing.name.clone(), rank, mean, ci95, games, unsolved, faults, audit }
     }
 }
 
-impl From<&AuditReport> for Verdict {
+impl From<&AuditReport> for AuditVerdict {
     fn from(report: &AuditReport) -> Self {
         let (is_finding, details) = match &report.details {
             None => (false, vec!["The server failed before there was any evidence.".to_owned()]),
@@ -103,10 +108,11 @@ impl From<&AuditReport> for Verdict {
 impl From<&PairingReport> for Pairing {
     fn from(pairing: &PairingReport) -> Self {
         let &PairingReport { id, mean, ci95, games, solved, void, .. } = pairing;
-        let blame =
-            |side| move |fault: &Fault| Blame { side, label: fault.kind.label(), text: fault.to_string() };
-        let faults = (pairing.icarus_faults.iter().map(blame("icarus")))
-            .chain(pairing.daedalus_faults.iter().map(blame("daedalus")))
+        let of_side = |side| {
+            move |fault: &Fault| SideFault { side, label: fault.kind.label(), text: fault.to_string() }
+        };
+        let faults = (pairing.icarus_faults.iter().map(of_side("icarus")))
+            .chain(pairing.daedalus_faults.iter().map(of_side("daedalus")))
             .collect();
         let method = pairing.method.map(|method| match method {
             Method::Games => "Scored by real games.",

@@ -1,4 +1,4 @@
-//! What spectators may know of a live server. Browsers poll, so nothing is kept or queued for them.
+//! The routes of Watch. Browsers poll them, so the server keeps and queues nothing for a spectator.
 
 use std::sync::LazyLock;
 use std::time::UNIX_EPOCH;
@@ -7,23 +7,24 @@ use axum::extract::State;
 use axum::routing::get;
 use axum::{Json, Router};
 use labyrinth_daedalus::server::{Daedalus, SessionSummary};
-use labyrinth_protocol::Score;
+use labyrinth_protocol::Tally;
 use serde::{Deserialize, Serialize};
 
-use super::error::Asked;
-use super::tape::Tape;
+use super::error::PageQuery;
+use super::recording::Recording;
 
-const MAX_LISTED: usize = 200;
-const MAX_MOVES: usize = 20_000;
+const MAX_LISTED_SESSIONS: usize = 200;
+const MAX_MOVES_PER_UPDATE: usize = 20_000;
 
-/// Tells a page that stays open that another server has taken the port, with other games under the same numbers.
-static RUN: LazyLock<u128> = LazyLock::new(|| UNIX_EPOCH.elapsed().unwrap_or_default().as_millis());
+/// A time, so that each run of a server has another id.
+static SERVER_ID: LazyLock<u128> = LazyLock::new(|| UNIX_EPOCH.elapsed().unwrap_or_default().as_millis());
 
 /// How much of Daedalus's mazes the pages show.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Visibility {
-    /// Only what Icarus has seen, even after a game: the next has the same size, and a file's games repeat.
+    /// Only what Icarus has seen. This holds after a game too: the next maze has the same size, and the
+    /// games of a maze file repeat.
     #[default]
     Seen,
     /// The whole maze and the treasure, from the first step on.
@@ -31,75 +32,102 @@ pub enum Visibility {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+struct Score {
+    games: u64,
+    solved: u64,
+    mean: Option<f64>,
+    ci95: Option<f64>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 struct Session {
     number: u64,
     name: String,
     practice: bool,
+    /// The number of its latest game, or 0 before the first.
     game: u64,
     score: Score,
 }
 
 #[derive(Serialize)]
-struct Lobby {
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub(super) struct SessionList {
+    /// How many sessions are open. The list may be shorter.
     open: usize,
     totals: Score,
     sessions: Vec<Session>,
 }
 
 #[derive(Deserialize)]
-struct Wanted {
+struct UpdateQuery {
     session: u64,
-    /// Without it, the latest.
+    /// Without it, the latest game is sent.
     game: Option<u64>,
-    /// The steps of that game that the page has.
+    /// How many steps of that game the page already has.
     #[serde(default)]
     from: usize,
 }
 
-/// Without a session once it has ended, and without a tape until the game has begun.
+/// The steps of a game that the page does not have yet.
 #[derive(Default, Serialize)]
-struct Glimpse {
-    run: u128,
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub(super) struct GameUpdate {
+    /// Changes when another server takes the port. Its games have the same numbers, but are other games.
+    #[serde(rename = "run")]
+    server_id: u128,
+    /// Absent once the session has ended.
     session: Option<Session>,
     game: u64,
+    /// How many steps of the game come before the recording.
     from: usize,
-    tape: Option<Tape>,
+    /// Absent until the game has begun.
+    #[serde(rename = "tape")]
+    recording: Option<Recording>,
 }
 
-pub(super) fn routes(daedalus: Daedalus, sight: Visibility) -> Router {
+pub(super) fn routes(daedalus: Daedalus, visibility: Visibility) -> Router {
     Router::new()
-        .route("/api/sessions", get(lobby))
-        .route("/api/watch", get(glimpse))
-        .with_state((daedalus, sight))
+        .route("/api/sessions", get(session_list))
+        .route("/api/watch", get(game_update))
+        .with_state((daedalus, visibility))
 }
 
-async fn lobby(State((daedalus, _)): State<(Daedalus, Visibility)>) -> Json<Lobby> {
+async fn session_list(State((daedalus, _)): State<(Daedalus, Visibility)>) -> Json<SessionList> {
     let all = daedalus.sessions();
     let open = all.len();
-    let sessions = all.into_iter().take(MAX_LISTED).map(Session::from).collect();
-    Json(Lobby { open, totals: daedalus.totals().score(), sessions })
+    let sessions = all.into_iter().take(MAX_LISTED_SESSIONS).map(Session::from).collect();
+    Json(SessionList { open, totals: daedalus.totals().into(), sessions })
 }
 
-async fn glimpse(
-    State((daedalus, sight)): State<(Daedalus, Visibility)>,
-    Asked(wanted): Asked<Wanted>,
-) -> Json<Glimpse> {
-    let Some((session, latest)) = daedalus.session(wanted.session) else {
-        return Json(Glimpse { run: *RUN, ..Glimpse::default() });
+async fn game_update(
+    State((daedalus, visibility)): State<(Daedalus, Visibility)>,
+    PageQuery(query): PageQuery<UpdateQuery>,
+) -> Json<GameUpdate> {
+    let Some((session, latest)) = daedalus.session(query.session) else {
+        return Json(GameUpdate { server_id: *SERVER_ID, ..GameUpdate::default() });
     };
-    // A bot that plays faster than the page can show is followed by its finished games, one now and then.
-    let number = wanted.game.map_or(session.game, |game| game.max(session.game.saturating_sub(1)));
-    let from = if wanted.game == Some(number) { wanted.from } else { 0 };
+    // If the bot plays faster than the page can show, the page skips ahead to the last finished game.
+    let number = query.game.map_or(session.game, |game| game.max(session.game.saturating_sub(1)));
+    let from = if query.game == Some(number) { query.from } else { 0 };
     let game = if number == session.game { latest } else { daedalus.recent_game(session.number, number) };
-    let tape = game.map(|game| Tape {
-        maze: (sight == Visibility::Whole && from == 0).then(|| game.puzzle().into()),
-        ..Tape::seen(&game, from, MAX_MOVES)
+    let recording = game.map(|game| Recording {
+        maze: (visibility == Visibility::Whole && from == 0).then(|| game.puzzle().into()),
+        ..Recording::as_seen(&game, from, MAX_MOVES_PER_UPDATE)
     });
-    Json(Glimpse { run: *RUN, session: Some(session.into()), game: number, from, tape })
+    Json(GameUpdate { server_id: *SERVER_ID, session: Some(session.into()), game: number, from, recording })
 }
 
 impl From<SessionSummary> for Session {
     fn from(SessionSummary { number, name, practice, game, tally, .. }: SessionSummary) -> Self {
-        Self { number, name, practice, game, score: tally.score() }
+        Self { number, name, practice, game, score: tally.into() }
+    }
+}
+
+impl From<Tally> for Score {
+    fn from(tally: Tally) -> Self {
+        let score = tally.score();
+        Self { games: score.games, solved: score.solved, mean: score.mean, ci95: score.ci95 }
     }
 }

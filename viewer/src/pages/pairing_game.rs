@@ -1,0 +1,107 @@
+//! Turns the stored games of a tournament into what Replay shows.
+
+use labyrinth_arena::Method;
+use labyrinth_arena::tournament::{GameSummary, Report, Results, StoredGame, StoredMaze, TournamentError};
+use labyrinth_maze::Direction;
+
+use super::recording::{Recording, wall_digits};
+use super::replay::{GameDetail, GameRow};
+
+/// One game of one pairing.
+#[derive(Debug)]
+pub(super) struct PairingGame {
+    pub(super) pairing: i64,
+    /// Whether it was scored by a walk through all rooms.
+    all_rooms: bool,
+    game: StoredGame,
+}
+
+/// Game `number` of each finished pairing of `daedalus`.
+pub(super) async fn with_number(
+    results: &Results,
+    report: &Report,
+    daedalus: &str,
+    number: u64,
+) -> Result<Vec<PairingGame>, TournamentError> {
+    let mut games = Vec::new();
+    for pairing in report.pairings.iter().filter(|pairing| pairing.daedalus == daedalus) {
+        if let Some(method) = pairing.method
+            && let Some(game) = results.game(pairing.id, number).await?
+        {
+            games.push(PairingGame::new(pairing.id, method, game));
+        }
+    }
+    Ok(games)
+}
+
+impl PairingGame {
+    pub(super) fn new(pairing: i64, method: Method, game: StoredGame) -> Self {
+        Self { pairing, all_rooms: method != Method::Games, game }
+    }
+
+    pub(super) const fn number(&self) -> u64 {
+        self.game.summary.number
+    }
+
+    pub(super) fn row(&self) -> GameRow {
+        GameRow::from(&self.game.summary)
+    }
+
+    /// Those of the `others` that have the same number and maze are offered for comparison.
+    pub(super) fn detail<'a>(&self, others: impl IntoIterator<Item = &'a Self>) -> GameDetail {
+        let same_maze = others
+            .into_iter()
+            .filter(|other| other.pairing != self.pairing && other.number() == self.number())
+            .filter(|other| self.has_same_maze(other))
+            .map(|other| (other.pairing, other.number()));
+        GameDetail {
+            recording: self.recording(),
+            cost: self.row().cost,
+            all_rooms: self.all_rooms,
+            fault: self.fault(),
+            same_maze: same_maze.collect(),
+        }
+    }
+
+    fn recording(&self) -> Recording {
+        let (maze, seen) = match &self.game.ground {
+            StoredMaze::Maze(puzzle) => (Some(puzzle.into()), None),
+            StoredMaze::Seen(walls) => (None, Some(wall_digits(walls.iter().copied()))),
+            _ => (None, None),
+        };
+        Recording {
+            moves: Direction::to_letters(&self.game.moves),
+            seen,
+            maze,
+            max_steps: self.game.max_steps.unwrap_or(0),
+            outcome: self.game.summary.outcome,
+        }
+    }
+
+    fn fault(&self) -> Option<String> {
+        match (self.game.summary.void, self.game.summary.outcome) {
+            (Some(kind), _) => {
+                Some(format!("Daedalus spoilt this game ({}), so it stays out of the mean.", kind.label()))
+            }
+            (None, None) => Some("This game never began: the pairing's log tells why.".to_owned()),
+            (None, Some(_)) => None,
+        }
+    }
+
+    /// The same number is not enough: an adaptive or outside Daedalus may give each bot other mazes.
+    fn has_same_maze(&self, other: &Self) -> bool {
+        let (StoredMaze::Maze(ours), StoredMaze::Maze(theirs)) = (&self.game.ground, &other.game.ground)
+        else {
+            return false;
+        };
+        // A walk through all rooms has no real treasure to compare.
+        let same_treasure = self.all_rooms || other.all_rooms || ours.treasure() == theirs.treasure();
+        ours.maze() == theirs.maze() && ours.start() == theirs.start() && same_treasure
+    }
+}
+
+impl From<&GameSummary> for GameRow {
+    fn from(game: &GameSummary) -> Self {
+        Self { game: game.number, cost: game.void.is_none().then_some(game.cost), solved: game.solved }
+    }
+}

@@ -1,0 +1,164 @@
+// Generated from viewer/src/pages by `UPDATE_TYPES=1 cargo test --workspace --lib typescript`. Do not edit.
+
+export type AuditVerdict = { label: string, is_finding: boolean, details: Array<string>, };
+
+/**
+ * What Replay can show.
+ */
+export type Catalogue = { title: string, warnings: Array<string>, runs: Array<GameSet>,
+/**
+ * The built-in flavours that can play the maze of any game, for comparison.
+ */
+flavours: Array<string>, };
+
+/**
+ * How large the Studio draws a room.
+ */
+export type Cells = "small" | "medium" | "large";
+
+export type Entry = { name: string, rank: number | null, mean: number | null, ci95: number | null, games: number, unsolved: number, faults: Array<string>, audit: AuditVerdict | null, };
+
+export type FlavourGame = { name: string, tape: Recording, };
+
+/**
+ * A finished game, and each flavour's game in the same maze. Empty if Daedalus keeps the maze secret.
+ */
+export type GameComparison = { tape: Recording | null, flavours: Array<FlavourGame>, };
+
+/**
+ * All that Replay shows of one game.
+ */
+export type GameDetail = { tape: Recording, cost: number | null,
+/**
+ * Whether this is a walk through all rooms, which ends in the last new room and not at a treasure.
+ */
+all_rooms?: boolean,
+/**
+ * What went wrong, if the outcome does not say it.
+ */
+fault?: string,
+/**
+ * Other games in the same maze, each as the id of its set and its number.
+ */
+twins?: Array<[number, number]>, };
+
+/**
+ * The list of one pairing's games. The games themselves are stored in chunks.
+ */
+export type GameIndex = { rows: Array<GameRow>,
+/**
+ * The number of the first game in each chunk.
+ */
+chunk_starts: Array<number>, };
+
+/**
+ * One line in the list of games.
+ */
+export type GameRow = { game: number,
+/**
+ * Unknown if Daedalus spoilt the game.
+ */
+cost: number | null, solved: boolean, };
+
+/**
+ * The games of one player in a record, or of one pairing in a tournament. Addresses call its id `run`.
+ */
+export type GameSet = { id: number, player: string, daedalus: string | null, games: number, mean: number | null, ci95: number | null, };
+
+/**
+ * The steps of a game that the page does not have yet.
+ */
+export type GameUpdate = {
+/**
+ * Changes when another server takes the port. Its games have the same numbers, but are other games.
+ */
+run: number,
+/**
+ * Absent once the session has ended.
+ */
+session: Session | null, game: number,
+/**
+ * How many steps of the game come before the recording.
+ */
+from: number,
+/**
+ * Absent until the game has begun.
+ */
+tape: Recording | null, };
+
+/**
+ * The fields of the form, which together define a maze.
+ */
+export type MazeChoice = { algorithm: string, width: number, height: number, braid: number,
+/**
+ * As text, since JavaScript's numbers can't hold every seed.
+ */
+seed: string, };
+
+export type MazeKindInfo = { name: string, summary: string, };
+
+/**
+ * A whole maze, with its start and its treasure.
+ */
+export type MazeLayout = { width: number, height: number, start: [number, number], treasure: [number, number],
+/**
+ * One wall digit for each room, row by row.
+ */
+walls: string, };
+
+export type Pairing = { id: number, icarus: string, daedalus: string,
+/**
+ * How it was scored, as a sentence. Absent until it is finished.
+ */
+method: string | null, mean: number | null, ci95: number | null, games: number, solved: number, void: number, faults: Array<SideFault>, };
+
+/**
+ * The last part of what each program of a pairing printed.
+ */
+export type PairingLogs = { icarus: string, daedalus: string, };
+
+/**
+ * The moves of a game, with either the whole maze or only the walls that Icarus saw.
+ */
+export type Recording = {
+/**
+ * One letter for each move: `u`, `r`, `d` or `l`.
+ */
+moves: string,
+/**
+ * One wall digit for the room before the first move, and one after each move except a winning one.
+ */
+seen?: string, maze?: MazeLayout, max_steps: number,
+/**
+ * Unknown while there are more moves to come.
+ */
+outcome: string | null, };
+
+export type Score = { games: number, solved: number, mean: number | null, ci95: number | null, };
+
+export type Session = { number: number, name: string, practice: boolean,
+/**
+ * The number of its latest game, or 0 before the first.
+ */
+game: number, score: Score, };
+
+export type SessionList = {
+/**
+ * How many sessions are open. The list may be shorter.
+ */
+open: number, totals: Score, sessions: Array<Session>, };
+
+export type SideFault = { side: string, label: string, text: string, };
+
+export type Standings = { title: string, complete: boolean, outdated: boolean, icarus: Array<Entry>, daedalus: Array<Entry>, pairings: Array<Pairing>, };
+
+export type StudioMaze = { width: number, height: number, walls: string, solution: string, dead_ends: number, };
+
+/**
+ * What the page starts with.
+ */
+export type StudioSettings = {
+/**
+ * The name and summary of each.
+ */
+algorithms: Array<[string, string]>, choice: MazeChoice, cells: Cells, solved: boolean, };
