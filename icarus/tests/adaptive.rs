@@ -9,20 +9,20 @@ fn icarus(flavour: &str) -> Icarus {
     Icarus::new(flavour.parse().unwrap(), Seed::new(1))
 }
 
-fn recipe(construction: &str, (width, height): (u32, u32)) -> MazeSpec {
-    MazeSpec::new(construction.parse().unwrap(), Size::new(width, height).unwrap())
+fn spec(algorithm: &str, (width, height): (u32, u32)) -> MazeSpec {
+    MazeSpec::new(algorithm.parse().unwrap(), Size::new(width, height).unwrap())
 }
 
-fn fair(recipe: MazeSpec, games: std::ops::Range<u64>) -> Vec<Puzzle> {
-    games.map(|game| recipe.puzzle(Seed::new(game))).collect()
+fn fair(spec: MazeSpec, games: std::ops::Range<u64>) -> Vec<Puzzle> {
+    games.map(|game| spec.puzzle(Seed::new(game))).collect()
 }
 
-/// The same games, with each treasure moved to one of the rooms that `liking` ranks highest.
-fn biased(games: Vec<Puzzle>, liking: impl Fn(&Puzzle, Room) -> u32) -> Vec<Puzzle> {
+/// The same games, with each treasure moved to one of the rooms that `preference` ranks highest.
+fn biased(games: Vec<Puzzle>, preference: impl Fn(&Puzzle, Room) -> u32) -> Vec<Puzzle> {
     let rng = &mut Seed::new(2).rng();
     let hide = |game: &Puzzle| {
         let rooms = game.maze().size().rooms().filter(|&room| room != game.start());
-        let ranked: Vec<_> = rooms.map(|room| (room, liking(game, room))).collect();
+        let ranked: Vec<_> = rooms.map(|room| (room, preference(game, room))).collect();
         let top = ranked.iter().map(|&(_, rank)| rank).max();
         let &(treasure, _) = rng.pick(ranked.iter().filter(|&&(_, rank)| Some(rank) == top)).unwrap();
         Puzzle::new(game.maze().clone(), game.start(), treasure).unwrap()
@@ -39,8 +39,8 @@ fn play(icarus: &mut Icarus, game: &Puzzle, limit: usize) -> usize {
     let (maze, mut at, mut steps) = (game.maze(), game.start(), 0);
     icarus.awake(maze.walls(at));
     while steps < limit {
-        for &way in icarus.plan().unwrap() {
-            (at, steps) = (maze.step(at, way).unwrap(), steps + 1);
+        for &direction in icarus.plan().unwrap() {
+            (at, steps) = (maze.step(at, direction).unwrap(), steps + 1);
         }
         if at == game.treasure() {
             icarus.won();
@@ -62,9 +62,9 @@ fn walk(icarus: &Icarus, maze: &Maze, start: Room) -> Vec<usize> {
     clone.awake(maze.walls(at));
     loop {
         match clone.plan() {
-            Ok(way) => {
-                at = way.iter().fold(at, |at, &step| maze.step(at, step).unwrap());
-                steps += way.len();
+            Ok(route) => {
+                at = route.iter().fold(at, |at, &step| maze.step(at, step).unwrap());
+                steps += route.len();
             }
             Err(PlanError::NoRoomsLeft(_)) => return entries,
             Err(error) => panic!("{error}"),
@@ -84,25 +84,25 @@ fn share_of_plain(adaptive: &mut Icarus, games: &[Puzzle]) -> f64 {
     mean_steps(adaptive, games) / mean_steps(&mut icarus("random"), games)
 }
 
-fn hunter() -> Icarus {
+fn trained_icarus() -> Icarus {
     let mut adaptive = icarus("adaptive");
-    mean_steps(&mut adaptive, &biased(fair(recipe("kruskal", SMALL), 0..60), on_the_left));
+    mean_steps(&mut adaptive, &biased(fair(spec("kruskal", SMALL), 0..60), on_the_left));
     adaptive
 }
 
 #[test]
 fn learns_where_the_treasure_is_hidden() {
-    type Liking = fn(&Puzzle, Room) -> u32;
+    type Preference = fn(&Puzzle, Room) -> u32;
     fn depth(game: &Puzzle, room: Room) -> u32 {
         game.maze().distances(game.start()).to(room).unwrap()
     }
-    let biases: [(&str, &str, Liking, f64); 3] = [
+    let biases: [(&str, &str, Preference, f64); 3] = [
         ("on the left", "kruskal", on_the_left, 0.75),
         ("farthest", "prim", depth, 0.92),
         ("near", "prim", |game, room| u32::from(depth(game, room) <= 4), 0.6),
     ];
-    for (bias, construction, liking, most) in biases {
-        let games = biased(fair(recipe(construction, SMALL), 0..300), liking);
+    for (bias, algorithm, preference, most) in biases {
+        let games = biased(fair(spec(algorithm, SMALL), 0..300), preference);
         let share = share_of_plain(&mut icarus("adaptive"), &games);
         assert!(share < most, "{bias}: {share}");
     }
@@ -110,11 +110,11 @@ fn learns_where_the_treasure_is_hidden() {
 
 #[test]
 fn scores_the_best_possible_on_fair_mazes_without_loops() {
-    for construction in ["prim", "backtrack", "verticalspiky"] {
+    for algorithm in ["prim", "backtrack", "verticalspiky"] {
         let mut adaptive = icarus("adaptive");
-        for game in fair(recipe(construction, SMALL), 0..200) {
+        for game in fair(spec(algorithm, SMALL), 0..200) {
             let best = game.maze().distances(game.start()).depth_first_score();
-            assert!((walk_score(&adaptive, &game) - best).abs() < 1e-9, "{construction}");
+            assert!((walk_score(&adaptive, &game) - best).abs() < 1e-9, "{algorithm}");
             play(&mut adaptive, &game, usize::MAX);
         }
     }
@@ -122,34 +122,32 @@ fn scores_the_best_possible_on_fair_mazes_without_loops() {
 
 #[test]
 fn gains_on_fair_mazes_with_loops() {
-    for recipe in
-        [recipe("circle", (15, 10)), recipe("void", (15, 10)), recipe("prim", (15, 10)).braided(0.8)]
-    {
+    for spec in [spec("circle", (15, 10)), spec("void", (15, 10)), spec("prim", (15, 10)).braided(0.8)] {
         let (mut adaptive, simple, mut gain) = (icarus("adaptive"), icarus("samedirection"), 0.0);
-        for game in fair(recipe, 0..100) {
+        for game in fair(spec, 0..100) {
             gain += (walk_score(&simple, &game) - walk_score(&adaptive, &game)) / 100.0;
             play(&mut adaptive, &game, usize::MAX);
         }
-        assert!(gain > 0.4, "{recipe:?}: {gain}");
+        assert!(gain > 0.4, "{spec:?}: {gain}");
     }
 }
 
 #[test]
 fn the_same_seed_and_a_clone_play_the_same_games() {
-    let games = biased(fair(recipe("kruskal", SMALL), 60..80), on_the_left);
+    let games = biased(fair(spec("kruskal", SMALL), 60..80), on_the_left);
     let steps =
         |mut icarus: Icarus| games.iter().map(|game| play(&mut icarus, game, usize::MAX)).collect::<Vec<_>>();
-    let original = hunter();
+    let original = trained_icarus();
     let of_clone = steps(original.clone());
     assert_eq!(of_clone, steps(original), "what the clone learnt must not reach the original");
-    assert_eq!(of_clone, steps(hunter()));
+    assert_eq!(of_clone, steps(trained_icarus()));
 }
 
 #[test]
 fn follows_a_change_of_size() {
-    let mut adaptive = hunter();
+    let mut adaptive = trained_icarus();
     for size in [(14, 5), (6, 8)] {
-        let games = biased(fair(recipe("kruskal", size), 0..150), on_the_left);
+        let games = biased(fair(spec("kruskal", size), 0..150), on_the_left);
         let share = share_of_plain(&mut adaptive, &games);
         assert!(share < 0.85, "{size:?}: {share}");
     }
@@ -157,11 +155,11 @@ fn follows_a_change_of_size() {
 
 #[test]
 fn reaches_every_room_at_any_size_whatever_he_has_learnt() {
-    let mut adaptive = hunter();
+    let mut adaptive = trained_icarus();
     for size in [(2, 1), (1, 2), (1, 40), (2, 2), (300, 1), (3, 3), (2, 150), (30, 20), (70, 70), (4, 3)] {
-        for construction in ["wilson", "void"] {
-            let game = recipe(construction, size).puzzle(Seed::new(3));
-            for icarus in [&adaptive, &hunter()] {
+        for algorithm in ["wilson", "void"] {
+            let game = spec(algorithm, size).puzzle(Seed::new(3));
+            for icarus in [&adaptive, &trained_icarus()] {
                 assert_eq!(walk(icarus, game.maze(), game.start()).len(), game.maze().size().area() - 1);
             }
             play(&mut adaptive, &game, usize::MAX);
@@ -176,12 +174,12 @@ fn learns_despite_sealed_rooms_and_lost_games() {
         Direction::ALL.into_iter().for_each(|side| maze.close(Room::new(6, 3), side));
         Puzzle::new(maze, game.start(), game.treasure()).ok()
     };
-    let games = biased(fair(recipe("kruskal", SMALL).braided(0.5), 0..250), on_the_left);
+    let games = biased(fair(spec("kruskal", SMALL).braided(0.5), 0..250), on_the_left);
     let games: Vec<_> = games.into_iter().filter_map(seal).collect();
-    let (lessons, exam) = games.split_at(100);
+    let (training, test) = games.split_at(100);
     let mut adaptive = icarus("adaptive");
-    let lost = lessons.iter().filter(|game| play(&mut adaptive, game, 40) >= 40).count();
+    let lost = training.iter().filter(|game| play(&mut adaptive, game, 40) >= 40).count();
     assert!(lost > 10, "{lost}");
-    let share = share_of_plain(&mut adaptive, exam);
+    let share = share_of_plain(&mut adaptive, test);
     assert!(share < 0.8, "{share}");
 }

@@ -1,4 +1,4 @@
-//! The shortest known way to a room with an unexplored door.
+//! The shortest known route to a room with an unexplored door.
 
 use labyrinth_maze::Direction;
 
@@ -13,17 +13,17 @@ pub(super) struct Nearest {
 }
 
 impl Nearest {
-    /// Appends the way to `way`, and returns the room at its end.
-    pub(super) fn find(&mut self, map: &Map, way: &mut Vec<Direction>) -> Option<RoomId> {
+    /// Appends the moves to `route`, and returns the room at its end.
+    pub(super) fn find(&mut self, map: &Map, route: &mut Vec<Direction>) -> Option<RoomId> {
         self.reached_by.resize(map.rooms().len(), None);
         let found = self.search(map);
-        let known = way.len();
+        let known = route.len();
         let mut room = found;
         while let Some(step) = room.and_then(|room| self.reached_by[room.index()]) {
-            way.push(step);
+            route.push(step);
             room = room.and_then(|room| map.beyond(room, step.opposite()));
         }
-        way[known..].reverse();
+        route[known..].reverse();
         for room in self.queue.drain(..) {
             self.reached_by[room.index()] = None;
         }

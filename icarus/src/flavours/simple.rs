@@ -50,7 +50,7 @@ pub(super) const CLASSIC_MOSTLY_RIGHT: Flavour = Flavour {
 };
 
 /// Chooses among unexplored doors, given the direction of the last step.
-type Turn = fn(Directions, Option<Direction>, &mut Rng) -> Option<Direction>;
+type ChooseDoor = fn(Directions, Option<Direction>, &mut Rng) -> Option<Direction>;
 
 fn straight_on(doors: Directions, heading: Option<Direction>, rng: &mut Rng) -> Option<Direction> {
     heading.filter(|&ahead| doors.contains(ahead)).or_else(|| rng.pick(doors.iter()))
@@ -72,35 +72,35 @@ enum Retreat {
 
 #[derive(Clone)]
 struct Simple {
-    turn: Turn,
+    choose_door: ChooseDoor,
     retreat: Retreat,
 }
 
 impl Simple {
-    fn boxed(turn: Turn, retreat: Retreat) -> Box<dyn CloneStrategy> {
-        Box::new(Self { turn, retreat })
+    fn boxed(choose_door: ChooseDoor, retreat: Retreat) -> Box<dyn CloneStrategy> {
+        Box::new(Self { choose_door, retreat })
     }
 }
 
 impl Strategy for Simple {
-    fn choose(&mut self, map: &Map, rng: &mut Rng, way: &mut Vec<Direction>) {
+    fn choose(&mut self, map: &Map, rng: &mut Rng, route: &mut Vec<Direction>) {
         let fork = match &mut self.retreat {
-            Retreat::Shortest(nearest) => nearest.find(map, way),
-            Retreat::StepBack => step_back(map, way),
+            Retreat::Shortest(nearest) => nearest.find(map, route),
+            Retreat::StepBack => step_back(map, route),
         };
-        let heading = way.last().copied().or(map.heading());
-        match fork.and_then(|room| (self.turn)(map.unexplored(room), heading, rng)) {
-            Some(door) => way.push(door),
-            None => way.clear(),
+        let heading = route.last().copied().or(map.heading());
+        match fork.and_then(|room| (self.choose_door)(map.unexplored(room), heading, rng)) {
+            Some(door) => route.push(door),
+            None => route.clear(),
         }
     }
 }
 
-fn step_back(map: &Map, way: &mut Vec<Direction>) -> Option<RoomId> {
+fn step_back(map: &Map, route: &mut Vec<Direction>) -> Option<RoomId> {
     let mut room = map.here();
     while map.unexplored(room).is_empty() {
         let back = map.way_back(room)?;
-        way.push(back);
+        route.push(back);
         room = map.beyond(room, back)?;
     }
     Some(room)

@@ -1,31 +1,34 @@
 //! An Icarus who learns, within one run, how the mazes are built and where the treasure tends to be.
 //!
-//! `lore` holds what he has learnt. While it shows no bias he chooses by `sweep`, and otherwise by `hunt`.
+//! `model` holds what he has learnt. While it shows no bias, `uniform` chooses his next door, and
+//! otherwise `biased` does. To judge the unseen part of a maze, he draws random samples of it (`sample`).
+//!
+//! "Odds" are relative chances: only their ratios matter.
 
-mod chart;
-mod clues;
-mod examples;
-mod habits;
-mod hunt;
-mod levels;
-mod logit;
-mod lore;
-mod outline;
-mod routes;
-mod signs;
-mod sketch;
-mod sweep;
-mod texture;
-mod tour;
+mod biased;
+mod features;
+mod histogram;
+mod model;
+mod path_model;
+mod paths;
+mod placement;
+mod regression;
+mod sample;
+mod search_order;
+mod size;
+mod snapshot;
+mod training;
+mod uniform;
+mod wall_stats;
 
 use std::sync::Arc;
 
 use labyrinth_maze::{Direction, Rng, Seed};
 
-use self::lore::{Lore, MAX_ROOMS};
-use self::outline::Span;
-use self::routes::{Door, Reach, Routes};
-use self::signs::Trail;
+use self::model::{MAX_ROOMS, Model};
+use self::path_model::PathHistory;
+use self::paths::{Door, Reach, ShortestPaths};
+use self::size::SeenRange;
 use super::Flavour;
 use crate::{Map, Offset, Strategy};
 
@@ -39,60 +42,61 @@ pub(super) const ADAPTIVE: Flavour = Flavour {
 #[derive(Clone, Default)]
 struct Adaptive {
     /// Shared with clones until one of them learns.
-    lore: Arc<Lore>,
-    routes: Routes,
-    trail: Trail,
-    spans: [Span; 2],
-    /// Drawn during the game, since learning is given no dice.
+    model: Arc<Model>,
+    paths: ShortestPaths,
+    history: PathHistory,
+    seen_ranges: [SeenRange; 2],
+    /// Drawn during the game, since `learn` gets no random generator.
     learning_seed: u64,
 }
 
 impl Adaptive {
-    /// Takes in the room that Icarus has just discovered.
-    fn note(&mut self, map: &Map) {
-        let (room, spot) = (map.here(), map.offset(map.here()));
+    /// Notes the room that Icarus has just discovered.
+    fn add_room(&mut self, map: &Map) {
+        let (room, offset) = (map.here(), map.offset(map.here()));
         let unexplored = map.unexplored(room);
-        for (spot, visited) in unexplored.iter().map(|side| (spot.toward(side), false)).chain([(spot, true)])
+        for (offset, visited) in
+            unexplored.iter().map(|side| (offset.toward(side), false)).chain([(offset, true)])
         {
-            self.spans[0].include(spot.x, visited);
-            self.spans[1].include(spot.y, visited);
+            self.seen_ranges[0].include(offset.x, visited);
+            self.seen_ranges[1].include(offset.y, visited);
         }
     }
 
-    fn hunt(&mut self, map: &Map, sweep: Door, rng: &mut Rng) -> Option<Door> {
-        if self.lore.habits().is_even() || map.rooms().len() > MAX_ROOMS {
+    fn choose_biased(&mut self, map: &Map, uniform_door: Door, rng: &mut Rng) -> Option<Door> {
+        if self.model.placement().is_uniform() || map.rooms().len() > MAX_ROOMS {
             return None;
         }
-        self.routes.search(map, map.here(), Reach::All);
-        hunt::choose(map, &self.routes, &self.lore, &mut self.trail, sweep, rng)
+        self.paths.search(map, map.here(), Reach::All);
+        biased::choose(map, &self.paths, &self.model, &mut self.history, uniform_door, rng)
     }
 
-    fn sweep(&mut self, map: &Map) -> Option<Door> {
-        self.routes.search(map, map.here(), Reach::Nearest);
-        match self.routes.doors() {
+    fn choose_uniform(&mut self, map: &Map) -> Option<Door> {
+        self.paths.search(map, map.here(), Reach::Nearest);
+        match self.paths.doors() {
             &[only] => Some(only),
-            nearest => sweep::choose(map, nearest, &self.lore.bounds(self.spans)),
+            nearest => uniform::choose(map, nearest, &self.model.bounds(self.seen_ranges)),
         }
     }
 }
 
 impl Strategy for Adaptive {
     fn awake(&mut self, _: &Map) {
-        (self.trail, self.spans) = Default::default();
+        (self.history, self.seen_ranges) = Default::default();
     }
 
-    fn choose(&mut self, map: &Map, rng: &mut Rng, way: &mut Vec<Direction>) {
+    fn choose(&mut self, map: &Map, rng: &mut Rng, route: &mut Vec<Direction>) {
         self.learning_seed = rng.bits();
-        self.note(map);
-        let Some(sweep) = self.sweep(map) else { return };
-        let door = self.hunt(map, sweep, rng).unwrap_or(sweep);
-        self.routes.lead(map, door, way);
+        self.add_room(map);
+        let Some(uniform_door) = self.choose_uniform(map) else { return };
+        let door = self.choose_biased(map, uniform_door, rng).unwrap_or(uniform_door);
+        self.paths.route_through(map, door, route);
     }
 
     fn learn(&mut self, map: &Map, treasure: Option<Offset>) {
-        Arc::make_mut(&mut self.lore).learn(
+        Arc::make_mut(&mut self.model).learn(
             map,
-            &std::mem::take(&mut self.trail),
+            &std::mem::take(&mut self.history),
             treasure,
             &mut Seed::new(self.learning_seed).rng(),
         );

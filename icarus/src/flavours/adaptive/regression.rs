@@ -3,13 +3,13 @@
 pub(super) const FEATURES: usize = 20;
 /// The curvature assumed before any observation, which keeps the first steps short.
 const DAMPING: f32 = 20.0;
-/// What is left of the curvature after a step, so that the weights can follow a change.
+/// The share of the curvature that is kept after a step, so that the weights can follow a change.
 const FADE: f32 = 0.997;
 
 pub(super) type Features = [f32; FEATURES];
 
 /// One of the options of a choice.
-pub(super) struct Outcome<'a> {
+pub(super) struct Choice<'a> {
     pub features: &'a Features,
     /// The chance that was predicted.
     pub chance: f32,
@@ -18,15 +18,15 @@ pub(super) struct Outcome<'a> {
 }
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Logit {
+pub(super) struct Regression {
     weights: Features,
-    /// The slope of the likelihood since the last step.
-    slope: Features,
+    /// The gradient of the likelihood since the last step.
+    gradient: Features,
     /// Its curvature over the run.
     curvature: [Features; FEATURES],
 }
 
-impl Logit {
+impl Regression {
     /// The factor by which each option's `odds` change. They keep their sum.
     pub fn factors(&self, features: &[Features], odds: &[f32]) -> Vec<f32> {
         let mut factors: Vec<_> = features.iter().map(|each| dot(each, &self.weights)).collect();
@@ -37,7 +37,7 @@ impl Logit {
         factors
     }
 
-    pub fn observe(&mut self, options: &[Outcome], weight: f32) {
+    pub fn observe(&mut self, options: &[Choice], weight: f32) {
         let mut mean = Features::default();
         for option in options {
             add(&mut mean, option.features, option.chance);
@@ -45,11 +45,11 @@ impl Logit {
         for option in options {
             let mut excess = *option.features;
             add(&mut excess, &mean, -1.0);
-            add(&mut self.slope, &excess, weight * option.truth);
+            add(&mut self.gradient, &excess, weight * option.truth);
             // A surprise adds curvature too, or a single one could throw the weights far off.
-            let bend = weight * 0.5 * (option.chance + option.truth);
+            let curvature = weight * 0.5 * (option.chance + option.truth);
             for (row, by) in self.curvature.iter_mut().zip(excess) {
-                add(row, &excess, bend * by);
+                add(row, &excess, curvature * by);
             }
         }
     }
@@ -59,11 +59,11 @@ impl Logit {
         let mut step = Features::default();
         for _ in 0..20 {
             for (at, row) in self.curvature.iter().enumerate() {
-                step[at] += (self.slope[at] - dot(row, &step) - DAMPING * step[at]) / (row[at] + DAMPING);
+                step[at] += (self.gradient[at] - dot(row, &step) - DAMPING * step[at]) / (row[at] + DAMPING);
             }
         }
         add(&mut self.weights, &step, 1.0);
-        self.slope = Features::default();
+        self.gradient = Features::default();
         self.curvature.as_flattened_mut().iter_mut().for_each(|each| *each *= FADE);
     }
 }

@@ -1,4 +1,4 @@
-//! Shortest known ways from one room.
+//! Shortest known paths from one room.
 
 use labyrinth_maze::Direction;
 
@@ -22,14 +22,14 @@ pub(super) enum Reach {
 
 /// A breadth-first search whose cost is the rooms that it reaches, not the size of the map.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Routes {
+pub(super) struct ShortestPaths {
     queue: Vec<RoomId>,
     /// For each room reached: its distance, and the door that leads back toward the origin.
     reached: Vec<Option<(u32, Direction)>>,
     doors: Vec<Door>,
 }
 
-impl Routes {
+impl ShortestPaths {
     pub fn search(&mut self, map: &Map, origin: RoomId, reach: Reach) {
         for room in self.queue.drain(..) {
             self.reached[room.index()] = None;
@@ -70,22 +70,22 @@ impl Routes {
         self.reached[room.index()].map_or(u32::MAX, |(steps, _)| steps)
     }
 
-    /// Fills the empty `way` with the moves from the origin through `door`.
-    pub fn lead(&self, map: &Map, door: Door, way: &mut Vec<Direction>) {
-        way.push(door.side);
-        way.extend(self.homeward(map, door.room).map(|(_, back)| back.opposite()));
-        way.reverse();
+    /// Fills the empty `route` with the moves from the origin through `door`.
+    pub fn route_through(&self, map: &Map, door: Door, route: &mut Vec<Direction>) {
+        route.push(door.side);
+        route.extend(self.path_to_origin(map, door.room).map(|(_, back)| back.opposite()));
+        route.reverse();
     }
 
-    /// The distance between each two of `rooms`, row by row, along the ways from the origin.
+    /// The distance between each two of `rooms`, row by row, along the paths from the origin.
     pub fn between(&self, map: &Map, rooms: &[RoomId]) -> Vec<f32> {
         let count = rooms.len();
         let mut first_user = vec![None; self.reached.len()];
-        // How many steps the ways to two rooms have in common.
+        // How many steps the paths to two rooms have in common.
         let mut shared = vec![0; count * count];
         for (this, &end) in rooms.iter().enumerate() {
             shared[this * count + this] = self.steps(end);
-            let fork = self.homeward(map, end).find_map(|(room, _)| {
+            let fork = self.path_to_origin(map, end).find_map(|(room, _)| {
                 let user = *first_user[room.index()].get_or_insert(this);
                 (user != this).then(|| (user, self.steps(room)))
             });
@@ -100,7 +100,7 @@ impl Routes {
     }
 
     /// The rooms from `end` up to the origin, which is left out, each with the door to the next.
-    fn homeward(&self, map: &Map, end: RoomId) -> impl Iterator<Item = (RoomId, Direction)> {
+    fn path_to_origin(&self, map: &Map, end: RoomId) -> impl Iterator<Item = (RoomId, Direction)> {
         let mut room = end;
         std::iter::from_fn(move || {
             let (_, back) = self.reached[room.index()].filter(|&(steps, _)| steps > 0)?;

@@ -1,7 +1,7 @@
 //! The order of searches that finds the treasure soonest.
 
 /// Searches to be made one after another. Tables have a row and a column for each.
-pub(super) struct Tour {
+pub(super) struct SearchOrder {
     /// The chance that each search finds the treasure.
     pub chances: Vec<f32>,
     /// The chance that none does.
@@ -10,11 +10,11 @@ pub(super) struct Tour {
     pub approach: Vec<f32>,
     /// The steps between two searches.
     pub between: Vec<f32>,
-    /// The mean steps wasted by the row's search, counted only where the column's would succeed.
+    /// The mean steps wasted by making the row's search first, when the column's would find the treasure.
     pub delay: Vec<f32>,
 }
 
-impl Tour {
+impl SearchOrder {
     /// The search to begin with.
     pub fn first(&self) -> Option<usize> {
         let mut order = self.nearest_first();
@@ -41,7 +41,7 @@ impl Tour {
         order
     }
 
-    /// The two runs `from..middle` and `middle..to` whose exchange saves most steps, if any does.
+    /// The two parts of the order `from..middle` and `middle..to` whose exchange saves most steps, if any does.
     fn best_swap(&self, order: &[usize]) -> Option<[usize; 3]> {
         let count = order.len();
         // The chance from each place onward, and the step at which each place is reached.

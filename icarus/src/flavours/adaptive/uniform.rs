@@ -1,13 +1,14 @@
 //! Chooses a door when all rooms are equally likely.
 //!
-//! Without loops, any nearest door is as good as another. With loops he may never pass this way again,
-//! so among the nearest he takes the outlying and hemmed-in rooms, which would cost most to come back for.
+//! Without loops, any nearest door is as good as another. With loops Icarus may never pass here again.
+//! So among the nearest rooms he prefers those that would cost most to come back for: far from the centre,
+//! and with few unvisited neighbours.
 
 use std::ops::RangeInclusive;
 
 use labyrinth_maze::Direction;
 
-use super::routes::Door;
+use super::paths::Door;
 use crate::{Map, Offset, RoomId};
 
 /// The columns and the rows that probably exist.
@@ -19,17 +20,18 @@ const NEIGHBOUR_COST: f32 = 0.35;
 const STRAIGHT_COST: f32 = 3.0;
 
 pub(super) fn choose(map: &Map, nearest: &[Door], [columns, rows]: &Bounds) -> Option<Door> {
-    let unvisited =
-        |&spot: &Offset| columns.contains(&spot.x) && rows.contains(&spot.y) && map.room_at(spot).is_none();
+    let unvisited = |&offset: &Offset| {
+        columns.contains(&offset.x) && rows.contains(&offset.y) && map.room_at(offset).is_none()
+    };
     let off_centre =
         |at: i32, lines: &RangeInclusive<i32>| at as f32 - (lines.start() + lines.end()) as f32 / 2.0;
     // A side door off a long corridor tends to lead round and back, so it is cheapest to take at once.
-    let shunned = map.heading().filter(|_| runs_straight(map));
+    let avoided = map.heading().filter(|_| runs_straight(map));
     let cost = |door: &Door| {
-        let spot = door.behind;
-        let neighbours = Direction::ALL.into_iter().map(|side| spot.toward(side)).filter(unvisited).count();
-        let (x, y) = (off_centre(spot.x, columns), off_centre(spot.y, rows));
-        let straight = if Some(door.side) == shunned { STRAIGHT_COST } else { 0.0 };
+        let offset = door.behind;
+        let neighbours = Direction::ALL.into_iter().map(|side| offset.toward(side)).filter(unvisited).count();
+        let (x, y) = (off_centre(offset.x, columns), off_centre(offset.y, rows));
+        let straight = if Some(door.side) == avoided { STRAIGHT_COST } else { 0.0 };
         straight + NEIGHBOUR_COST * neighbours as f32 - (x * x + y * y).sqrt()
     };
     nearest.iter().copied().min_by(|a, b| cost(a).total_cmp(&cost(b)))

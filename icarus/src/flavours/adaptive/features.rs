@@ -1,77 +1,83 @@
-//! The properties of a room that a Daedalus might hide the treasure by.
+//! The properties of a room that might decide where a Daedalus hides the treasure.
 
-use super::chart::Place;
-use super::levels::BINS;
-use super::outline::Frame;
+use super::histogram::BINS;
+use super::size::Rectangle;
+use super::snapshot::RoomInfo;
 
-/// Remoteness has this many even bins, and the last bin for the deepest rooms alone.
+/// Relative depth has this many equal bins. The deepest rooms have the last bin to themselves.
 pub(super) const DEPTH_PARTS: usize = 20;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Clue {
+pub(super) enum RoomFeature {
     Column,
     Row,
     /// Depth, as a share of the greatest.
-    Remoteness,
+    RelativeDepth,
     /// Steps from the start.
     Depth,
-    /// The steps by which walls lengthen the way from the start.
+    /// The steps by which walls lengthen the path from the start.
     Detour,
     Doors,
     /// Rooms between it and the outer wall.
-    Margin,
+    EdgeDistance,
     /// Steps from the start if there were no walls.
-    Beeline,
+    ManhattanDistance,
     /// Columns right of the start.
-    Across,
+    OffsetX,
     /// Rows below the start.
-    Down,
+    OffsetY,
 }
 
-impl Clue {
+impl RoomFeature {
     pub const ALL: [Self; 10] = [
         Self::Column,
         Self::Row,
-        Self::Remoteness,
+        Self::RelativeDepth,
         Self::Depth,
         Self::Detour,
         Self::Doors,
-        Self::Margin,
-        Self::Beeline,
-        Self::Across,
-        Self::Down,
+        Self::EdgeDistance,
+        Self::ManhattanDistance,
+        Self::OffsetX,
+        Self::OffsetY,
     ];
 
     /// Calls `each` with the index and the bin of each of `rooms`.
     #[inline]
-    pub fn sort(self, rooms: &[Place], frame: Frame, deepest: u16, mut each: impl FnMut(usize, usize)) {
-        // A loop for each clue keeps the choice of clue out of the hottest code.
+    pub fn for_each_bin(
+        self,
+        rooms: &[RoomInfo],
+        rectangle: Rectangle,
+        deepest: u16,
+        mut each: impl FnMut(usize, usize),
+    ) {
+        // One loop for each feature, so that the innermost loop has no `match`.
         macro_rules! by {
             (|$room:ident| $bin:expr) => {
                 rooms.iter().enumerate().for_each(|(index, $room)| each(index, ($bin as usize).min(BINS - 1)))
             };
         }
-        let [across, down] = frame;
-        let beeline = |room: &Place| room.x.unsigned_abs() + room.y.unsigned_abs();
+        let [across, down] = rectangle;
+        let manhattan = |room: &RoomInfo| room.x.unsigned_abs() + room.y.unsigned_abs();
         let offset = |at: i16| BINS as i16 / 2 + at.signum() * coarse(at.unsigned_abs()).min(15) as i16;
         let per_step = 1.0 / f32::from(deepest.max(1));
         match self {
             Self::Depth => by!(|room| coarse(room.depth)),
-            Self::Remoteness => by!(|room| match deepest.saturating_sub(room.depth) {
+            Self::RelativeDepth => by!(|room| match deepest.saturating_sub(room.depth) {
                 0 => BINS - 1,
                 _ => (f32::from(room.depth) * per_step * DEPTH_PARTS as f32) as usize,
             }),
-            Self::Detour => by!(|room| coarse((room.depth - beeline(room)) / 2)),
+            Self::Detour => by!(|room| coarse((room.depth - manhattan(room)) / 2)),
             Self::Doors => by!(|room| room.doors),
             Self::Column => by!(|room| across.bin(room.x.into())),
             Self::Row => by!(|room| down.bin(room.y.into())),
-            Self::Margin => by!(|room| {
+            Self::EdgeDistance => by!(|room| {
                 let (x, y) = (i32::from(room.x), i32::from(room.y));
                 (x - across.first).min(across.last() - x).min(y - down.first).min(down.last() - y)
             }),
-            Self::Beeline => by!(|room| coarse(beeline(room))),
-            Self::Across => by!(|room| offset(room.x)),
-            Self::Down => by!(|room| offset(room.y)),
+            Self::ManhattanDistance => by!(|room| coarse(manhattan(room))),
+            Self::OffsetX => by!(|room| offset(room.x)),
+            Self::OffsetY => by!(|room| offset(room.y)),
         }
     }
 }
