@@ -7,7 +7,7 @@ use tokio_util::sync::CancellationToken;
 use crate::system;
 use crate::terminal::{note, say};
 
-/// Opens `url` in the user's browser, without waiting for it. `BROWSER=none` keeps it shut.
+/// Opens `url` in the user's browser, without waiting for it. `BROWSER=none` turns this off.
 pub(crate) fn open(url: String) {
     if std::env::var_os("BROWSER").is_some_and(|browser| browser == "none") {
         return;

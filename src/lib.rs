@@ -7,6 +7,7 @@
 pub mod arena;
 mod browser;
 mod choices;
+mod completions;
 pub mod game;
 pub mod maze;
 mod system;

@@ -6,7 +6,7 @@ use std::net::ToSocketAddrs;
 use anyhow::Context;
 use tokio::net::TcpListener;
 
-/// Runs `task` on this thread. A move is so little work that waking a second thread would double it.
+/// Runs `task` on this thread. Waking a second thread would take as long as a move does.
 pub(crate) fn block_on<T>(task: impl Future<Output = anyhow::Result<T>>) -> anyhow::Result<T> {
     allow_many_connections();
     tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(task)
@@ -45,7 +45,7 @@ pub(crate) fn interruption() -> io::Result<impl Future<Output = ()>> {
     Ok(async { drop(tokio::signal::ctrl_c().await) })
 }
 
-/// The usual soft limit of 1,024 open files is less than one for each session.
+/// The usual soft limit of 1,024 open files is too low for a connection from each session.
 fn allow_many_connections() {
     #[cfg(unix)]
     {

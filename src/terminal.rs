@@ -14,12 +14,12 @@ macro_rules! say {
 }
 pub(crate) use say;
 
-/// Writes a line to standard error. If that is closed, there is nobody left to tell.
+/// Writes a line to standard error. A failure is ignored, since it could not be reported anywhere.
 pub(crate) fn note(text: impl std::fmt::Display) {
     let _ = writeln!(io::stderr(), "{}", printable(&text.to_string()));
 }
 
-/// Reports a command's error. A reader that has seen enough, such as `head`, is none.
+/// Reports a command's error. A closed pipe, as after `| head`, counts as success.
 pub(crate) fn exit_code(result: anyhow::Result<()>) -> ExitCode {
     match result {
         Err(error) if report(&error) => ExitCode::FAILURE,
@@ -37,12 +37,12 @@ pub(crate) fn report(error: &anyhow::Error) -> bool {
     !closed_pipe
 }
 
-/// Spells out control characters other than line ends, so that text can't steer a terminal.
+/// Escapes control characters other than line ends, so that text can't send commands to a terminal.
 pub(crate) fn printable(text: &str) -> String {
     let mut shown = String::with_capacity(text.len());
     for character in text.chars() {
-        let turns_text = matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-        if (character.is_control() && character != '\n') || turns_text {
+        let changes_direction = matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+        if (character.is_control() && character != '\n') || changes_direction {
             shown.extend(character.escape_default());
         } else {
             shown.push(character);

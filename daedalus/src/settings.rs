@@ -31,7 +31,7 @@ impl MazeKind {
         }
     }
 
-    /// One line on what it builds.
+    /// A one-line description.
     pub const fn summary(self) -> &'static str {
         match self {
             Self::Fixed(algorithm) => algorithm.summary(),
@@ -70,7 +70,7 @@ impl fmt::Display for MazeKind {
     }
 }
 
-/// Why settings make no [`GameSettings`].
+/// Why [`GameSettings`] can't be built.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum GameSettingsError {
@@ -83,7 +83,7 @@ pub enum GameSettingsError {
     /// The step limit is 0 or past [`GameSettings::MAX_STEP_LIMIT`].
     #[error("a step limit of {0} is out of range: choose one from 1 to {max}", max = GameSettings::MAX_STEP_LIMIT)]
     StepLimit(u32),
-    /// The braid is no share.
+    /// The braid is outside 0 to 1.
     #[error("a braid of {0} is out of range: it is the share of dead ends to open, from 0 to 1")]
     Braid(f64),
     /// A list of games is empty.
@@ -91,7 +91,7 @@ pub enum GameSettingsError {
     NoGames,
     /// Braid or a size was asked of mazes that are not built from one algorithm.
     #[error(
-        "braid and size can't change mazes from a file, nor braid the adaptive ones: name a algorithm, such as prim"
+        "braid and size can't change mazes from a file, nor braid the adaptive ones: name an algorithm, such as prim"
     )]
     NotAdjustable,
 }
@@ -179,7 +179,7 @@ impl GameSettings {
         self.max_steps.unwrap_or_else(|| Self::default_max_steps(size))
     }
 
-    /// The spec, if every maze is built by one.
+    /// How the mazes are built, unless they come from a list or adapt.
     pub fn maze_spec(&self) -> Option<MazeSpec> {
         match self.mazes {
             Mazes::Built(spec) => Some(spec),
@@ -204,7 +204,7 @@ impl GameSettings {
         }
     }
 
-    /// Whether placement is known to be fair. That of a list is not.
+    /// Whether placement is known to be fair. For a list it is not known.
     pub fn is_fair(&self) -> bool {
         self.kind().is_some_and(|(kind, _)| kind.is_fair())
     }

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use labyrinth_daedalus::{Game, GameSettings, GameSource, MazeKind};
 use labyrinth_maze::{Direction, Room, Seed};
 
-/// A bot without dice or memory between games: given the rooms he has been in, his next move.
+/// A bot without randomness or memory between games: given the rooms he has been in, his next move.
 type Bot = fn(&Game, &mut Memory) -> Direction;
 
 /// The way back out of each room that he is inside, and the doors that he has tried there.
@@ -66,12 +66,12 @@ fn wall_seeker(game: &Game, memory: &mut Memory) -> Direction {
     wall_follower(game, memory)
 }
 
-/// The bot's mean over all hiding places, so that the verdict on Daedalus is no luck either.
+/// The bot's mean over all hiding places, so that luck does not decide the test.
 fn exact_mean(bot: Bot, kind: MazeKind, games: u32, seed: u64) -> f64 {
-    let mut dealer = GameSource::new(GameSettings::new(kind, 15, 10).unwrap(), Seed::new(seed));
+    let mut source = GameSource::new(GameSettings::new(kind, 15, 10).unwrap(), Seed::new(seed));
     let mut total = 0;
     for _ in 0..games {
-        let mut real = dealer.next_game();
+        let mut real = source.next_game();
         let (mut walk, mut memory) = (real.clone(), Memory::default());
         memory.visited.insert(walk.position());
         while memory.visited.len() < 150 && walk.state().outcome().is_none() {
@@ -83,13 +83,13 @@ fn exact_mean(bot: Bot, kind: MazeKind, games: u32, seed: u64) -> f64 {
             }
         }
         total += 500 * (150 - memory.visited.len() as u32);
-        dealer.observe(&real);
+        source.observe(&real);
     }
     f64::from(total) / 149.0 / f64::from(games)
 }
 
 #[test]
-fn he_comes_within_a_step_of_the_best_fixed_fair_choice() {
+fn daedalus_comes_within_a_step_of_the_best_fixed_fair_maze() {
     for (name, bot) in [
         ("backtracker", backtracker as Bot),
         ("tree walker", tree_walker),
@@ -110,18 +110,18 @@ fn he_comes_within_a_step_of_the_best_fixed_fair_choice() {
 }
 
 #[test]
-fn he_deals_at_every_size_whatever_the_opponent_does() {
+fn games_are_built_at_every_size_whatever_the_opponent_does() {
     for (width, height) in [(1, 2), (2, 1), (1, 9), (2, 2), (3, 3), (40, 3)] {
-        let mut dealer =
+        let mut source =
             GameSource::new(GameSettings::new(MazeKind::Adaptive, width, height).unwrap(), Seed::new(1));
         for number in 0..60 {
-            let mut game = dealer.next_game();
+            let mut game = source.next_game();
             assert_ne!(game.puzzle().start(), game.puzzle().treasure());
             while number % 3 > 0 && game.state().outcome().is_none() {
                 game.step(wall_follower(&game, &mut Memory::default()));
             }
             game.abandon();
-            dealer.observe(&game);
+            source.observe(&game);
         }
     }
 }

@@ -24,9 +24,9 @@ impl Seed {
         Self(value)
     }
 
-    /// A seed that nobody can guess. It has 63 bits, so that TOML, YAML and SQL can hold it.
+    /// A seed that nobody can guess. It has 53 bits, so that JavaScript and jq read it without rounding.
     pub fn secret() -> Self {
-        Self(rand::random::<u64>() >> 1)
+        Self(rand::random::<u64>() >> 11)
     }
 
     /// The inverse of [`new`](Self::new).

@@ -32,3 +32,6 @@ pub const MAX_WALK: usize = 10_000;
 
 /// The header in which `/awake` gives the step limit of the new game.
 pub const MAX_STEPS_HEADER: &str = "labyrinth-max-steps";
+
+/// The optional header in which a bot gives its name to `/awake`, for records and spectators.
+pub const PLAYER_HEADER: &str = "labyrinth-player";

@@ -40,7 +40,7 @@ impl SessionRequest {
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct SessionCreated {
-    /// The secret that lets its holder play.
+    /// The secret id. Anyone who knows it can play in the session.
     pub id: String,
     /// What to put before `/awake` and the other routes.
     pub url: String,

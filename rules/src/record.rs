@@ -1,7 +1,8 @@
 //! Finished games as lines of JSON.
 
+use std::collections::HashSet;
 use std::fs::{File, OpenOptions};
-use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
@@ -113,6 +114,14 @@ impl Recorder {
     pub fn open(path: &Path) -> Result<Self, RecordError> {
         let file = open_at_new_line(path).map_err(|error| RecordError::Write(path.to_owned(), error))?;
         Ok(Self { file, path: path.to_owned() })
+    }
+
+    /// The names of the players in the file. A pipe, a device or a file that can't be read has none.
+    pub fn players(&self) -> HashSet<String> {
+        let file = self.path.is_file().then(|| File::open(&self.path).ok()).flatten();
+        let lines = file.into_iter().flat_map(|file| BufReader::new(file).split(b'\n').map_while(Result::ok));
+        let records = lines.filter_map(|line| serde_json::from_slice::<Record>(&line).ok());
+        records.map(|record| record.player).collect()
     }
 
     /// Adds one line.

@@ -43,7 +43,7 @@ enum Task {
 }
 
 pub fn main() -> ExitCode {
-    match Arena::parse().task {
+    match crate::completions::parse::<Arena>().task {
         Task::Score(flags) => exit_code(score::run(&flags)),
         Task::Check(flags) => exit_code(check::run(&flags)),
         Task::Audit(flags) => audit::run(&flags),

@@ -15,7 +15,7 @@ const SERVER: &str = "Daedalus";
 const PLAYER: &str = "Icarus";
 const GUI_SPEED: u32 = 8;
 
-const SOURCES: &str = "Every flag can also be a variable, such as LABYRINTH_MAX_STEPS, or a key in config.yaml. \
+const SETTINGS_HELP: &str = "Every flag can also be a variable, such as LABYRINTH_MAX_STEPS, or a key in config.yaml. \
     PORT, WIDTH, HEIGHT, TIMES, MAZE and IA work too. A flag beats a LABYRINTH_ variable, which beats \
     a bare one, which beats the file.";
 
@@ -58,7 +58,7 @@ pub(super) struct Flags {
     /// Repeat a run [default: a secret one, printed at the end]
     #[arg(long)]
     pub seed: Option<u64>,
-    /// A YAML file whose keys are long flag names [default: config.yaml, if there is one]
+    /// A YAML file whose keys are long flag names [default: config.yaml or config.yml, if there is one]
     #[arg(long, value_name = "FILE")]
     pub config: Option<PathBuf>,
     /// Trace sessions and games to standard error; RUST_LOG gives finer control
@@ -132,7 +132,7 @@ impl Flags {
     }
 
     /// The wait before each step of Icarus.
-    pub(super) fn pace(&self) -> Option<Duration> {
+    pub(super) fn step_delay(&self) -> Option<Duration> {
         let speed = self.player.speed.or(self.server.gui.then_some(GUI_SPEED))?;
         Some(Duration::from_secs(1) / speed)
     }
@@ -160,7 +160,8 @@ impl Side {
         }
     }
 
-    /// The command line of this side. The other side's flags parse, so that the error can say whose they are.
+    /// The command line of this side. It accepts the other side's flags as hidden ones, so that an
+    /// error can say which side they belong to.
     pub(crate) fn command(self) -> Command {
         let about = match self {
             Self::Daedalus => "Builds mazes, hides a treasure in each, and serves them over HTTP",
@@ -171,7 +172,9 @@ impl Side {
             .name(self.name())
             .about(about)
             .long_about(None)
-            .after_help([choices::mazes_help(), choices::flavours_help(), SOURCES.to_owned()].join("\n\n"))
+            .after_help(
+                [choices::mazes_help(), choices::flavours_help(), SETTINGS_HELP.to_owned()].join("\n\n"),
+            )
             .mut_args(|flag| if self.takes(&flag) { flag } else { flag.hide(true) })
     }
 }

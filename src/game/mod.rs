@@ -47,14 +47,14 @@ async fn run_icarus(flags: &Flags, seed: Seed) -> anyhow::Result<()> {
 
 async fn run_both(flags: &Flags, seed: Seed) -> anyhow::Result<()> {
     let server = serve::start(flags, seed)?;
-    server.announce(flags.player.json)?;
+    server.print_address(flags.player.json)?;
     let played = play::run(flags, seed, &server.local_url()).await;
     if played.is_err() || !flags.keeps_running() {
         server.daedalus.stop();
     } else if flags.server.gui {
         terminal::note("The pages are still being served: Ctrl-C stops.");
     }
-    // A server's failure is the cause of whatever Icarus then saw.
+    // If the server failed, that also caused any error of Icarus, so report it first.
     server.ended().await?;
     played
 }

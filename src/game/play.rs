@@ -16,7 +16,7 @@ use crate::{system, terminal};
 /// Plays at `url` and prints the score, or the score so far if something goes wrong.
 pub(super) async fn run(flags: &Flags, seed: Seed, url: &str) -> anyhow::Result<()> {
     let server = Client::new(url)?.with_timeout(flags.player.timeout).with_max_steps(flags.max_steps);
-    let server = server.with_step_delay(flags.pace());
+    let server = server.with_step_delay(flags.step_delay()).with_name(flags.ia.name());
     let (mut clients, tally) = (Vec::new(), Cell::default());
     let played = tokio::select! {
         biased;
@@ -47,7 +47,7 @@ async fn play(
 ) -> Result<(), ClientError> {
     let jobs = flags.player.jobs.unwrap_or(1).min(flags.times);
     let seed_of = |job| if job == 0 { seed } else { seed.derive("job", job) };
-    // One after another, so that each job meets the same mazes whenever the server's seed is the same.
+    // Sessions get their seeds in order of arrival, so open them one after another.
     for job in 0..jobs {
         clients.push(if wants_sessions(flags) {
             server.open_session(&session(flags, job, jobs, seed_of(job))).await?

@@ -23,7 +23,7 @@ pub(super) struct Server {
 
 pub(super) async fn run(flags: &Flags, seed: Seed) -> anyhow::Result<()> {
     let server = start(flags, seed)?;
-    server.announce(false)?;
+    server.print_address(false)?;
     let daedalus = server.daedalus.clone();
     let ended = server.ended().await;
     let printed = summary::print(daedalus.totals(), seed);
@@ -33,7 +33,7 @@ pub(super) async fn run(flags: &Flags, seed: Seed) -> anyhow::Result<()> {
 
 /// Starts serving in the background, until `/done` or a signal.
 pub(super) fn start(flags: &Flags, seed: Seed) -> anyhow::Result<Server> {
-    let mut settings = Settings::new(design(flags)?, seed);
+    let mut settings = Settings::new(game_settings(flags)?, seed);
     let listener = system::bind(&flags.server.host, flags.port)?;
     settings.recorder = flags.server.record.as_deref().map(Recorder::open).transpose()?;
     settings.keep_running = flags.keeps_running();
@@ -56,8 +56,8 @@ pub(super) fn start(flags: &Flags, seed: Seed) -> anyhow::Result<Server> {
     Ok(server)
 }
 
-fn design(flags: &Flags) -> anyhow::Result<GameSettings> {
-    let design = match &flags.server.maze_file {
+fn game_settings(flags: &Flags) -> anyhow::Result<GameSettings> {
+    let settings = match &flags.server.maze_file {
         Some(path) => GameSettings::listed(read_puzzles(path)?)?,
         None => GameSettings::new(
             flags.maze.unwrap_or_default(),
@@ -65,14 +65,14 @@ fn design(flags: &Flags) -> anyhow::Result<GameSettings> {
             flags.height.unwrap_or(Size::CONTEST.height()),
         )?,
     };
-    Ok(design.braided(flags.server.braid)?.with_max_steps(flags.max_steps)?)
+    Ok(settings.braided(flags.server.braid)?.with_max_steps(flags.max_steps)?)
 }
 
 impl Server {
-    /// Prints the address: to standard error if standard output is kept for JSON.
-    pub(super) fn announce(&self, aside: bool) -> io::Result<()> {
+    /// Prints the address. `to_stderr` keeps standard output free for JSON.
+    pub(super) fn print_address(&self, to_stderr: bool) -> io::Result<()> {
         let line = format!("Daedalus is listening on http://{}", self.address);
-        if aside {
+        if to_stderr {
             note(line);
             return Ok(());
         }

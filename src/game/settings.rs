@@ -12,11 +12,12 @@ use clap::{Arg, Command, FromArgMatches, value_parser};
 use yaml_rust2::{Yaml, YamlLoader};
 
 use super::flags::{Flags, Side};
+use crate::{completions, terminal};
 
 const BARE_VARIABLES: [&str; 6] = ["port", "width", "height", "times", "maze", "ia"];
-const DEFAULT_FILE: &str = "config.yaml";
-/// Flags that answer the same question: a stronger source's hides a weaker source's rival.
-const RIVALS: [[&str; 2]; 2] = [["maze", "maze-file"], ["port", "url"]];
+const DEFAULT_FILES: [&str; 2] = ["config.yaml", "config.yml"];
+/// Pairs of flags that exclude each other. Once one is set, sources of lower priority set neither.
+const ALTERNATIVES: [[&str; 2]; 2] = [["maze", "maze-file"], ["port", "url"]];
 
 struct Setting {
     flag: String,
@@ -28,17 +29,17 @@ struct Setting {
 pub(super) fn read(program: Side) -> anyhow::Result<(Side, Flags)> {
     let mut words: Vec<OsString> = env::args_os().collect();
     let side = if program == Side::Both { chosen_side(&words) } else { program };
-    let command = if program == Side::Both { with_side_word(side) } else { side.command() };
-    let typed = command.clone().get_matches_from(&words);
+    let command = if program == Side::Both { with_side_argument(side) } else { side.command() };
+    let typed = completions::get_matches(command.clone(), &words);
 
-    let mut decided = HashSet::new();
+    let mut already_set = HashSet::new();
     for (name, flag) in long_flags(&command) {
         if typed.value_source(flag.get_id().as_str()) == Some(ValueSource::CommandLine) {
             if !side.takes(flag) {
                 let owner = if side == Side::Icarus { Side::Daedalus } else { Side::Icarus };
                 bail!("--{name} is a flag of {}, not of {}", owner.name(), side.name());
             }
-            decided.insert(name.to_owned());
+            already_set.insert(name.to_owned());
         }
     }
 
@@ -46,19 +47,19 @@ pub(super) fn read(program: Side) -> anyhow::Result<(Side, Flags)> {
     let named_file =
         prefixed.iter().find(|setting| setting.flag == "config").map(|setting| PathBuf::from(&setting.value));
     let file = typed.get_one::<PathBuf>("config").cloned().or(named_file);
-    let file = file.or_else(|| Some(PathBuf::from(DEFAULT_FILE)).filter(|path| path.exists()));
+    let file = file.or_else(default_file);
     let from_file =
         file.map(|path| read_file(&path).with_context(|| path.display().to_string())).transpose()?;
 
     for source in [prefixed, variables("", BARE_VARIABLES.into_iter())?, from_file.unwrap_or_default()] {
-        let stronger = decided.clone();
+        let set_before = already_set.clone();
         for setting in source {
             let flag = known_flag(&command, &setting)?;
-            let outranked = RIVALS.iter().any(|pair| {
-                pair.contains(&setting.flag.as_str()) && pair.iter().any(|&rival| stronger.contains(rival))
+            let overridden = ALTERNATIVES.iter().any(|pair| {
+                pair.contains(&setting.flag.as_str()) && pair.iter().any(|&other| set_before.contains(other))
             });
-            if side.takes(flag) && !outranked && decided.insert(setting.flag.clone()) {
-                let word = as_word(&command, flag, &setting.value)
+            if side.takes(flag) && !overridden && already_set.insert(setting.flag.clone()) {
+                let word = as_argument(&command, flag, &setting.value)
                     .with_context(|| format!("{} can't be {:?}", setting.origin, setting.value))?;
                 words.splice(1..1, word.map(OsString::from));
             }
@@ -67,8 +68,19 @@ pub(super) fn read(program: Side) -> anyhow::Result<(Side, Flags)> {
     Ok((side, Flags::from_arg_matches(&command.get_matches_from(words))?))
 }
 
+fn default_file() -> Option<PathBuf> {
+    let mut found = DEFAULT_FILES.into_iter().filter(|name| Path::new(name).exists());
+    let used = found.next()?;
+    if let Some(ignored) = found.next() {
+        terminal::note(format_args!(
+            "note: reading {used} and ignoring {ignored}: keep one, or choose with --config"
+        ));
+    }
+    Some(PathBuf::from(used))
+}
+
 /// As in 2015, flags may stand before the word that names the side.
-fn with_side_word(side: Side) -> Command {
+fn with_side_argument(side: Side) -> Command {
     let word = Arg::new("SIDE")
         .value_parser(value_parser!(Side))
         .help("daedalus only serves, and icarus only plays")
@@ -81,7 +93,7 @@ fn with_side_word(side: Side) -> Command {
 }
 
 fn chosen_side(words: &[OsString]) -> Side {
-    let lenient = with_side_word(Side::Both).disable_help_flag(true).ignore_errors(true);
+    let lenient = with_side_argument(Side::Both).disable_help_flag(true).ignore_errors(true);
     lenient
         .try_get_matches_from(words)
         .ok()
@@ -100,8 +112,8 @@ fn known_flag<'a>(command: &'a Command, setting: &Setting) -> anyhow::Result<&'a
     })
 }
 
-/// The setting as it would be typed, once it is known to parse. A switch that is off has no word.
-fn as_word(command: &Command, flag: &Arg, value: &str) -> anyhow::Result<Option<String>> {
+/// Checks the setting, and returns it as a command-line argument. A switch that is off has none.
+fn as_argument(command: &Command, flag: &Arg, value: &str) -> anyhow::Result<Option<String>> {
     let name = flag.get_long().unwrap_or_default();
     if !flag.get_action().takes_values() {
         return match value.to_ascii_lowercase().as_str() {
@@ -136,7 +148,9 @@ fn variables<'a>(prefix: &str, flags: impl Iterator<Item = &'a str>) -> anyhow::
 }
 
 fn read_file(path: &Path) -> anyhow::Result<Vec<Setting>> {
-    let text = std::fs::read_to_string(path)?;
+    // UTF-16 without a byte-order mark is valid UTF-8 that is full of NULs.
+    let text = String::from_utf8(std::fs::read(path)?).ok().filter(|text| !text.contains('\0'));
+    let text = text.context("the file is not UTF-8 text (it may be UTF-16): save it as UTF-8")?;
     let mut settings: Vec<Setting> = Vec::new();
     for document in YamlLoader::load_from_str(text.trim_start_matches('\u{feff}'))? {
         let entries = match document {

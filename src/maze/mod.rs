@@ -11,13 +11,11 @@ mod studio;
 
 use std::process::ExitCode;
 
-use clap::Parser;
-
 use crate::terminal;
 use flags::{Flags, Task};
 
 pub fn main() -> ExitCode {
-    let flags = Flags::parse();
+    let flags = crate::completions::parse::<Flags>();
     terminal::exit_code(match &flags.task {
         None if flags.generate.studio.gui => studio::run(&flags.generate),
         None => generate::run(&flags.generate),

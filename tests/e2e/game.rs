@@ -2,6 +2,7 @@
 
 use labyrinth_daedalus::{MazeKind, Record};
 use labyrinth_icarus::Flavour;
+use labyrinth_maze::Seed;
 use nix::sys::signal::Signal;
 use serde_json::{Value, json};
 
@@ -32,6 +33,13 @@ fn the_printed_seed_repeats_the_run() {
     assert_eq!(first["solved"], 10);
     assert_eq!(folder.run(&format!("labyrinth -p 0 -t 10 --json --seed {}", first["seed"])).json(), first);
     assert_ne!(folder.run("labyrinth -p 0 -t 10 --json").json()["seed"], first["seed"]);
+}
+
+#[test]
+fn a_seed_that_we_choose_is_exact_in_javascript() {
+    let largest = (0..1000).map(|_| Seed::secret().value()).max().unwrap();
+    assert!((1 << 52..1 << 53).contains(&largest), "{largest}");
+    assert!(Folder::new().run("labyrinth -p 0 --json").json()["seed"].as_u64().unwrap() < 1 << 53);
 }
 
 #[test]
@@ -88,6 +96,62 @@ fn a_killed_server_has_recorded_every_finished_game() {
     }
 }
 
+fn players(folder: &Folder) -> Vec<String> {
+    records(folder, "games").into_iter().map(|record| record.player).collect()
+}
+
+#[test]
+fn a_record_names_the_flavour_that_played() {
+    let folder = Folder::new();
+    for flavour in ["random", "mostlyright", "random"] {
+        folder.run(&format!("labyrinth -p 0 -x 3 -y 2 --ia {flavour} --record games")).ok();
+    }
+    let server = corridor(&folder, "--record games");
+    folder.run(&format!("icarus --ia classicrandom --url {}", server.url)).ok();
+    assert_eq!(players(&folder), ["random", "mostlyright", "random", "classicrandom"]);
+}
+
+#[test]
+fn a_game_belongs_to_the_bot_that_began_it() {
+    let folder = Folder::new();
+    let server = corridor(&folder, "--record games");
+    let awake = |name: &str| server.connect().get_with("/awake", &format!("Labyrinth-Player: {name}\r\n"));
+    awake("Zoë");
+    assert_eq!(awake(&"n".repeat(101)).status, 400);
+    awake("ada");
+    server.get("/done");
+    assert_eq!(players(&folder), ["Zoë", "ada"]);
+}
+
+#[test]
+fn bots_without_a_name_are_kept_apart_in_a_record() {
+    let folder = Folder::new();
+    for _ in 0..2 {
+        let server = corridor(&folder, "--record games --keep-running");
+        let mut bot = server.connect();
+        for headers in ["", "", "User-Agent: curl/8.5.0\r\n"] {
+            for path in ["/awake", "/awake", "/done"] {
+                bot.get_with(path, headers);
+            }
+        }
+    }
+    let runs = ["unnamed", "unnamed #2", "curl", "unnamed #4", "unnamed #5", "curl #6"];
+    assert_eq!(players(&folder), runs.map(|name| [name; 2]).concat());
+}
+
+#[test]
+fn sessions_without_a_name_are_kept_apart_in_a_record() {
+    let folder = Folder::new();
+    for _ in 0..2 {
+        let server = corridor(&folder, "--record games");
+        let session = server.connect().post("/sessions", "").json();
+        for route in ["awake", "done"] {
+            server.get(&format!("/sessions/{}/{route}", session["id"].as_str().unwrap()));
+        }
+    }
+    assert_eq!(players(&folder), ["session 1", "session 1 #2"]);
+}
+
 #[test]
 fn a_record_that_cannot_be_written_is_an_error() {
     let folder = Folder::new();
@@ -114,6 +178,29 @@ fn a_flag_beats_a_variable_which_beats_a_bare_one_which_beats_the_file() {
     assert_eq!(games("labyrinth", &[("LABYRINTH_CONFIG", "other.yaml")]), 6);
     folder.write("corridor.mazes", CORRIDOR);
     assert_eq!(folder.run("labyrinth --maze-file corridor.mazes").json()["mean"], 3.0);
+}
+
+#[test]
+fn config_yml_is_read_unless_there_is_a_config_yaml() {
+    let folder = Folder::new();
+    folder.write("config.yml", "times: 2");
+    assert_eq!(folder.run("labyrinth -p 0 --json").json()["games"], 2);
+    folder.write("config.yaml", "times: 3");
+    let both = folder.run("labyrinth -p 0 --json");
+    assert_has(&both.stderr, "ignoring config.yml");
+    assert_eq!(both.json()["games"], 3);
+    assert_eq!(folder.run("labyrinth -p 0 --config config.yml").stderr, "");
+}
+
+#[test]
+fn a_config_in_utf16_is_refused_with_the_cure() {
+    let folder = Folder::new();
+    for text in ["\u{feff}times: 2", "times: 2"] {
+        for to_bytes in [u16::to_le_bytes, u16::to_be_bytes] {
+            folder.write("config.yaml", text.encode_utf16().flat_map(to_bytes).collect::<Vec<_>>());
+            folder.run("labyrinth -p 0").fails_with("config.yaml").fails_with("UTF-16): save it as UTF-8");
+        }
+    }
 }
 
 #[test]

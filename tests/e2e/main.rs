@@ -4,6 +4,7 @@
 #![cfg(unix)]
 
 mod check;
+mod completions;
 mod compose;
 mod faults;
 mod game;

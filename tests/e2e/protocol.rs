@@ -56,7 +56,7 @@ fn a_game_is_answered_byte_for_byte_as_in_2015() {
 }
 
 #[test]
-fn stray_requests_are_refused_and_change_nothing() {
+fn invalid_requests_are_refused_and_change_nothing() {
     let server = corridor(&Folder::new(), "");
     let mut bot = server.connect();
     for path in ["/move/up", "/walk/r", "/neighbours"] {
@@ -105,7 +105,7 @@ fn a_walk_stops_at_a_wall_the_treasure_or_the_limit() {
 }
 
 #[test]
-fn a_bot_that_circles_for_ever_is_let_go_and_pays_the_limit() {
+fn a_bot_that_circles_for_ever_is_told_that_the_game_is_over_and_pays_the_limit() {
     let server = corridor(&Folder::new(), "--max-steps 4");
     let mut bot = server.connect();
     assert_has(&bot.get("/awake").head, "labyrinth-max-steps: 4");
@@ -122,15 +122,16 @@ fn a_bot_that_circles_for_ever_is_let_go_and_pays_the_limit() {
 }
 
 #[test]
-fn a_bot_that_ignores_errors_is_let_go() {
+fn a_bot_that_ignores_errors_is_told_that_the_game_is_over() {
     let server = corridor(&Folder::new(), "--max-steps 50");
     let mut bot = server.connect();
-    for (opening, habit) in [("/walk/r", "/move/up"), ("/walk/r", "/move/north"), ("/walk/rrr", "/move/left")]
+    for (opening, repeated) in
+        [("/walk/r", "/move/up"), ("/walk/r", "/move/north"), ("/walk/rrr", "/move/left")]
     {
         bot.get("/awake");
         bot.get(opening);
-        let tries = (1..1000).find(|_| bot.get(habit).json()["victory"] == true);
-        assert!(matches!(tries, Some(201 | 202)), "{habit}: {tries:?}");
+        let tries = (1..1000).find(|_| bot.get(repeated).json()["victory"] == true);
+        assert!(matches!(tries, Some(201 | 202)), "{repeated}: {tries:?}");
     }
     bot.get("/done");
     assert_has(&server.wait().ok(), "3 games, 1 solved, mean 34.3");
@@ -217,12 +218,60 @@ fn oversized_requests_get_a_json_error() {
 }
 
 #[test]
-fn a_slow_request_is_cut_off_while_a_thinking_bot_is_not() {
+fn a_slow_request_is_cut_off_while_a_thinking_or_loading_bot_is_not() {
     let server = corridor(&Folder::new(), "");
-    let mut thinker = server.connect();
-    thinker.get("/awake");
-    assert_eq!(verdict(&server.connect().send("GET /awake HTTP/1.1\r\nHost: loc")), refused(408, false));
-    assert_eq!(thinker.get("/walk/rrr").json()["victory"], true);
+    let (mut thinking, mut loading, mut slow_body, mut expecting) =
+        (server.connect(), server.connect(), server.connect(), server.connect());
+    thinking.get("/awake");
+    let post = "POST /sessions HTTP/1.1\r\nHost: localhost\r\nContent-Length: 2\r\n";
+    assert_eq!(expecting.send(&format!("{post}Expect: 100-continue\r\n\r\n")).status, 100);
+    std::thread::scope(|scope| {
+        scope.spawn(|| assert_eq!(verdict(&slow_body.send(&format!("{post}\r\n{{"))), refused(408, false)));
+        assert_eq!(verdict(&server.connect().send("GET /awake HTTP/1.1\r\nHost: loc")), refused(408, false));
+    });
+    assert_eq!(verdict(&expecting.send("")), refused(408, false));
+    assert_eq!(loading.get("/move/right").status, 200);
+    assert_eq!(thinking.get("/walk/rr").json()["victory"], true);
+}
+
+#[test]
+fn a_body_may_follow_100_continue() {
+    let server = corridor(&Folder::new(), "");
+    let mut bot = server.connect();
+    let head =
+        "POST /sessions HTTP/1.1\r\nHost: localhost\r\nContent-Length: 2\r\nExpect: 100-continue\r\n\r\n";
+    assert_eq!(bot.send(head).status, 100);
+    assert_eq!(bot.send("{}").status, 201);
+}
+
+#[test]
+fn a_wrong_method_is_told_the_right_ones() {
+    let server = corridor(&Folder::new(), "");
+    let mut bot = server.connect();
+    for (request, allowed) in [
+        ("POST /awake", "get"),
+        ("HEAD /awake", "get"),
+        ("OPTIONS /move/up", "get"),
+        ("HEAD /sessions/1/walk/r", "get"),
+        ("DELETE /sessions/1/done", "get"),
+        ("GET /sessions", "post"),
+        ("GET /sessions/", "post"),
+        ("POST /healthz", "get,head"),
+        ("POST /", "get,head"),
+    ] {
+        let answer = bot.send(&format!("{request} HTTP/1.1\r\nHost: localhost\r\n\r\n"));
+        let allow = answer.head.lines().find_map(|line| line.strip_prefix("allow: "));
+        assert_eq!((answer.status, allow), (405, Some(allowed)), "{request}");
+    }
+}
+
+#[test]
+fn a_trailing_slash_loses_neither_the_method_nor_the_query() {
+    let server = corridor(&Folder::new(), "");
+    let mut bot = server.connect();
+    assert_eq!(bot.post("/sessions/", r#"{"name":"ada"}"#).status, 201);
+    assert_eq!(bot.post("/sessions//", "").status, 308);
+    assert_has(&bot.get("/awake/?x=1").head, "location: /awake?x=1\n");
 }
 
 #[test]

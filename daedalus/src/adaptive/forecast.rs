@@ -1,27 +1,28 @@
 //! What an opponent scores on one kind of maze, with the luck of the hiding place taken out.
 //!
-//! The treasure only cuts a search short, at a room that the player can't foresee. So every game
-//! shows how long his 1st, 2nd, … new room takes and how often he gets no further, and the mean
-//! over all hiding places follows from those rates, as in a life table.
+//! The treasure only ends a search early, at a room that the player can't foresee. So every game shows
+//! how many steps his 1st, 2nd, … new room takes, and how often he loses the game there. The mean cost
+//! over all hiding places follows from those rates, as in survival analysis.
 
 use labyrinth_maze::Size;
 
-use super::trail::Trail;
+use super::observation::Observation;
 
 /// The search is cut into this many stages, each with rates of its own.
 const STAGES: usize = 16;
-/// The doubt about the pace after one maze's worth of rooms, as a share of it.
-const PACE_DOUBT: f64 = 0.07;
-/// The doubt about how many games are lost outright, in games.
-const LOSS_DOUBT: f64 = 0.8;
-/// The hope for an untried maze, as a share of the step limit. Above it, a trial has little to gain.
-const UNTRIED_HOPE: f64 = 0.9;
+/// The relative standard error of the steps per room, after one whole maze is explored.
+const STEPS_UNCERTAINTY: f64 = 0.07;
+/// The standard error of the number of lost games.
+const LOSS_UNCERTAINTY: f64 = 0.8;
+/// The cost assumed for an untried maze, as a share of the step limit. If another maze costs more
+/// already, a trial has little to gain.
+const UNTRIED_COST: f64 = 0.9;
 
 #[derive(Clone, Copy, Debug, Default)]
 struct Counts {
     rooms: f32,
     steps: f32,
-    traps: f32,
+    losses: f32,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -33,51 +34,53 @@ pub(super) struct Forecast {
 }
 
 impl Forecast {
-    pub(super) fn add(&mut self, trail: &Trail, size: Size) {
+    pub(super) fn add(&mut self, observation: &Observation, size: Size) {
         self.stages.resize(STAGES, Counts::default());
         let places = size.area() - 1;
-        for (rank, &steps) in trail.paces.iter().enumerate() {
+        for (rank, &steps) in observation.steps_per_room.iter().enumerate() {
             let stage = &mut self.stages[rank * STAGES / places];
             stage.rooms += 1.0;
             stage.steps += steps as f32;
         }
-        if trail.trapped {
-            self.stages[trail.paces.len() * STAGES / places].traps += 1.0;
+        if observation.lost {
+            self.stages[observation.steps_per_room.len() * STAGES / places].losses += 1.0;
         }
         self.games += 1.0;
-        self.mazes_explored += trail.paces.len() as f64 / places as f64;
+        self.mazes_explored += observation.steps_per_room.len() as f64 / places as f64;
     }
 
     pub(super) const fn mazes_explored(&self) -> f64 {
         self.mazes_explored
     }
 
-    /// The mean cost of a game, erring upward by `optimism` standard errors.
-    pub(super) fn hopeful_cost(&self, size: Size, max_steps: u32, gets_trapped: bool, optimism: f64) -> f64 {
+    /// The mean cost of a game, plus `optimism` standard errors.
+    pub(super) fn optimistic_cost(&self, size: Size, max_steps: u32, has_lost: bool, optimism: f64) -> f64 {
         let (places, limit) = (size.area() - 1, f64::from(max_steps));
         if self.mazes_explored == 0.0 {
-            return UNTRIED_HOPE * limit;
+            return UNTRIED_COST * limit;
         }
         let total =
             |count: fn(&Counts) -> f32| self.stages.iter().map(|stage| f64::from(count(stage))).sum::<f64>();
-        let (rooms, steps, traps) =
-            (total(|each| each.rooms), total(|each| each.steps), total(|each| each.traps));
-        let slower = 1.0 + optimism * PACE_DOUBT / self.mazes_explored.sqrt();
-        let unseen_traps = if gets_trapped { optimism * (traps + 1.0).sqrt() / (rooms + traps) } else { 0.0 };
+        let (rooms, steps, losses) =
+            (total(|each| each.rooms), total(|each| each.steps), total(|each| each.losses));
+        let slower = 1.0 + optimism * STEPS_UNCERTAINTY / self.mazes_explored.sqrt();
+        let unseen_loss_rate =
+            if has_lost { optimism * (losses + 1.0).sqrt() / (rooms + losses) } else { 0.0 };
 
-        let (mut going, mut walked, mut cost) = (1.0, 0.0, 0.0);
+        let (mut still_playing, mut walked, mut cost) = (1.0, 0.0, 0.0);
         for rank in 0..places {
             let stage = self.stages[rank * STAGES / places];
-            // One room at the overall rates stands in for a stage that no game has reached.
+            // Each stage gets one extra room at the overall rates, in case no game has reached it.
             let seen = f64::from(stage.rooms) + 1.0;
-            let trapped =
-                (f64::from(stage.traps) + traps / (rooms + traps)) / (seen + f64::from(stage.traps));
-            going *= (1.0 - trapped - unseen_traps).max(0.0);
+            let lost =
+                (f64::from(stage.losses) + losses / (rooms + losses)) / (seen + f64::from(stage.losses));
+            still_playing *= (1.0 - lost - unseen_loss_rate).max(0.0);
             walked += slower * (f64::from(stage.steps) + steps / rooms) / seen;
-            cost += going * walked.min(limit) + (1.0 - going) * limit;
+            cost += still_playing * walked.min(limit) + (1.0 - still_playing) * limit;
         }
-        // Traps come by the game, not by the room: a few long games can hide that most end at once.
-        let unseen_losses = if gets_trapped { (LOSS_DOUBT * optimism / self.games).min(1.0) } else { 0.0 };
-        (1.0 - unseen_losses) * cost / places as f64 + unseen_losses * limit
+        // Losses are also uncertain per game: a few long games can hide that most are lost early.
+        let unseen_lost_games =
+            if has_lost { (LOSS_UNCERTAINTY * optimism / self.games).min(1.0) } else { 0.0 };
+        (1.0 - unseen_lost_games) * cost / places as f64 + unseen_lost_games * limit
     }
 }

@@ -1,26 +1,26 @@
 //! The Daedalus who shifts toward the fair mazes that his opponent does worst on.
 //!
-//! Against a sound explorer, who never needs more than two steps for each new room, nothing beats
-//! `hardest`, and every trial of another maze gives steps away. So after a short probe with loops,
-//! others are tried only once the opponent has been seen to waste steps, in loops or without them.
+//! An efficient Icarus never needs more than two steps for each new room. Against him `hardest` is the
+//! best maze, and trying any other loses steps. So Daedalus first tests him on a few mazes with loops.
+//! After that he tries other mazes only if he has seen Icarus waste steps.
 
 mod forecast;
-mod trail;
+mod observation;
 
 use labyrinth_maze::{Algorithm, MazeSpec, Seed, Size};
 
 use crate::Game;
 use forecast::Forecast;
-use trail::Trail;
+use observation::Observation;
 
-/// How many mazes' worth of rooms with loops an opponent must explore soundly to be trusted in them.
-const PROBE: f64 = 1.5;
-/// The standard errors of doubt that count in a maze's favour at first.
+/// The test on loops ends when Icarus has explored this many whole mazes without wasting a step.
+const LOOP_TEST_MAZES: f64 = 1.5;
+/// The standard errors that are added to each forecast at first, so that uncertain mazes get tried.
 const OPTIMISM: f64 = 0.8;
 
 #[derive(Clone, Debug)]
 struct Candidate {
-    recipe: MazeSpec,
+    spec: MazeSpec,
     forecast: Forecast,
 }
 
@@ -29,79 +29,79 @@ pub(crate) struct Adaptive {
     /// Those with loops come first: that is where a weak opponent loses most.
     candidates: Vec<Candidate>,
     hardest: usize,
-    /// What a sound explorer scores on `hardest`.
-    sound_score: f64,
+    /// What an efficient Icarus scores on `hardest`.
+    efficient_score: f64,
     wastes_in_loops: bool,
     wastes_without_loops: bool,
-    gets_trapped: bool,
+    has_lost: bool,
     games: u32,
-    playing: usize,
+    current: usize,
 }
 
 impl Adaptive {
     pub(crate) fn new(size: Size) -> Self {
         let hardest = MazeSpec::new("hardest".parse().expect("a built-in name"), size);
         let fair = Algorithm::all().filter(|each| each.is_fair()).map(|each| MazeSpec::new(each, size));
-        let (mut loopy, loop_free): (Vec<_>, Vec<_>) = fair.partition(|recipe| !recipe.is_loop_free());
+        let (mut with_loops, loop_free): (Vec<_>, Vec<_>) = fair.partition(|spec| !spec.is_loop_free());
         // Open halls show a weakness soonest.
-        loopy.sort_by_key(|recipe| recipe.algorithm().name() != "void");
-        loopy.push(MazeSpec::new(Algorithm::default(), size).braided(1.0));
-        let recipes = loopy.into_iter().chain(loop_free);
+        with_loops.sort_by_key(|spec| spec.algorithm().name() != "void");
+        with_loops.push(MazeSpec::new(Algorithm::default(), size).braided(1.0));
+        let specs = with_loops.into_iter().chain(loop_free);
         let candidates: Vec<_> =
-            recipes.map(|recipe| Candidate { recipe, forecast: Forecast::default() }).collect();
+            specs.map(|spec| Candidate { spec, forecast: Forecast::default() }).collect();
         let samples = (0..8).map(|sample| hardest.puzzle(Seed::new(sample)));
         Self {
-            hardest: candidates.iter().position(|each| each.recipe == hardest).expect("hardest is fair"),
-            sound_score: samples
+            hardest: candidates.iter().position(|each| each.spec == hardest).expect("hardest is fair"),
+            efficient_score: samples
                 .map(|puzzle| puzzle.maze().distances(puzzle.start()).depth_first_score() / 8.0)
                 .sum(),
             candidates,
             wastes_in_loops: false,
             wastes_without_loops: false,
-            gets_trapped: false,
+            has_lost: false,
             games: 0,
-            playing: 0,
+            current: 0,
         }
     }
 
-    /// The recipe of the next game.
+    /// How to build the next maze.
     pub(crate) fn choose(&mut self, max_steps: u32) -> MazeSpec {
-        self.playing = self.probe().unwrap_or_else(|| self.most_promising(max_steps));
-        self.candidates[self.playing].recipe
+        self.current = self.next_loop_test().unwrap_or_else(|| self.most_promising(max_steps));
+        self.candidates[self.current].spec
     }
 
     /// Learns from the end of the game last chosen.
     pub(crate) fn observe(&mut self, game: &Game) {
-        let trail = Trail::of(game);
+        let observation = Observation::of(game);
         self.games = self.games.saturating_add(1);
-        self.wastes_in_loops |= trail.wasted;
-        self.wastes_without_loops |= trail.wasted_before_any_loop;
-        self.gets_trapped |= trail.trapped;
-        self.candidates[self.playing].forecast.add(&trail, game.puzzle().maze().size());
+        self.wastes_in_loops |= observation.wasted;
+        self.wastes_without_loops |= observation.wasted_before_any_loop;
+        self.has_lost |= observation.lost;
+        self.candidates[self.current].forecast.add(&observation, game.puzzle().maze().size());
     }
 
-    fn probe(&self) -> Option<usize> {
-        let loopy = self.candidates.iter().take_while(|each| !each.recipe.is_loop_free());
-        let explored: f64 = loopy.clone().map(|each| each.forecast.mazes_explored()).sum();
-        let least_known = loopy
+    fn next_loop_test(&self) -> Option<usize> {
+        let with_loops = self.candidates.iter().take_while(|each| !each.spec.is_loop_free());
+        let explored: f64 = with_loops.clone().map(|each| each.forecast.mazes_explored()).sum();
+        let least_known = with_loops
             .enumerate()
             .min_by(|(_, a), (_, b)| a.forecast.mazes_explored().total_cmp(&b.forecast.mazes_explored()));
-        least_known.filter(|_| explored < PROBE && !self.wastes_in_loops).map(|(index, _)| index)
+        least_known.filter(|_| explored < LOOP_TEST_MAZES && !self.wastes_in_loops).map(|(index, _)| index)
     }
 
     fn most_promising(&self, max_steps: u32) -> usize {
-        // It grows, so that a maze which began with bad luck is tried again.
+        // Optimism grows with the games, so that a maze which began with bad luck is tried again.
         let optimism = OPTIMISM * f64::from(self.games.max(2).ilog2()).sqrt();
-        let mut best = (self.hardest, if self.wastes_without_loops { 0.0 } else { self.sound_score });
-        for (index, Candidate { recipe, forecast }) in self.candidates.iter().enumerate() {
-            let is_open = match recipe.is_loop_free() {
+        let mut best = (self.hardest, if self.wastes_without_loops { 0.0 } else { self.efficient_score });
+        for (index, Candidate { spec, forecast }) in self.candidates.iter().enumerate() {
+            let may_try = match spec.is_loop_free() {
                 true => self.wastes_without_loops,
                 false => self.wastes_in_loops || forecast.mazes_explored() > 0.0,
             };
-            if is_open {
-                let hope = forecast.hopeful_cost(recipe.size(), max_steps, self.gets_trapped, optimism);
-                if hope > best.1 {
-                    best = (index, hope);
+            if may_try {
+                let cost = forecast.optimistic_cost(spec.size(), max_steps, self.has_lost, optimism);
+                if cost > best.1 {
+                    best = (index, cost);
                 }
             }
         }

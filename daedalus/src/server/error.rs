@@ -6,9 +6,10 @@ use labyrinth_maze::UnknownName;
 use labyrinth_protocol::{MAX_WALK, Reply};
 use serde::Serialize;
 
-use super::connection::{MAX_REQUEST_BYTES, REQUEST_TIMEOUT};
-use super::lobby::{MAX_NAME_CHARS, MAX_SESSIONS};
+use super::limits::{MAX_REQUEST_BYTES, REQUEST_TIMEOUT};
+use super::player::MAX_NAME_CHARS;
 use super::routes::MAX_BODY_BYTES;
+use super::sessions::MAX_SESSIONS;
 use crate::GameSettingsError;
 
 pub(super) const JSON: &str = "application/json; charset=utf-8";
@@ -27,7 +28,7 @@ pub(super) enum ApiError {
     WalkTooLong,
     #[error("A body can have at most {MAX_BODY_BYTES} bytes")]
     BodyTooLarge,
-    #[error("A body must arrive whole within {} seconds, and can have at most {MAX_BODY_BYTES} bytes", REQUEST_TIMEOUT.as_secs())]
+    #[error("A body must arrive whole, and can have at most {MAX_BODY_BYTES} bytes")]
     BodyUnread,
     #[error("A request can have at most {MAX_REQUEST_BYTES} bytes, and a walk {MAX_WALK} moves")]
     RequestTooLarge,
@@ -40,7 +41,7 @@ pub(super) enum ApiError {
     #[error(transparent)]
     UnknownMaze(#[from] UnknownName),
     #[error(transparent)]
-    BadDesign(#[from] GameSettingsError),
+    BadSettings(#[from] GameSettingsError),
     #[error("Requests from pages of other sites are refused. To follow a link, paste it in the address bar")]
     ForeignPage,
     #[error("This server listens on loopback: call it 127.0.0.1 or localhost, or start it with --host")]
@@ -62,7 +63,7 @@ impl ApiError {
             | Self::NameTooLong
             | Self::BadBody(_)
             | Self::UnknownMaze(_)
-            | Self::BadDesign(_) => StatusCode::BAD_REQUEST,
+            | Self::BadSettings(_) => StatusCode::BAD_REQUEST,
             Self::ForeignPage | Self::ForeignHost => StatusCode::FORBIDDEN,
             Self::RecordFailed => StatusCode::INTERNAL_SERVER_ERROR,
         }

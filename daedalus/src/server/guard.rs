@@ -9,7 +9,7 @@ use super::error::ApiError;
 
 pub(super) fn check(headers: &HeaderMap, on_loopback: bool) -> Result<(), ApiError> {
     let host = headers.get(header::HOST).map(|host| host.to_str().unwrap_or_default());
-    // A site that points its own name at 127.0.0.1 is same-origin, and only Host gives it away.
+    // DNS rebinding: a site can point its own name at 127.0.0.1. Only Host shows that.
     if on_loopback && !host.is_none_or(names_loopback) {
         return Err(ApiError::ForeignHost);
     }

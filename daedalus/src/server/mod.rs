@@ -6,12 +6,15 @@
 mod connection;
 mod dispatch;
 mod error;
+mod finished;
 mod guard;
-mod lobby;
+mod limits;
 mod openapi;
+mod player;
 mod request;
 mod routes;
 mod session;
+mod sessions;
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
@@ -30,7 +33,7 @@ pub use session::SessionSummary;
 #[allow(deprecated)]
 pub use crate::deprecated::server::{Walk, listen_noting_strays};
 use crate::{Game, GameSettings, RecordError, Recorder};
-use lobby::Lobby;
+use sessions::Sessions;
 
 /// How a [`Daedalus`] plays.
 #[derive(Debug)]
@@ -38,7 +41,7 @@ use lobby::Lobby;
 pub struct Settings {
     /// The mazes and the step limit.
     pub design: GameSettings,
-    /// The seed from which each session's own is derived.
+    /// Each session's seed is derived from this one.
     pub seed: Seed,
     /// Where finished games go.
     pub recorder: Option<Recorder>,
@@ -61,7 +64,7 @@ impl Settings {
 /// The game server. Clones share one set of sessions.
 #[derive(Clone, Debug)]
 pub struct Daedalus {
-    lobby: Arc<Mutex<Lobby>>,
+    sessions: Arc<Mutex<Sessions>>,
     stop: CancellationToken,
 }
 
@@ -69,7 +72,7 @@ impl Daedalus {
     /// A server that has played no game.
     pub fn new(settings: Settings) -> Self {
         let stop = CancellationToken::new();
-        Self { lobby: Arc::new(Mutex::new(Lobby::new(settings, stop.clone()))), stop }
+        Self { sessions: Arc::new(Mutex::new(Sessions::new(settings, stop.clone()))), stop }
     }
 
     /// Serves until `/done` or [`stop`](Self::stop), with `pages` beside the game's routes.
@@ -79,19 +82,19 @@ impl Daedalus {
     ///
     /// A record that can't be written stops the server.
     pub async fn serve(&self, listener: TcpListener, pages: Router) -> Result<(), RecordError> {
-        let sweep_every =
-            (self.lobby().idle_timeout() / 4).clamp(Duration::from_millis(10), Duration::from_secs(5));
-        let sweep = async {
+        let check_every =
+            (self.lock().idle_timeout() / 4).clamp(Duration::from_millis(10), Duration::from_secs(5));
+        let expire_sessions = async {
             loop {
-                tokio::time::sleep(sweep_every).await;
-                self.lobby().expire_idle_sessions();
+                tokio::time::sleep(check_every).await;
+                self.lock().expire_idle_sessions();
             }
         };
         tokio::select! {
             () = listen(listener, routes::router(self.clone()).merge(pages), self.stop.clone()) => {}
-            () = sweep => {}
+            () = expire_sessions => {}
         }
-        self.lobby().close()
+        self.lock().close()
     }
 
     /// Makes [`serve`](Self::serve) return.
@@ -101,34 +104,34 @@ impl Daedalus {
 
     /// The finished games of every session that is not practice.
     pub fn totals(&self) -> Tally {
-        self.lobby().totals()
+        self.lock().totals()
     }
 
     /// The open sessions, oldest first, without the ids that would let anyone play them.
     pub fn sessions(&self) -> Vec<SessionSummary> {
-        let mut sessions: Vec<_> = self.lobby().sessions().map(session::Session::summary).collect();
+        let mut sessions: Vec<_> = self.lock().iter().map(session::Session::summary).collect();
         sessions.sort_by_key(|session| session.number);
         sessions
     }
 
-    /// A session and a copy of its latest game. The game holds the whole maze: show it with care.
+    /// A session and a copy of its latest game. The game holds the whole maze, so keep it from players.
     pub fn session(&self, number: u64) -> Option<(SessionSummary, Option<Game>)> {
-        let lobby = self.lobby();
-        let session = lobby.sessions().find(|session| session.number() == number)?;
+        let sessions = self.lock();
+        let session = sessions.iter().find(|session| session.number() == number)?;
         Some((session.summary(), session.game().cloned()))
     }
 
-    /// The session that `id` gives the right to play.
+    /// The session with this secret id.
     pub fn session_with_id(&self, id: &str) -> Option<SessionSummary> {
-        self.lobby().guest(id).map(session::Session::summary)
+        self.lock().with_id(id).map(session::Session::summary)
     }
 
-    /// A copy of a session's game, if it is the latest or the one before. Show it with care.
+    /// A copy of a session's game, if it is the latest or the one before. Keep it from players.
     pub fn recent_game(&self, session: u64, game: u64) -> Option<Game> {
-        self.lobby().sessions().find(|each| each.number() == session)?.recent_game(game).cloned()
+        self.lock().iter().find(|each| each.number() == session)?.recent_game(game).cloned()
     }
 
-    fn lobby(&self) -> MutexGuard<'_, Lobby> {
-        self.lobby.lock().unwrap_or_else(PoisonError::into_inner)
+    fn lock(&self) -> MutexGuard<'_, Sessions> {
+        self.sessions.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

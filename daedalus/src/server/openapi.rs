@@ -1,9 +1,13 @@
 //! The OpenAPI description. Its schemas come from the wire types.
 
 use labyrinth_maze::Direction;
-use labyrinth_protocol::{MAX_STEPS_HEADER, MAX_WALK, Reply, Score, SessionCreated, SessionRequest, Survey};
+use labyrinth_protocol::{
+    MAX_STEPS_HEADER, MAX_WALK, PLAYER_HEADER, Reply, Score, SessionCreated, SessionRequest, Survey,
+};
 use serde_json::{Value, json};
 use utoipa::OpenApi;
+
+use super::player::MAX_NAME_CHARS;
 
 #[derive(OpenApi)]
 #[openapi(
@@ -24,6 +28,12 @@ pub(super) fn description() -> Value {
         paths[route] = json!({ "get": operation });
         paths[format!("/sessions/{{id}}{route}")] = json!({ "get": in_session });
     }
+    paths["/awake"]["get"]["parameters"] = json!([{
+        "name": PLAYER_HEADER,
+        "in": "header",
+        "description": "Your name, for records and spectators",
+        "schema": { "type": "string", "maxLength": MAX_NAME_CHARS },
+    }]);
     paths["/sessions"] = json!({ "post": {
         "summary": "Open a session of your own",
         "requestBody": body("Anything but a name makes the session practice", "SessionRequest"),

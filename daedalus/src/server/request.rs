@@ -1,16 +1,20 @@
 //! The routes of a game, from URL to [`Request`] and from [`Response`] to JSON.
 
 use std::fmt;
+use std::future::ready;
 
 use axum::Router;
 use axum::extract::Request as HttpRequest;
-use axum::http::{HeaderValue, StatusCode};
+use axum::http::{HeaderValue, Method, StatusCode, header};
 use axum::response::IntoResponse;
-use axum::routing::get;
+use axum::routing::any;
+use futures_util::FutureExt;
+use futures_util::future::Either;
 use labyrinth_maze::{Direction, Walls};
 use labyrinth_protocol::{MAX_STEPS_HEADER, MAX_WALK, Reply, Score};
 use serde::Serialize;
 
+use super::connection::invalid_request;
 use super::error::{ApiError, json};
 use crate::{Answer, Refusal};
 
@@ -91,10 +95,10 @@ where
     routes_under("", move |_, request| play(request))
 }
 
-/// Like [`game_routes`], below `prefix`. `play` is also given the request's path.
+/// Like [`game_routes`], below `prefix`. `play` is also given the HTTP request.
 pub(super) fn routes_under<Played>(
     prefix: &str,
-    play: impl Fn(&str, Request) -> Played + Clone + Send + Sync + 'static,
+    play: impl Fn(&HttpRequest, Request) -> Played + Clone + Send + Sync + 'static,
 ) -> Router
 where
     Played: Future<Output: IntoResponse> + Send + 'static,
@@ -102,14 +106,20 @@ where
     ROUTES.into_iter().fold(Router::new(), |router, (route, parse)| {
         let play = play.clone();
         let handler = move |http: HttpRequest| {
-            let path = http.uri().path();
             tracing::trace!(route, "request");
-            let played =
-                parse(path.rsplit('/').next().unwrap_or_default()).map(|request| play(path, request));
-            async move { Ok::<_, ApiError>(played?.await.into_response()) }
+            // HEAD is refused too: a link checker must not move Icarus or stop the server.
+            if http.method() != Method::GET {
+                let refusal = invalid_request(http.method(), http.uri(), ApiError::WrongMethod);
+                return Either::Left(ready(([(header::ALLOW, "GET")], refusal).into_response()));
+            }
+            let last_segment = http.uri().path().rsplit('/').next().unwrap_or_default();
+            match parse(last_segment) {
+                Ok(request) => Either::Right(play(&http, request).map(IntoResponse::into_response)),
+                Err(error) => Either::Left(ready(error.into_response())),
+            }
         };
-        // A link checker's HEAD must not move Icarus or stop the server.
-        router.route(&format!("{prefix}{route}"), get(handler).head(async || ApiError::WrongMethod))
+        // With `get`, axum would list HEAD in `Allow`.
+        router.route(&format!("{prefix}{route}"), any(handler))
     })
 }
 
@@ -164,7 +174,7 @@ impl Response {
 impl IntoResponse for Response {
     fn into_response(self) -> axum::response::Response {
         let mut response = match self {
-            Self::Done(score) => json(self.status(), &Farewell { reply: self.reply(), score }),
+            Self::Done(score) => json(self.status(), &DoneBody { reply: self.reply(), score }),
             _ => json(self.status(), &self.reply()),
         };
         if let Self::Awake(_, max_steps) = self {
@@ -174,9 +184,9 @@ impl IntoResponse for Response {
     }
 }
 
-/// A bot of 2015 expects the usual body from every route.
+/// The score, inside the usual body that a bot of 2015 expects from every route.
 #[derive(Serialize)]
-struct Farewell {
+struct DoneBody {
     #[serde(flatten)]
     reply: Reply,
     #[serde(flatten)]

@@ -11,22 +11,24 @@ use axum::routing::{get, post};
 use labyrinth_protocol::{SessionCreated, SessionRequest};
 
 use super::error::{ApiError, json};
-use super::request::{Response, game_routes, routes_under};
-use super::{Daedalus, openapi};
+use super::request::{Response, routes_under};
+use super::{Daedalus, limits, openapi};
 
 pub(super) const MAX_BODY_BYTES: usize = 4096;
 
 pub(super) fn router(daedalus: Daedalus) -> Router {
-    let (main, guests) = (daedalus.clone(), daedalus.clone());
+    let (main, sessions) = (daedalus.clone(), daedalus.clone());
     Router::new()
         .route("/sessions", post(create_session))
+        // Many clients follow no redirect for a POST.
+        .route("/sessions/", post(create_session))
         .route("/healthz", get(async || json(StatusCode::OK, &serde_json::json!({ "status": "ok" }))))
         .route("/openapi.json", get(async || json(StatusCode::OK, &openapi::description())))
         .with_state(daedalus)
-        .merge(game_routes(move |request| ready(main.lobby().play(request))))
-        .merge(routes_under("/sessions/{id}", move |path, request| {
-            let id = path.split('/').nth(2).unwrap_or_default();
-            ready(guests.lobby().play_as(id, request).map(|response| match response {
+        .merge(routes_under("", move |http, request| ready(main.lock().play(request, http.headers()))))
+        .merge(routes_under("/sessions/{id}", move |http, request| {
+            let id = http.uri().path().split('/').nth(2).unwrap_or_default();
+            ready(sessions.lock().play_in(id, request).map(|response| match response {
                 Response::Done(score) => json(StatusCode::OK, &score),
                 response => response.into_response(),
             }))
@@ -42,10 +44,10 @@ async fn create_session(
     let request: SessionRequest = if body.trim_ascii().is_empty() {
         SessionRequest::default()
     } else {
-        // Going through a map refuses an array, which serde would read as the fields in order.
+        // Parse it as a map first: serde would also accept an array of the fields.
         serde_json::from_value(serde_json::from_slice::<serde_json::Map<_, _>>(&body)?.into())?
     };
-    let id = daedalus.lobby().admit(request)?;
+    let id = daedalus.lock().open(request)?;
     let host = headers.get(header::HOST).and_then(|host| host.to_str().ok());
     let created = SessionCreated::new(&host.map(|host| format!("http://{host}")).unwrap_or_default(), id);
     Ok(([(header::LOCATION, created.url.clone())], json(StatusCode::CREATED, &created)))
@@ -56,5 +58,7 @@ async fn read_body(body: Body) -> Result<axum::body::Bytes, ApiError> {
     if body.size_hint().lower() > MAX_BODY_BYTES as u64 {
         return Err(ApiError::BodyTooLarge);
     }
-    axum::body::to_bytes(body, MAX_BODY_BYTES).await.map_err(|_| ApiError::BodyUnread)
+    axum::body::to_bytes(body, MAX_BODY_BYTES).await.map_err(|error| {
+        if limits::is_timeout(&error) { ApiError::RequestTooSlow } else { ApiError::BodyUnread }
+    })
 }

@@ -6,20 +6,22 @@ use futures_util::FutureExt;
 use labyrinth_maze::Direction;
 use labyrinth_protocol::{Score, Tally};
 
+use super::finished::FinishedGames;
+use super::player::Player;
 use super::{GameHost, Request, Response, dispatch};
-use crate::{Answer, Game, GameSource, GameState, Record, RecordError, Recorder, Refusal};
+use crate::{Answer, Game, GameSource, GameState, Refusal};
 
 /// What anyone may know of a session.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct SessionSummary {
-    /// Its place in the order of arrival. It is no secret, and gives no right to play.
+    /// Its place in the order of arrival. It is public: playing needs the secret id.
     pub number: u64,
     /// The player's name.
     pub name: String,
     /// Whether it stays out of the server's totals.
     pub practice: bool,
-    /// Whether it chose the kind and both sides of its mazes, so that they tell nothing of the server's.
+    /// Whether it chose the kind, width and height of its mazes. They then reveal none of the server's settings.
     pub own_mazes: bool,
     /// The number of its latest game, or 0 before the first.
     pub game: u64,
@@ -27,55 +29,56 @@ pub struct SessionSummary {
     pub tally: Tally,
 }
 
-/// Where the finished games of all sessions go.
-#[derive(Debug)]
-pub(super) struct Ledger {
-    pub(super) totals: Tally,
-    pub(super) recorder: Option<Recorder>,
-    pub(super) failure: Option<RecordError>,
-}
-
 #[derive(Debug)]
 pub(super) struct Session {
     number: u64,
     name: String,
     practice: bool,
-    dealer: GameSource,
+    games: GameSource,
     game: Option<Game>,
     /// Kept for spectators, who would otherwise never see how a game ends.
     previous: Option<Game>,
     tally: Tally,
     pub(super) own_mazes: bool,
-    pub(super) last_heard: Instant,
+    pub(super) last_request: Instant,
 }
 
 impl Session {
-    pub(super) fn new(number: u64, name: String, practice: bool, dealer: GameSource) -> Self {
+    pub(super) fn new(number: u64, name: String, practice: bool, games: GameSource) -> Self {
         Self {
             number,
             name,
             practice,
-            dealer,
+            games,
             game: None,
             previous: None,
             tally: Tally::default(),
             own_mazes: false,
-            last_heard: Instant::now(),
+            last_request: Instant::now(),
         }
     }
 
-    pub(super) fn answer(&mut self, request: Request, ledger: &mut Ledger) -> Response {
-        let response = dispatch(&request, &mut Host { session: self, ledger }).now_or_never();
+    pub(super) fn answer(&mut self, request: Request, finished: &mut FinishedGames) -> Response {
+        let response = dispatch(&request, &mut Host { session: self, finished }).now_or_never();
         let response = response.flatten().expect("a session never waits, and always has another game");
-        self.settle(ledger);
+        self.count_ended_game(finished);
         response
     }
 
-    pub(super) fn finish(&mut self, ledger: &mut Ledger) -> Score {
-        self.abandon(ledger);
+    pub(super) fn finish(&mut self, finished: &mut FinishedGames) -> Score {
+        self.abandon(finished);
         let score = self.tally.score();
         tracing::info!(session = self.number, name = ?self.name, score.games, score.solved, score.mean, "session ended");
         score
+    }
+
+    /// Gives the later games to another player. A game in progress counts as the earlier player's.
+    pub(super) fn change_player(&mut self, player: &Player, finished: &mut FinishedGames) {
+        self.abandon(finished);
+        self.name = match player {
+            Player::Named(name) => name.clone(),
+            Player::Guessed(name) => finished.unused_name(name),
+        };
     }
 
     pub(super) const fn number(&self) -> u64 {
@@ -87,7 +90,7 @@ impl Session {
     }
 
     pub(super) fn recent_game(&self, number: u64) -> Option<&Game> {
-        match self.dealer.game_number().checked_sub(number)? {
+        match self.games.game_number().checked_sub(number)? {
             0 => self.game.as_ref(),
             1 => self.previous.as_ref(),
             _ => None,
@@ -100,51 +103,47 @@ impl Session {
             name: self.name.clone(),
             practice: self.practice,
             own_mazes: self.own_mazes,
-            game: self.dealer.game_number(),
+            game: self.games.game_number(),
             tally: self.tally,
         }
     }
 
-    fn abandon(&mut self, ledger: &mut Ledger) {
+    fn abandon(&mut self, finished: &mut FinishedGames) {
         if let Some(game) = &mut self.game {
             game.abandon();
         }
-        self.settle(ledger);
+        self.count_ended_game(finished);
     }
 
     /// Counts and records the latest game, once, as soon as it has ended.
-    fn settle(&mut self, ledger: &mut Ledger) {
-        let number = self.dealer.game_number();
+    fn count_ended_game(&mut self, finished: &mut FinishedGames) {
+        let number = self.games.game_number();
         let Some(game) =
             self.game.as_ref().filter(|game| game.state().outcome().is_some() && self.tally.games() < number)
         else {
             return;
         };
-        let umpire = game.state();
-        tracing::debug!(session = self.number, game = number, steps = umpire.steps(), outcome = ?umpire.outcome(), "game ended");
-        self.dealer.observe(game);
-        self.tally += umpire.tally();
+        let state = game.state();
+        tracing::debug!(session = self.number, game = number, steps = state.steps(), outcome = ?state.outcome(), "game ended");
+        self.games.observe(game);
+        self.tally += state.tally();
         if !self.practice {
-            ledger.totals += umpire.tally();
+            finished.totals += state.tally();
         }
-        if let Some(recorder) = &mut ledger.recorder
-            && let Err(error) = recorder.append(&Record::new(&self.name, number, game))
-        {
-            ledger.failure.get_or_insert(error);
-        }
+        finished.record(&self.name, number, game);
     }
 }
 
 /// A session, together with where its finished games go.
 struct Host<'a> {
     session: &'a mut Session,
-    ledger: &'a mut Ledger,
+    finished: &'a mut FinishedGames,
 }
 
 impl GameHost for Host<'_> {
     async fn next_game(&mut self) {
-        self.session.abandon(self.ledger);
-        self.session.previous = self.session.game.replace(self.session.dealer.next_game());
+        self.session.abandon(self.finished);
+        self.session.previous = self.session.game.replace(self.session.games.next_game());
     }
 
     fn state(&self) -> Option<&GameState> {
@@ -156,6 +155,6 @@ impl GameHost for Host<'_> {
     }
 
     async fn end_run(&mut self) -> Score {
-        self.session.finish(self.ledger)
+        self.session.finish(self.finished)
     }
 }

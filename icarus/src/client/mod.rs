@@ -1,18 +1,22 @@
 //! Icarus over HTTP.
 
+mod connections;
 mod error;
 mod play;
 
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use labyrinth_maze::{Direction, Walls};
-use labyrinth_protocol::{MAX_STEPS_HEADER, Reply, SessionCreated, SessionRequest};
-use reqwest::{Method, Request, StatusCode, Url, header};
+use labyrinth_protocol::{PLAYER_HEADER, Reply, SessionCreated, SessionRequest};
+use reqwest::header::{CONTENT_TYPE, HeaderValue};
+use reqwest::{ClientBuilder, Method, Request, StatusCode, Url};
 use serde::de::DeserializeOwned;
 
+use connections::{Answer, Connections, SendError};
 pub use error::ClientError;
 
-const MAX_BODY_BYTES: usize = 64 * 1024;
+const AWAKE: &str = "/awake";
 const QUOTED_CHARS: usize = 200;
 
 /// A connection to one Daedalus, or to one session of his. It never sends a move twice.
@@ -32,20 +36,15 @@ const QUOTED_CHARS: usize = 200;
 /// ```
 #[derive(Clone, Debug)]
 pub struct Client {
-    http: reqwest::Client,
+    connections: Arc<Connections>,
     base: Url,
+    name: Option<HeaderValue>,
     timeout: Duration,
-    patience: Duration,
+    connect_timeout: Duration,
     max_steps: Option<u32>,
-    pace: Option<Duration>,
+    step_delay: Option<Duration>,
     has_answered: bool,
     tries_walk: bool,
-}
-
-struct Answer {
-    status: StatusCode,
-    max_steps: Option<u32>,
-    body: Vec<u8>,
 }
 
 impl Client {
@@ -56,24 +55,26 @@ impl Client {
     pub fn new(url: &str) -> Result<Self, ClientError> {
         let bad_url = || ClientError::BadUrl(url.to_owned());
         let base = Url::parse(url).ok().filter(|base| base.scheme() == "http").ok_or_else(bad_url)?;
-        let http = reqwest::Client::builder()
-            // Proxy variables would catch loopback too, and a proxy may cache or repeat a GET.
-            .no_proxy()
-            .redirect(reqwest::redirect::Policy::none())
-            .retry(reqwest::retry::never())
-            .pool_idle_timeout(None)
-            .build()
-            .map_err(|_| bad_url())?;
+        let connections = Connections::new(http_settings, join(&base, "/healthz")).map_err(|_| bad_url())?;
         Ok(Self {
-            http,
+            connections: Arc::new(connections),
             base,
+            name: None,
             timeout: Self::DEFAULT_TIMEOUT,
-            patience: Duration::from_secs(3),
+            connect_timeout: Duration::from_secs(3),
             max_steps: None,
-            pace: None,
+            step_delay: None,
             has_answered: false,
             tries_walk: true,
         })
+    }
+
+    /// Names the player in the server's record. Control characters become spaces.
+    /// In a session, the session's name is used instead.
+    #[must_use]
+    pub fn with_name(self, name: &str) -> Self {
+        let name = HeaderValue::from_bytes(name.replace(char::is_control, " ").as_bytes());
+        Self { name: name.ok(), ..self }
     }
 
     /// Sets how long an answer may take.
@@ -84,8 +85,8 @@ impl Client {
 
     /// Sets how long to wait for a server that is still starting. The default is 3 seconds.
     #[must_use]
-    pub fn with_connect_timeout(self, patience: Duration) -> Self {
-        Self { patience, ..self }
+    pub fn with_connect_timeout(self, connect_timeout: Duration) -> Self {
+        Self { connect_timeout, ..self }
     }
 
     /// Makes [`play`](Self::play) leave a game after this many steps, if the server allows more.
@@ -96,31 +97,32 @@ impl Client {
     }
 
     /// Makes [`play`](Self::play) slow enough to watch: it takes one step at a time, waits this long
-    /// before each, and rests after a game.
+    /// before each, and pauses after a game.
     #[must_use]
-    pub fn with_step_delay(self, pace: Option<Duration>) -> Self {
-        Self { pace, ..self }
+    pub fn with_step_delay(self, step_delay: Option<Duration>) -> Self {
+        Self { step_delay, ..self }
     }
 
     /// Opens a session, and returns a client of it with the same settings.
     pub async fn open_session(&mut self, settings: &SessionRequest) -> Result<Self, ClientError> {
         let path = "/sessions";
-        let answer = self.exchange(path, serde_json::to_vec(settings).ok()).await?;
+        let answer = self.request(path, serde_json::to_vec(settings).ok()).await?;
         if answer.is_unknown_route() {
             return Err(ClientError::NoSessions);
         }
         match answer.parse::<SessionCreated>(path) {
             // The server's own `url` can be wrong behind a proxy.
-            Ok(created) => Ok(Self { base: self.url(&format!("{path}/{}", created.id)), ..self.clone() }),
+            Ok(created) => {
+                Ok(Self { base: join(&self.base, &format!("{path}/{}", created.id)), ..self.clone() })
+            }
             Err(_) => Err(ClientError::Refused(answer.parse::<Reply>(path)?.message)),
         }
     }
 
     /// Begins a game. Returns the start room, and the step limit if the server gives one.
     pub async fn awake(&mut self) -> Result<(Walls, Option<u32>), ClientError> {
-        let path = "/awake";
-        let answer = self.exchange(path, None).await?;
-        match answer.parse::<Reply>(path)? {
+        let answer = self.request(AWAKE, None).await?;
+        match answer.parse::<Reply>(AWAKE)? {
             reply if reply.error => Err(ClientError::Refused(reply.message)),
             reply => Ok((reply.survey.into(), answer.max_steps)),
         }
@@ -129,12 +131,12 @@ impl Client {
     /// Tries one move.
     pub async fn step(&mut self, direction: Direction) -> Result<Reply, ClientError> {
         let path = ["/move/up", "/move/right", "/move/down", "/move/left"][direction as usize];
-        self.exchange(path, None).await?.parse(path)
+        self.request(path, None).await?.parse(path)
     }
 
     /// Ends the run. A server of 2015 drops the connection instead of answering, which is no error.
     pub async fn done(&mut self) -> Result<(), ClientError> {
-        match self.exchange("/done", None).await {
+        match self.request("/done", None).await {
             Ok(_) | Err(ClientError::Lost(..)) => Ok(()),
             Err(error) => Err(error),
         }
@@ -143,36 +145,38 @@ impl Client {
     /// Tries several moves in one request, unless the server has no such route.
     async fn walk(&mut self, moves: &[Direction]) -> Result<Option<Reply>, ClientError> {
         let path = format!("/walk/{}", Direction::to_letters(moves));
-        let answer = self.exchange(&path, None).await?;
+        let answer = self.request(&path, None).await?;
         if answer.is_unknown_route() {
             return Ok(None);
         }
         let reply: Reply = answer.parse(&path)?;
-        let adds_up = match reply.moved {
+        let is_consistent = match reply.moved {
             None => reply.error,
             Some(moved) if reply.error => moved < moves.len(),
             Some(moved) if reply.victory => (1..=moves.len()).contains(&moved),
             Some(moved) => moved == moves.len(),
         };
-        if adds_up { Ok(Some(reply)) } else { Err(answer.nonsense(&path)) }
+        if is_consistent { Ok(Some(reply)) } else { Err(answer.not_protocol(&path)) }
     }
 
-    async fn exchange(&mut self, path: &str, json: Option<Vec<u8>>) -> Result<Answer, ClientError> {
-        let mut first_try = None;
+    /// Sends a GET, or a POST of `json`. It tries again only while the server has never been reached.
+    async fn request(&mut self, path: &str, json: Option<Vec<u8>>) -> Result<Answer, ClientError> {
+        let mut first_failure = None;
         loop {
-            let error = match tokio::time::timeout(self.timeout, self.send(path, json.clone())).await {
-                Ok(Ok(answer)) => {
-                    self.has_answered = true;
-                    return Ok(answer);
-                }
-                Ok(Err(error)) => error,
-                Err(_) => return Err(ClientError::Timeout(excerpt(path), self.timeout)),
-            };
+            let error =
+                match self.connections.send(self.build_request(path, json.clone()), self.timeout).await {
+                    Ok(answer) => {
+                        self.has_answered = true;
+                        return Ok(answer);
+                    }
+                    Err(SendError::Http(error)) => error,
+                    Err(SendError::Timeout) => return Err(ClientError::Timeout(excerpt(path), self.timeout)),
+                };
             let server = self.base.origin().ascii_serialization();
             if self.has_answered || !error.is_connect() {
                 return Err(ClientError::Lost(server, root_cause(&error)));
             }
-            if first_try.get_or_insert_with(Instant::now).elapsed() >= self.patience {
+            if first_failure.get_or_insert_with(Instant::now).elapsed() >= self.connect_timeout {
                 return Err(ClientError::Absent(server, root_cause(&error)));
             }
             tracing::debug!(server, "waiting for Daedalus");
@@ -180,32 +184,35 @@ impl Client {
         }
     }
 
-    async fn send(&self, path: &str, json: Option<Vec<u8>>) -> reqwest::Result<Answer> {
-        let mut request = Request::new(Method::GET, self.url(path));
+    fn build_request(&self, path: &str, json: Option<Vec<u8>>) -> Request {
+        let mut request = Request::new(Method::GET, join(&self.base, path));
         if let Some(json) = json {
             *request.method_mut() = Method::POST;
-            request
-                .headers_mut()
-                .insert(header::CONTENT_TYPE, header::HeaderValue::from_static("application/json"));
+            request.headers_mut().insert(CONTENT_TYPE, HeaderValue::from_static("application/json"));
             *request.body_mut() = Some(json.into());
         }
-        let mut response = self.http.execute(request).await?;
-        let max_steps =
-            response.headers().get(MAX_STEPS_HEADER).and_then(|limit| limit.to_str().ok()?.parse().ok());
-        let mut body = Vec::new();
-        while body.len() <= MAX_BODY_BYTES
-            && let Some(chunk) = response.chunk().await?
+        if path == AWAKE
+            && let Some(name) = &self.name
         {
-            body.extend_from_slice(&chunk);
+            request.headers_mut().insert(PLAYER_HEADER, name.clone());
         }
-        Ok(Answer { status: response.status(), max_steps, body })
+        request
     }
+}
 
-    fn url(&self, path: &str) -> Url {
-        let mut url = self.base.clone();
-        url.set_path(&[self.base.path().trim_end_matches('/'), path].concat());
-        url
-    }
+fn http_settings() -> ClientBuilder {
+    reqwest::Client::builder()
+        // Proxy variables would apply to loopback too, and a proxy may cache or repeat a GET.
+        .no_proxy()
+        .redirect(reqwest::redirect::Policy::none())
+        .retry(reqwest::retry::never())
+}
+
+/// `base` with `path` added to its own path.
+fn join(base: &Url, path: &str) -> Url {
+    let mut url = base.clone();
+    url.set_path(&[base.path().trim_end_matches('/'), path].concat());
+    url
 }
 
 impl Answer {
@@ -215,10 +222,10 @@ impl Answer {
     }
 
     fn parse<T: DeserializeOwned>(&self, path: &str) -> Result<T, ClientError> {
-        serde_json::from_slice(&self.body).map_err(|_| self.nonsense(path))
+        serde_json::from_slice(&self.body).map_err(|_| self.not_protocol(path))
     }
 
-    fn nonsense(&self, path: &str) -> ClientError {
+    fn not_protocol(&self, path: &str) -> ClientError {
         ClientError::Nonsense {
             path: excerpt(path),
             status: self.status.as_u16(),

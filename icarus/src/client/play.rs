@@ -8,15 +8,15 @@ use labyrinth_protocol::{DEFAULT_MAX_STEPS, MAX_WALK, Reply, Tally};
 use super::{Client, ClientError};
 use crate::Icarus;
 
-/// How long a paced player leaves a finished game in view.
-const REST: Duration = Duration::from_millis(1500);
+/// With a step delay, spectators get this long to see a finished game.
+const PAUSE_AFTER_GAME: Duration = Duration::from_millis(1500);
 
 impl Client {
     /// Plays one game to its end, and returns it as totals to add to others.
     pub async fn play(&mut self, icarus: &mut Icarus) -> Result<Tally, ClientError> {
         let tally = self.search(icarus).await?;
-        if self.pace.is_some() {
-            tokio::time::sleep(REST).await;
+        if self.step_delay.is_some() {
+            tokio::time::sleep(PAUSE_AFTER_GAME).await;
         }
         Ok(tally)
     }
@@ -25,16 +25,16 @@ impl Client {
         let (mut walls, server_limit) = self.awake().await?;
         let limit = self.max_steps.into_iter().chain(server_limit).min().unwrap_or(DEFAULT_MAX_STEPS);
         icarus.awake(walls);
-        let (mut steps, mut way) = (0, Vec::new());
+        let (mut steps, mut route) = (0, Vec::new());
         'game: while steps < limit {
-            icarus.plan()?.clone_into(&mut way);
+            icarus.plan()?.clone_into(&mut route);
             let mut walked = 0;
-            while walked < way.len() {
-                let allowed = (way.len() - walked).min((limit - steps) as usize).min(MAX_WALK);
+            while walked < route.len() {
+                let allowed = (route.len() - walked).min((limit - steps) as usize).min(MAX_WALK);
                 if allowed == 0 {
                     break 'game;
                 }
-                let (reply, moved) = self.advance(&way[walked..walked + allowed]).await?;
+                let (reply, moved) = self.advance(&route[walked..walked + allowed]).await?;
                 walked += moved;
                 steps += moved as u32;
                 if steps == 0 && reply.is_already_won() {
@@ -42,12 +42,12 @@ impl Client {
                     return Ok(Tally::won(0));
                 }
                 if reply.error {
-                    self.confirm_loss(reply, way[walked]).await?;
+                    self.confirm_loss(reply, route[walked]).await?;
                     break 'game;
                 }
                 if reply.victory {
-                    // A treasure on known ground still counts, but teaches nothing.
-                    if walked == way.len() {
+                    // A treasure in a room already visited counts as a win, but Icarus can't learn from it.
+                    if walked == route.len() {
                         icarus.won()
                     } else {
                         icarus.lost()
@@ -65,8 +65,8 @@ impl Client {
 
     /// Sends as many of `moves` as one request can carry. Returns how many were made.
     async fn advance(&mut self, moves: &[Direction]) -> Result<(Reply, usize), ClientError> {
-        if let Some(pace) = self.pace {
-            tokio::time::sleep(pace).await;
+        if let Some(step_delay) = self.step_delay {
+            tokio::time::sleep(step_delay).await;
         } else if moves.len() > 1 && self.tries_walk {
             if let Some(reply) = self.walk(moves).await? {
                 let moved = reply.moved.unwrap_or(0);
@@ -79,7 +79,7 @@ impl Client {
         Ok((reply, moved))
     }
 
-    /// A server may refuse a move through a door only at its step limit, and then lets Icarus go at the next.
+    /// A server may refuse a move through a door only at its step limit, and must then end the game at the next move.
     async fn confirm_loss(&mut self, refusal: Reply, door: Direction) -> Result<(), ClientError> {
         if refusal.is_wall() {
             return Err(ClientError::FalseDoor(door));

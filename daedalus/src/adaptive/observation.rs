@@ -2,27 +2,27 @@
 
 use crate::{Game, Outcome};
 
-pub(super) struct Trail {
+pub(super) struct Observation {
     /// The steps that each new room took, in the order of entering.
-    pub(super) paces: Vec<u32>,
-    /// He never found the treasure.
-    pub(super) trapped: bool,
-    /// He took more steps than a depth-first walk can need, or gave up.
+    pub(super) steps_per_room: Vec<u32>,
+    /// Icarus never found the treasure.
+    pub(super) lost: bool,
+    /// Icarus took more steps than a depth-first walk can need, or gave up.
     pub(super) wasted: bool,
-    /// He did so before he had walked round any loop.
+    /// The extra steps came before he had walked round any loop.
     pub(super) wasted_before_any_loop: bool,
 }
 
-impl Trail {
+impl Observation {
     pub(super) fn of(game: &Game) -> Self {
         let size = game.puzzle().maze().size();
         let start = size.index(game.puzzle().start());
         let mut entered_from = vec![None; size.area()];
         entered_from[start] = Some(start);
         let outcome = game.state().outcome();
-        let mut trail = Self {
-            paces: Vec::new(),
-            trapped: outcome != Some(Outcome::Victory),
+        let mut observation = Self {
+            steps_per_room: Vec::new(),
+            lost: outcome != Some(Outcome::Victory),
             wasted: false,
             wasted_before_any_loop: false,
         };
@@ -30,16 +30,16 @@ impl Trail {
         for (step, room) in (0..).zip(game.path().map(|room| size.index(room))).skip(1) {
             if entered_from[room].is_none() {
                 entered_from[room] = Some(previous);
-                trail.paces.push(step - std::mem::replace(&mut last_new, step));
+                observation.steps_per_room.push(step - std::mem::replace(&mut last_new, step));
             }
             looped |= entered_from[room] != Some(previous) && entered_from[previous] != Some(room);
-            if step as usize > 2 * trail.paces.len() {
-                trail.wasted = true;
-                trail.wasted_before_any_loop |= !looped;
+            if step as usize > 2 * observation.steps_per_room.len() {
+                observation.wasted = true;
+                observation.wasted_before_any_loop |= !looped;
             }
             previous = room;
         }
-        trail.wasted |= outcome == Some(Outcome::Abandoned);
-        trail
+        observation.wasted |= outcome == Some(Outcome::Abandoned);
+        observation
     }
 }
