@@ -35,6 +35,12 @@ impl Sandbox {
     pub fn check(&self) -> Result<(), Unavailable> {
         confined::check(self)
     }
+
+    /// If the caller's `PATH` has a program of this name that this sandbox lacks: where it is, and what
+    /// to expose.
+    pub fn explain_missing(&self, name: &str) -> Option<String> {
+        confined::explain_missing(self, name)
+    }
 }
 
 /// How much a program may use, together with all that it starts.

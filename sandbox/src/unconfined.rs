@@ -26,6 +26,7 @@ pub(crate) fn start(command: &Command, channel: Channel, log: File) -> Result<St
     for name in &command.env_remove {
         spawner.env_remove(name);
     }
+    spawner.env_remove("PYTHONUNBUFFERED");
     spawner.envs(channel.log_variables().iter().copied()).envs(&command.env);
     match channel {
         Channel::Stdio => spawner.stdin(Stdio::piped()).stdout(Stdio::piped()),

@@ -24,6 +24,10 @@ pub(crate) fn check(_: &Sandbox) -> Result<(), Unavailable> {
     Err(needs_linux())
 }
 
+pub(crate) fn explain_missing(_: &Sandbox, _: &str) -> Option<String> {
+    None
+}
+
 pub(crate) async fn start(
     _: Sandbox,
     _: &Command,

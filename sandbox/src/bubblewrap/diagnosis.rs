@@ -111,7 +111,11 @@ fn hint_for_missing(command: &Command, mounts: &Mounts) -> Option<String> {
             lists. A script's interpreter must be there too";
         return Some(hint.to_owned());
     }
-    let outside = environment::find_outside(&command.program)?;
+    hint_for_name(&command.program, mounts)
+}
+
+pub(super) fn hint_for_name(name: &str, mounts: &Mounts) -> Option<String> {
+    let outside = environment::find_outside(name).filter(|_| !name.contains('/'))?;
     let real = outside.canonicalize().ok()?;
     let unseen = [outside, real].into_iter().find(|path| !mounts.shares(path))?;
     let folders = toolchain_folders(unseen.parent()?);

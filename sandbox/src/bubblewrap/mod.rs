@@ -94,6 +94,10 @@ pub(crate) fn check(sandbox: &Sandbox) -> Result<(), Unavailable> {
     Err(Unavailable::new(cause, "Check that this machine has memory, processes and file handles to spare."))
 }
 
+pub(crate) fn explain_missing(sandbox: &Sandbox, name: &str) -> Option<String> {
+    diagnosis::hint_for_name(name, &mounts::Mounts::new(sandbox, "/usr".as_ref()).ok()?)
+}
+
 impl Confined {
     pub(crate) async fn wait(&self) -> Exit {
         self.0.exit().await

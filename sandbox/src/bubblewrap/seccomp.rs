@@ -9,13 +9,12 @@ use seccompiler::{
 };
 
 const ALWAYS_REFUSED: &[libc::c_long] = &[
-    // These hold memory or disk space where the watchdog can't see it, or faster than it looks.
+    // These hold memory where the watchdog can't see it.
     libc::SYS_memfd_create,
     libc::SYS_memfd_secret,
     libc::SYS_shmget,
     libc::SYS_msgget,
     libc::SYS_semget,
-    libc::SYS_fallocate,
     // The caller's keyring is inherited through every namespace.
     libc::SYS_add_key,
     libc::SYS_keyctl,
@@ -39,12 +38,18 @@ pub(super) fn apply(shared_network: bool) -> Result<(), seccompiler::Error> {
     refused.insert(libc::SYS_clone as _, vec![makes_user_namespace()?]);
     refused.insert(libc::SYS_unshare as _, vec![makes_user_namespace()?]);
     refused.insert(libc::SYS_socket as _, vec![has_forbidden_family(shared_network)?]);
+    refuse(refused, libc::ENOSYS)?;
+    // It takes disk space faster than the watchdog looks. Go's linker can do without it only on this error.
+    refuse(BTreeMap::from([(libc::SYS_fallocate as _, Vec::new())]), libc::EOPNOTSUPP)
+}
+
+fn refuse(mut calls: BTreeMap<i64, Vec<SeccompRule>>, errno: i32) -> Result<(), seccompiler::Error> {
     if cfg!(target_arch = "x86_64") {
-        refused.extend(refused.clone().into_iter().map(|(call, rules)| (call | X32_BIT, rules)));
+        calls.extend(calls.clone().into_iter().map(|(call, rules)| (call | X32_BIT, rules)));
     }
-    let not_implemented = SeccompAction::Errno(libc::ENOSYS as u32);
+    let failure = SeccompAction::Errno(errno as u32);
     let architecture = std::env::consts::ARCH.try_into()?;
-    let filter = SeccompFilter::new(refused, SeccompAction::Allow, not_implemented, architecture)?;
+    let filter = SeccompFilter::new(calls, SeccompAction::Allow, failure, architecture)?;
     seccompiler::apply_filter(&BpfProgram::try_from(filter)?)
 }
 

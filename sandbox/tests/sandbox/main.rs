@@ -25,7 +25,6 @@ fn folder() -> TempDir {
 fn command(dir: &Path, words: &[&str]) -> Command {
     let mut command = Command::new(words[0], dir);
     command.args = words[1..].iter().map(|word| word.to_string()).collect();
-    command.env_remove.push("PYTHONUNBUFFERED".into());
     command
 }
 
