@@ -21,7 +21,7 @@ pub(super) struct Bwrap(Child);
 impl Bwrap {
     /// Starts a sandbox whose first process listens to `control`.
     pub(super) fn spawn(mounts: &Mounts, network: bool, control: OwnedFd) -> Result<Self, StartError> {
-        let program = environment::find_outside("bwrap").unwrap_or_else(|| "/usr/bin/bwrap".into());
+        let program = environment::find_outside("bwrap").ok_or_else(diagnosis::bwrap_missing)?;
         let mut arguments = Arguments::default();
         arguments.add([
             "--unshare-all",

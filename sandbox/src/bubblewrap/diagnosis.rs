@@ -33,13 +33,14 @@ pub(super) fn check_kernel() -> Result<(), Unavailable> {
     }
 }
 
+pub(super) fn bwrap_missing() -> Unavailable {
+    Unavailable::new("bubblewrap (bwrap) is not installed, or not in PATH", INSTALL_CURE)
+}
+
 pub(super) fn bwrap_not_started(error: io::Error) -> StartError {
-    match error.kind() {
-        _ if is_shortage(&error) => error.into(),
-        io::ErrorKind::NotFound => {
-            Unavailable::new("bubblewrap (bwrap) is not installed", INSTALL_CURE).into()
-        }
-        _ => Unavailable::new(format!("bubblewrap (bwrap) can't be run: {error}"), INSTALL_CURE).into(),
+    match is_shortage(&error) {
+        true => error.into(),
+        false => Unavailable::new(format!("bubblewrap (bwrap) can't be run: {error}"), INSTALL_CURE).into(),
     }
 }
 

@@ -54,7 +54,8 @@ async fn it_writes_only_to_its_private_scratch_folders() {
     let sandbox = Sandbox::default();
     assert_prevented(&sandbox, &shell(dir.path(), "touch new")).await;
 
-    let writable = "find / -maxdepth 2 -path /proc -prune -o -path /dev/pts -prune -o -type d -writable -print | sort";
+    let writable =
+        "find / -maxdepth 2 -path /proc -prune -o -path /dev/pts -prune -o -type d -writable -print | sort";
     assert_eq!(output(Some(&sandbox), &shell(dir.path(), writable)).await, "/dev/shm\n/tmp\n");
     let leave_a_file = shell(dir.path(), "ls -A /tmp; touch /tmp/left");
     for _ in 0..2 {
