@@ -22,8 +22,10 @@ mod pairing;
 mod player;
 mod program;
 pub mod score;
+pub mod source;
 mod stats;
 pub mod tournament;
+mod transport;
 mod trial;
 
 #[allow(deprecated)]
@@ -32,6 +34,7 @@ pub use fault::{Fault, FaultKind, FaultLog};
 pub use player::Player;
 pub use program::{CommandError, Program, TimeLimits};
 pub use stats::Estimate;
+pub use transport::Transport;
 pub use trial::Method;
 
 /// The most games of one player against one Daedalus.

@@ -1,0 +1,71 @@
+//! The folder that keeps fetched and built sources.
+//!
+//! | Path | Holds |
+//! | --- | --- |
+//! | `trees/HASH/` | The files of a source |
+//! | `commits/KEY` | Which tree a commit of a repository has |
+//! | `builds/KEY/` | `files/`, the `log`, and `done` once the build has succeeded |
+//! | `temporary/` | Work in progress |
+
+use std::fs::{self, DirBuilder};
+use std::io;
+use std::path::{self, Path, PathBuf};
+
+use serde::Serialize;
+use sha2::{Digest, Sha256};
+use tempfile::TempDir;
+
+/// A folder that keeps fetched and built sources. Any number of tasks and processes may share it.
+/// All in it can be made again, so it may be deleted while none uses it.
+#[derive(Clone, Debug)]
+pub struct Cache {
+    pub(super) root: PathBuf,
+}
+
+impl Cache {
+    /// Opens the cache in `dir`, which is made if it is missing.
+    pub fn open(dir: impl AsRef<Path>) -> io::Result<Self> {
+        let root = path::absolute(dir)?;
+        let mut builder = DirBuilder::new();
+        #[cfg(unix)]
+        std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+        for part in ["trees", "commits", "builds", "temporary"] {
+            builder.recursive(true).create(root.join(part)).map_err(|error| {
+                io::Error::new(error.kind(), format!("can't make the folder {}: {error}", root.display()))
+            })?;
+        }
+        Ok(Self { root })
+    }
+
+    pub(super) fn tree_folder(&self, hash: &str) -> PathBuf {
+        self.root.join("trees").join(hash)
+    }
+
+    pub(super) fn commit_file(&self, key: &impl Serialize) -> io::Result<PathBuf> {
+        Ok(self.root.join("commits").join(name_for(key)?))
+    }
+
+    pub(super) fn build_folder(&self, key: &impl Serialize) -> io::Result<PathBuf> {
+        Ok(self.root.join("builds").join(name_for(key)?))
+    }
+
+    pub(super) fn temporary_folder(&self) -> io::Result<TempDir> {
+        tempfile::tempdir_in(self.root.join("temporary"))
+    }
+
+    /// Writes a file so that nobody sees it half written.
+    pub(super) fn write_whole(&self, path: &Path, contents: &[u8]) -> io::Result<()> {
+        let folder = self.temporary_folder()?;
+        let draft = folder.path().join("draft");
+        fs::write(&draft, contents)?;
+        fs::rename(draft, path)
+    }
+}
+
+fn name_for(key: &impl Serialize) -> io::Result<String> {
+    Ok(hex(&Sha256::digest(serde_json::to_vec(key)?)[..16]))
+}
+
+pub(super) fn hex(bytes: &[u8]) -> String {
+    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
+}
