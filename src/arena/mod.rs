@@ -2,8 +2,10 @@
 
 mod audit;
 mod check;
+mod doctor;
 mod flags;
 mod init;
+mod new;
 mod output;
 mod report;
 mod run;
@@ -40,6 +42,10 @@ enum Task {
     Report(report::Flags),
     /// Show a tournament or a record in a browser
     View(view::Flags),
+    /// Write a starter bot, ready to become a repository
+    New(new::Flags),
+    /// Check that this machine can fetch, build and sandbox entries
+    Doctor,
 }
 
 pub fn main() -> ExitCode {
@@ -50,6 +56,8 @@ pub fn main() -> ExitCode {
         Task::Init(flags) => exit_code(init::run(&flags)),
         Task::Run(flags) => exit_code(run::run(&flags)),
         Task::Report(flags) => exit_code(report::run(&flags)),
+        Task::New(flags) => exit_code(new::run(&flags)),
+        Task::Doctor => exit_code(doctor::run()),
         Task::View(flags) => exit_code(view::run(&flags)),
     }
 }
