@@ -25,7 +25,7 @@ use crate::log::LogReader;
 use crate::procfs::{self, ProcessInfo};
 use crate::{Exit, Limit, Limits};
 
-const INTERVAL: Duration = Duration::from_millis(20);
+const INTERVAL: Duration = Duration::from_millis(50);
 /// Measuring a folder on disk is slow, so it is done less often.
 const FOLDER_INTERVAL: Duration = Duration::from_millis(200);
 /// Between `vfork` and `exec`, a child shows all of its parent's memory as its own too.
