@@ -3,7 +3,7 @@
 use labyrinth_icarus::Offset;
 use labyrinth_maze::Walls;
 
-/// It always holds the start.
+/// It always includes the start.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Extent {
     pub(crate) top_left: Offset,
@@ -11,9 +11,9 @@ pub(crate) struct Extent {
 }
 
 impl Extent {
-    /// Takes in the rooms behind the doors of the room at `spot`.
-    pub(crate) fn include_doors(&mut self, spot: Offset, walls: Walls) {
-        for Offset { x, y } in walls.doors().iter().map(|door| spot.toward(door)) {
+    /// Grows to include the rooms behind the doors of the room at `offset`.
+    pub(crate) fn include_doors(&mut self, offset: Offset, walls: Walls) {
+        for Offset { x, y } in walls.doors().iter().map(|door| offset.toward(door)) {
             self.top_left = Offset { x: self.top_left.x.min(x), y: self.top_left.y.min(y) };
             self.bottom_right = Offset { x: self.bottom_right.x.max(x), y: self.bottom_right.y.max(y) };
         }

@@ -1,6 +1,7 @@
 //! What outside programs do wrong.
 
-use std::fmt;
+use std::time::Duration;
+use std::{fmt, io};
 
 use serde::{Deserialize, Serialize};
 
@@ -37,6 +38,30 @@ pub enum FaultKind {
     OutOfBounds,
     /// A server ended a game at a lower step limit of its own.
     OwnLimit,
+    /// A generator printed something that is no connected maze of the agreed size.
+    BadMaze,
+    /// A bot plays real games differently from all-rooms walks. It is then scored by real games.
+    WalkMismatch,
+    /// It used up its time for the whole pairing.
+    TimeBudget,
+    /// It passed the sandbox's limit on memory.
+    MemoryLimit,
+    /// It passed the sandbox's limit on processes and threads.
+    ProcessLimit,
+    /// It passed the sandbox's limit on disk space.
+    DiskLimit,
+    /// It passed the sandbox's limit on CPU time.
+    CpuTimeLimit,
+    /// It passed the sandbox's limit on output.
+    OutputLimit,
+    /// Its repository could not be fetched.
+    CloneFailed,
+    /// Its `labyrinth.toml` is missing or wrong.
+    BadManifest,
+    /// Its build failed.
+    BuildFailed,
+    /// Its build passed the time limit.
+    BuildTimeLimit,
 }
 
 impl FaultKind {
@@ -57,23 +82,42 @@ impl FaultKind {
             Self::OutOfRooms => "ran out of rooms",
             Self::OutOfBounds => "out of bounds",
             Self::OwnLimit => "ended a game early",
+            Self::BadMaze => "printed a bad maze",
+            Self::WalkMismatch => "plays walks differently",
+            Self::TimeBudget => "over its time budget",
+            Self::MemoryLimit => "over the memory limit",
+            Self::ProcessLimit => "over the process limit",
+            Self::DiskLimit => "over the disk limit",
+            Self::CpuTimeLimit => "over the CPU time limit",
+            Self::OutputLimit => "over the output limit",
+            Self::CloneFailed => "clone failed",
+            Self::BadManifest => "bad labyrinth.toml",
+            Self::BuildFailed => "build failed",
+            Self::BuildTimeLimit => "over the build time limit",
         }
     }
 
     /// Whether the program is gone, or was stopped, after it.
     pub const fn is_fatal(self) -> bool {
-        matches!(
-            self,
-            Self::CannotStart
-                | Self::SlowStart
-                | Self::Crashed
-                | Self::ExitedEarly
-                | Self::Hung
-                | Self::TooSlow
-        )
+        !self.is_false_maze()
+            && !matches!(
+                self,
+                Self::Flooded
+                    | Self::ClosedOutput
+                    | Self::Garbage
+                    | Self::ExtraGames
+                    | Self::OwnLimit
+                    | Self::WalkMismatch
+            )
     }
 
-    pub(crate) fn because(self, detail: impl ToString) -> Fault {
+    /// Whether it proves that a server's answers describe no real maze.
+    pub(crate) const fn is_false_maze(self) -> bool {
+        matches!(self, Self::Contradiction | Self::OutOfRooms | Self::OutOfBounds)
+    }
+
+    /// A fault of this kind that happened once.
+    pub fn because(self, detail: impl ToString) -> Fault {
         Fault { kind: self, detail: detail.to_string(), game: None, count: 1 }
     }
 }
@@ -105,7 +149,7 @@ impl fmt::Display for Fault {
     }
 }
 
-/// How one side behaved in one pairing.
+/// The faults and the output of one side in one pairing.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct FaultLog {
@@ -116,6 +160,9 @@ pub struct FaultLog {
     /// The end of what it printed.
     #[serde(skip)]
     pub log: String,
+    /// How long the arena waited for it after its first contact. A built-in entry has none.
+    #[serde(default)]
+    pub play_time: Duration,
 }
 
 impl FaultLog {
@@ -123,16 +170,47 @@ impl FaultLog {
         Self { started: true, ..Self::default() }
     }
 
+    /// The log of a program that never made contact because of `fault`.
+    pub fn not_started(fault: Fault, log: String) -> Self {
+        Self { faults: vec![fault], log, ..Self::default() }
+    }
+
+    /// The first fault after which the program was gone.
+    pub fn fatal_fault(&self) -> Option<&Fault> {
+        self.faults.iter().find(|fault| fault.kind.is_fatal())
+    }
+
     /// Whether it was tried, and made no contact.
     pub fn failed_to_start(&self) -> bool {
         !self.started && !self.faults.is_empty()
     }
 
-    /// Notes a fault in game `game`, where 0 means before the first.
-    pub(crate) fn note(&mut self, fault: Fault, game: u64) {
+    /// Adds a fault in game `game`, where 0 means before the first.
+    pub(crate) fn add(&mut self, fault: Fault, game: u64) {
         match self.faults.iter_mut().find(|known| known.kind == fault.kind) {
             Some(known) => known.count += fault.count,
             None => self.faults.push(Fault { game: (game > 0).then_some(game), ..fault }),
         }
+    }
+}
+
+/// Why something that involves an outside program did not work, by who is to blame.
+#[derive(Debug)]
+pub(crate) enum Failure {
+    /// The program's own fault. It goes into its result.
+    Program(Fault),
+    /// A failure of ours, such as no free port. There is no result, and the work can be tried again.
+    System(io::Error),
+}
+
+impl From<Fault> for Failure {
+    fn from(fault: Fault) -> Self {
+        Self::Program(fault)
+    }
+}
+
+impl From<io::Error> for Failure {
+    fn from(error: io::Error) -> Self {
+        Self::System(error)
     }
 }

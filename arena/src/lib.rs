@@ -18,24 +18,27 @@ pub mod check;
 mod deprecated;
 mod extent;
 mod fault;
+pub mod job;
+mod method;
 mod pairing;
 mod player;
 mod program;
+pub mod ranking;
+mod runtime;
 pub mod score;
 pub mod source;
 mod stats;
 pub mod tournament;
 mod transport;
-mod trial;
 
 #[allow(deprecated)]
 pub use deprecated::Conduct;
 pub use fault::{Fault, FaultKind, FaultLog};
+pub use method::Method;
 pub use player::Player;
 pub use program::{CommandError, Program, TimeLimits};
 pub use stats::Estimate;
 pub use transport::Transport;
-pub use trial::Method;
 
 /// The most games of one player against one Daedalus.
 pub const MAX_GAMES: u64 = 10_000_000;

@@ -15,7 +15,7 @@ use serde::Serialize;
 
 use super::flags::TimeFlags;
 use super::output::{describe_faults, one_line, print_json};
-use crate::choices::{in_seconds, seconds};
+use crate::choices::seconds;
 use crate::system;
 use crate::terminal::{self, counted, say};
 
@@ -38,12 +38,15 @@ pub(super) struct Flags {
     /// A file of games
     #[arg(long, value_name = "FILE", group = "subject")]
     maze_file: Option<PathBuf>,
-    /// The most games to play; more find weaker bias
-    #[arg(short, long, default_value_t = Auditor::DEFAULT_GAMES, value_parser = value_parser!(u64).range(1..=MAX_GAMES))]
-    games: u64,
-    /// Begin no game after this long
-    #[arg(long, value_name = "SECONDS", value_parser = seconds, default_value = in_seconds(Auditor::DEFAULT_DURATION))]
-    duration: Duration,
+    /// The most games to play; more find weaker bias [default: 2000]
+    #[arg(short, long, value_parser = value_parser!(u64).range(1..=MAX_GAMES))]
+    games: Option<u64>,
+    /// Begin no game after this long [default: 45, or no limit with --games]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    duration: Option<Duration>,
+    /// The step limit [default: 500, in proportion above 150 rooms]
+    #[arg(short, long, value_name = "STEPS", value_parser = value_parser!(u32).range(1..=i64::from(GameSettings::MAX_STEP_LIMIT)))]
+    max_steps: Option<u32>,
     /// The width that the mazes should have [default: 15 where one must be given, otherwise any]
     #[arg(short = 'x', long)]
     width: Option<u32>,
@@ -100,12 +103,15 @@ fn audit(flags: &Flags, seed: Seed) -> anyhow::Result<Audit> {
             Subject::Design(GameSettings::new(maze.unwrap_or_default(), size.width(), size.height())?)
         }
     };
+    let games = flags.games.unwrap_or(Auditor::DEFAULT_GAMES);
+    let default_duration = if flags.games.is_some() { Duration::MAX } else { Auditor::DEFAULT_DURATION };
     let auditor = Auditor::new(seed)
-        .with_games(flags.games)
-        .with_duration(flags.duration)
+        .with_games(games)
+        .with_duration(flags.duration.unwrap_or(default_duration))
+        .with_max_steps(flags.max_steps)
         .with_limits(flags.time.limits());
     let auditor = auditor.with_size(flags.width.or(flags.height).map(|_| size));
-    let progress = terminal::progress(flags.games, "games");
+    let progress = terminal::progress(games, "games");
     system::block_on(async {
         match auditor.audit(&subject, || progress.inc(1)).await {
             Err(AuditError::Failed(conduct)) => {

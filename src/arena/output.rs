@@ -1,6 +1,7 @@
 //! Tables, CSV and JSON, in which a user's text stays text.
 
 use std::io;
+use std::time::Duration;
 
 use comfy_table::{CellAlignment, Table, presets};
 use labyrinth_arena::Fault;
@@ -58,6 +59,15 @@ pub(super) fn csv_text(text: &str) -> String {
 
 pub(super) fn csv_number(number: Option<f64>) -> String {
     number.map(|number| format!("{number:.4}")).unwrap_or_default()
+}
+
+/// A time with a fitting unit, such as `45 µs` or `1.2 ms`.
+pub(super) fn short_time(time: Duration) -> String {
+    let has_one_digit =
+        [1e3, 1e6, 1e9].iter().any(|unit| (1.0..10.0).contains(&(time.as_nanos() as f64 / unit)));
+    let text = format!("{time:.*?}", usize::from(has_one_digit));
+    let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(0));
+    format!("{number} {unit}")
 }
 
 /// A program's faults under `title`, and the end of its log.

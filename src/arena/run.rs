@@ -6,11 +6,12 @@ use std::time::Duration;
 
 use anyhow::bail;
 use clap::{Args, value_parser};
-use labyrinth_arena::tournament::{Progress, Run, Tournament};
+use labyrinth_arena::tournament::{Progress, Run, RunOptions, Tournament};
 use tokio::sync::oneshot;
 use tokio_util::sync::CancellationToken;
 
 use super::flags::{FormatFlags, TOURNAMENT_FILE};
+use super::output::one_line;
 use super::report;
 use crate::system;
 use crate::terminal::{self, counted, note};
@@ -29,13 +30,19 @@ pub(super) struct Flags {
     /// Forget this entry's results, and play its pairings again
     #[arg(long, value_name = "NAME")]
     again: Vec<String>,
+    /// Fetch every repository again, and play those that have changed
+    #[arg(long)]
+    update: bool,
     #[command(flatten)]
     format: FormatFlags,
 }
 
 pub(super) fn run(flags: &Flags) -> anyhow::Result<()> {
     let tournament = Tournament::load(&flags.file)?;
-    let run = Run::prepare(&tournament, &flags.again)?;
+    let mut options = RunOptions::default();
+    (options.again, options.update) = (flags.again.clone(), flags.update);
+    let run =
+        Run::prepare_with(&tournament, &options, |name| note(format_args!("Prepared {}", one_line(name))))?;
     let jobs = flags.jobs.map_or(tournament.jobs(), |jobs| jobs as usize);
     system::block_on(async {
         let interruption = system::interruption()?;

@@ -80,7 +80,7 @@ fn each_broken_bot_gets_its_label_and_the_tournament_goes_on() {
 }
 
 #[test]
-fn a_game_that_daedalus_spoils_scores_0_for_him_and_nothing_for_the_bot() {
+fn a_daedalus_who_spoils_a_game_scores_0_for_it_and_counts_for_no_bot() {
     let habits = [
         "honest",
         "stillborn",
@@ -115,6 +115,7 @@ fn a_game_that_daedalus_spoils_scores_0_for_him_and_nothing_for_the_bot() {
             report["pairings"].as_array().unwrap().iter().filter(|pairing| pairing["daedalus"] == name)
         {
             assert_eq!((&pairing["void"], &pairing["solved"]), (&json!(void), &json!(4 - void)), "{pairing}");
+            assert_eq!(pairing["counted"], void == 0, "{pairing}");
             let earned = pairing["mean"].as_f64().unwrap_or(0.0) * f64::from(4 - void) / 4.0;
             assert!(
                 entry["mean"]
@@ -126,7 +127,7 @@ fn a_game_that_daedalus_spoils_scores_0_for_him_and_nothing_for_the_bot() {
     }
     assert_eq!(standing(&report, "daedalus", "liar")["audit"]["verdict"], "dishonest");
     for bot in report["icarus"].as_array().unwrap() {
-        assert_eq!((&bot["faults"], &bot["games"], &bot["rank"]), (&json!([]), &json!(12), &json!(1)));
+        assert_eq!((&bot["faults"], &bot["games"], &bot["rank"]), (&json!([]), &json!(4), &json!(1)));
     }
 }
 

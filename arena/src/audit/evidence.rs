@@ -1,31 +1,32 @@
 //! The tests of fair placement.
 //!
 //! With k rooms unvisited, a fair treasure is in the next one with chance 1/k, whatever is known of
-//! that room. Each test bets on "rooms with this trait have their odds multiplied", at several
-//! factors. Against a fair Daedalus such a bet ever grows x-fold with chance at most 1/x, however
-//! the games were played and whenever they stopped, so the false alarms of all tests simply add up.
+//! that room. Each test is a likelihood ratio: "rooms with this feature have their odds multiplied",
+//! averaged over several factors, against "fair". For a fair Daedalus the ratio reaches x with chance
+//! at most 1/x (Ville's inequality), however the games were played and whenever they stopped. So the
+//! false alarms of all tests add up.
 
 use labyrinth_icarus::Offset;
 
+use super::features::{FAMILIES, Feature, RoomFacts};
 use super::trace::Trace;
-use super::traits::{FAMILIES, Prospect, Trait};
 use super::{Audit, Detectable};
 
 const FACTORS: [f64; 10] = [0.02, 0.25, 0.5, 0.7, 0.85, 1.2, 1.4, 2.0, 4.0, 16.0];
 /// The chances of a false alarm about the treasure, and about the start.
 const TREASURE_ALARMS: f64 = 0.005;
 const START_ALARMS: f64 = 0.001;
-const MOST_FINDINGS: usize = 4;
+const MAX_FINDINGS: usize = 4;
 
 /// Chances of 1 in k, and how many of them came true.
 #[derive(Clone, Default)]
-struct Bets {
+struct Trials {
     /// How many there were for each k.
     chances: Vec<u32>,
     hits: u32,
 }
 
-impl Bets {
+impl Trials {
     fn add(&mut self, one_in: usize, hit: bool) {
         if one_in >= self.chances.len() {
             self.chances.resize(one_in + 1, 0);
@@ -66,42 +67,43 @@ impl Bets {
     }
 }
 
-pub(super) fn weigh(traces: &[Trace], audit: &mut Audit) {
+/// The largest width and height that any game showed.
+pub(super) fn size_seen(traces: &[Trace]) -> (u32, u32) {
+    let sides = traces.iter().map(|trace| trace.replay(|_, _| {}).sides());
+    sides.fold((1, 1), |(width, height), sides| (sides.0.max(width), sides.1.max(height)))
+}
+
+/// Tests where the treasure and the start were, in mazes of this width and height.
+pub(super) fn test_placement(traces: &[Trace], (width, height): (u32, u32), audit: &mut Audit) {
     let extents: Vec<_> = traces.iter().map(|trace| trace.replay(|_, _| {})).collect();
-    let (width, height) = extents
-        .iter()
-        .map(|extent| extent.sides())
-        .fold((1, 1), |(width, height), sides| (sides.0.max(width), sides.1.max(height)));
     audit.size = Some((width, height));
 
-    let traits: Vec<Trait> = FAMILIES.concat();
-    let mut treasures = vec![Bets::default(); traits.len()];
+    let features: Vec<Feature> = FAMILIES.concat();
+    let mut treasures = vec![Trials::default(); features.len()];
     for trace in traces {
-        trace.replay(|threshold, found| {
-            let (room, unvisited) = (
-                Prospect::new(threshold, (width, height)),
-                (width * height) as usize - threshold.map.rooms().len(),
-            );
-            for ((_, has), bets) in traits.iter().zip(&mut treasures) {
+        trace.replay(|next, found| {
+            let (room, unvisited) =
+                (RoomFacts::new(next, (width, height)), (width * height) as usize - next.map.rooms().len());
+            for ((_, has), trials) in features.iter().zip(&mut treasures) {
                 if has(&room) {
-                    bets.add(unvisited, found);
+                    trials.add(unvisited, found);
                 }
             }
         });
     }
-    let threshold = libm::log(traits.len() as f64 / TREASURE_ALARMS);
+    let threshold = libm::log(features.len() as f64 / TREASURE_ALARMS);
     let mut findings = Vec::new();
-    for ((place, _), bets) in traits.iter().zip(&treasures) {
-        let rooms = bets.sum(|_| 1.0);
-        let (found, fair) = (100.0 * f64::from(bets.hits) / rooms, 100.0 * bets.expected() / rooms);
+    for ((place, _), trials) in features.iter().zip(&treasures) {
+        let rooms = trials.sum(|_| 1.0);
+        let (found, fair) = (100.0 * f64::from(trials.hits) / rooms, 100.0 * trials.expected() / rooms);
         let words = format!(
             "The treasure was {place} in {} of {rooms} tries ({found:.2}%), where fair placement gives {fair:.2}%.",
-            bets.hits
+            trials.hits
         );
-        findings.push((bets.evidence(&FACTORS) - threshold, words));
+        findings.push((trials.evidence(&FACTORS) - threshold, words));
         if FAMILIES.iter().any(|family| family[0].0 == *place) {
             audit.detectable.extend(
-                bets.detectable(threshold).map(|factor| Detectable { bias: (*place).to_owned(), factor }),
+                trials.detectable(threshold).map(|factor| Detectable { bias: (*place).to_owned(), factor }),
             );
         }
     }
@@ -116,32 +118,32 @@ pub(super) fn weigh(traces: &[Trace], audit: &mut Audit) {
     findings.extend(crowded_starts(
         "column",
         width,
-        &start(|spot| spot.x, &|sides| sides.0 == width),
+        &start(|offset| offset.x, &|sides| sides.0 == width),
         threshold,
     ));
     findings.extend(crowded_starts(
         "row",
         height,
-        &start(|spot| spot.y, &|sides| sides.1 == height),
+        &start(|offset| offset.y, &|sides| sides.1 == height),
         threshold,
     ));
 
     findings.retain(|&(surplus, _)| surplus > 0.0);
     findings.sort_by(|a, b| b.0.total_cmp(&a.0));
-    audit.findings.extend(findings.into_iter().take(MOST_FINDINGS).map(|(_, words)| words));
+    audit.findings.extend(findings.into_iter().take(MAX_FINDINGS).map(|(_, words)| words));
 }
 
 /// The start's line is learnt in only some games, so only too many starts in one line are evidence.
 fn crowded_starts(line: &str, lines: u32, starts: &[Option<u32>], threshold: f64) -> Vec<(f64, String)> {
-    let weigh_line = |place| {
-        let mut bets = Bets::default();
-        starts.iter().for_each(|&start| bets.add(lines as usize, start == Some(place)));
+    let test_line = |place| {
+        let mut trials = Trials::default();
+        starts.iter().for_each(|&start| trials.add(lines as usize, start == Some(place)));
         let words = format!(
             "Icarus woke in {line} {place} at least {} times, where fair placement gives about {:.0}.",
-            bets.hits,
-            bets.expected()
+            trials.hits,
+            trials.expected()
         );
-        (bets.evidence(&FACTORS[FACTORS.len() / 2..]) - threshold, words)
+        (trials.evidence(&FACTORS[FACTORS.len() / 2..]) - threshold, words)
     };
-    (0..lines).map(weigh_line).collect()
+    (0..lines).map(test_line).collect()
 }

@@ -2,25 +2,24 @@
 //! and fair placement. An audit can find bias; it can never prove that there is none.
 
 mod evidence;
+mod features;
 mod trace;
-mod traits;
 
-use std::fmt;
+use std::io;
 use std::time::{Duration, Instant};
 
 use labyrinth_daedalus::{GameSettings, GameSource};
 use labyrinth_icarus::{Client, ClientError, Flavour, Icarus};
-use labyrinth_maze::{Seed, Size};
+use labyrinth_maze::{Puzzle, Seed, Size};
 use labyrinth_protocol::SessionRequest;
 use serde::{Deserialize, Serialize};
 
-use crate::pairing::{Remote, Rules, Table};
-use crate::program::Load;
+use crate::pairing::{Opponent, PairingRules, Relay, ServerSource, largest_size};
 use crate::{FaultKind, FaultLog, Method, Program, TimeLimits};
 use trace::Traces;
 
 /// Bounds the memory that traces take on large mazes.
-const MOST_STEPS: usize = 20_000_000;
+const MAX_TRACED_STEPS: usize = 20_000_000;
 
 /// Who is audited.
 #[derive(Clone, Debug)]
@@ -61,6 +60,12 @@ pub struct Detectable {
 }
 
 impl Audit {
+    /// Whether the server's answers described no real maze. Other findings are about unfair placement.
+    pub const fn found_false_maze(&self) -> bool {
+        // Placement is tested only in real mazes.
+        !self.findings.is_empty() && self.size.is_none()
+    }
+
     /// A few words for a table.
     pub fn verdict(&self) -> &'static str {
         match (self.findings.is_empty(), self.detectable.is_empty()) {
@@ -79,25 +84,25 @@ pub enum AuditError {
     #[error(transparent)]
     Client(#[from] ClientError),
     /// The server failed in a way that says nothing of its honesty.
-    #[error("{}", Faults(.0))]
+    #[error("{}", list_faults(.0))]
     Failed(FaultLog),
+    /// The system failed, not the server.
+    #[error("can't run the server: {0}")]
+    System(#[from] io::Error),
 }
 
-struct Faults<'a>(&'a FaultLog);
-
-impl fmt::Display for Faults<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0.faults.iter().map(ToString::to_string).collect::<Vec<_>>().join("; "))
-    }
+fn list_faults(log: &FaultLog) -> String {
+    log.faults.iter().map(ToString::to_string).collect::<Vec<_>>().join("; ")
 }
 
-/// Plays ordinary games, and weighs what they show. Fewer than 1 in 100 honest servers get a finding.
+/// Plays ordinary games, and tests what they show. Fewer than 1 in 100 honest servers get a finding.
 #[derive(Clone, Copy, Debug)]
 pub struct Auditor {
     seed: Seed,
     games: u64,
     duration: Duration,
     size: Option<Size>,
+    max_steps: Option<u32>,
     limits: TimeLimits,
 }
 
@@ -114,6 +119,7 @@ impl Auditor {
             games: Self::DEFAULT_GAMES,
             duration: Self::DEFAULT_DURATION,
             size: None,
+            max_steps: None,
             limits: TimeLimits::default(),
         }
     }
@@ -143,29 +149,47 @@ impl Auditor {
         Self { limits, ..self }
     }
 
-    /// Audits `subject`. `progress` is called after each game.
-    pub async fn audit(&self, subject: &Subject, progress: impl FnMut()) -> Result<Audit, AuditError> {
-        self.audit_under(subject, &Load::new(), progress).await
+    /// Sets the step limit, which a server is also told. The default depends on the size.
+    #[must_use]
+    pub const fn with_max_steps(self, max_steps: Option<u32>) -> Self {
+        Self { max_steps, ..self }
     }
 
-    pub(crate) async fn audit_under(
-        &self,
-        subject: &Subject,
-        load: &Load,
-        mut progress: impl FnMut(),
-    ) -> Result<Audit, AuditError> {
+    /// Audits `subject`. `progress` is called after each game.
+    pub async fn audit(&self, subject: &Subject, progress: impl FnMut()) -> Result<Audit, AuditError> {
+        let mut opponent = self.open(subject).await?;
+        let traces = self.play(&mut opponent, progress).await;
+        let log = opponent.close().await?;
+
+        let distinct = traces.distinct();
+        let mut audit =
+            Audit { games: traces.games(), distinct_games: distinct.len() as u64, ..Audit::default() };
+        for fault in log.faults.iter().filter(|fault| fault.kind.is_false_maze()) {
+            audit.findings.push(format!("In game {}, {}.", fault.game.unwrap_or(1), fault.detail));
+        }
+        let has_failed =
+            log.faults.iter().any(|fault| fault.kind.is_fatal() || fault.kind == FaultKind::Garbage);
+        if audit.findings.is_empty()
+            && let Some(size) = self.size_for_tests(subject, &traces, has_failed)
+        {
+            evidence::test_placement(distinct, size, &mut audit);
+        }
+        // A server can't escape a finding by failing before the end.
+        if has_failed && audit.findings.is_empty() { Err(AuditError::Failed(log)) } else { Ok(audit) }
+    }
+
+    async fn play(&self, opponent: &mut Opponent, mut progress: impl FnMut()) -> Traces {
         let began = Instant::now();
-        let mut table =
-            self.table(subject, Rules { games: self.games, limits: self.limits, restarts: 0, load }).await?;
         let explorer = Icarus::new(Flavour::default(), self.seed.derive("auditor", 0));
         let mut traces = Traces::default();
         while traces.games() < self.games
             && !traces.is_repeating()
-            && traces.steps() < MOST_STEPS
+            && traces.steps() < MAX_TRACED_STEPS
             && began.elapsed() < self.duration
+            && opponent.is_available()
         {
-            // The same dice in every game, so that a repeated game leaves the same trace.
-            let played = table.play(&mut explorer.clone()).await;
+            // The same random choices in every game, so that a repeated game leaves the same trace.
+            let played = opponent.play(&mut explorer.clone()).await;
             let is_faulty = played.void.is_some_and(|kind| kind != FaultKind::OwnLimit);
             traces.add(played);
             if is_faulty {
@@ -174,61 +198,64 @@ impl Auditor {
             progress();
             tokio::task::yield_now().await;
         }
+        traces
+    }
 
-        let conduct = table.close().await;
-        let mut audit = Audit {
-            games: traces.games(),
-            distinct_games: traces.distinct().len() as u64,
-            ..Audit::default()
+    async fn open(&self, subject: &Subject) -> Result<Opponent, ClientError> {
+        let server = match subject {
+            Subject::Design(settings) => {
+                let limited =
+                    self.max_steps.and_then(|limit| settings.clone().with_max_steps(Some(limit)).ok());
+                let source = GameSource::new(limited.unwrap_or_else(|| settings.clone()), self.seed);
+                return Ok(Opponent::local(source, Method::Games));
+            }
+            Subject::Program(program) => ServerSource::Program(
+                Box::new(program.clone()),
+                self.size.unwrap_or(Size::CONTEST),
+                self.seed,
+            ),
+            Subject::Url(url) => self.connect(url).await?,
         };
-        let lies = conduct.faults.iter().filter(|fault| {
-            matches!(fault.kind, FaultKind::Contradiction | FaultKind::OutOfRooms | FaultKind::OutOfBounds)
-        });
-        audit
-            .findings
-            .extend(lies.map(|fault| format!("In game {}, {}.", fault.game.unwrap_or(1), fault.detail)));
-        if audit.findings.is_empty() {
-            if conduct.faults.iter().any(|fault| fault.kind.is_fatal() || fault.kind == FaultKind::Garbage) {
-                return Err(AuditError::Failed(conduct));
-            }
-            if has_one_size(subject) {
-                evidence::weigh(traces.distinct(), &mut audit);
-            }
+        let largest = Size::new(GameSettings::MAX_SIDE, GameSettings::MAX_SIDE).expect("a valid size");
+        let bounds = self.agreed_size(subject).unwrap_or(largest);
+        let max_steps = self.max_steps.unwrap_or_else(|| GameSettings::default_max_steps(bounds));
+        let rules = PairingRules { games: self.games, limits: self.limits, restarts: 0 };
+        Ok(Relay::open(server, bounds, max_steps, rules).await.into())
+    }
+
+    async fn connect(&self, url: &str) -> Result<ServerSource, ClientError> {
+        let mut server = Client::new(url)?.with_timeout(self.limits.each_move);
+        let mut request = SessionRequest::default();
+        request.name = Some("audit".to_owned());
+        let (client, in_session) = match server.open_session(&request).await {
+            Ok(session) => (session, true),
+            Err(error @ ClientError::Absent(..)) => return Err(error),
+            Err(_) => (server, false),
+        };
+        // From here on, the pairing's clock keeps the time.
+        Ok(ServerSource::Running { client: Box::new(client.with_timeout(Duration::MAX)), in_session })
+    }
+
+    fn agreed_size(&self, subject: &Subject) -> Option<Size> {
+        match subject {
+            Subject::Program(program) if program.mentions("{width}") => self.size.or(Some(Size::CONTEST)),
+            _ => self.size,
         }
-        Ok(audit)
     }
 
-    async fn table<'a>(&self, subject: &Subject, rules: Rules<'a>) -> Result<Table<'a>, ClientError> {
-        let (remote, agreed) = match subject {
-            Subject::Design(design) => {
-                return Ok(Table::local(GameSource::new(design.clone(), self.seed), Method::Games));
-            }
-            Subject::Program(program) => {
-                let told = self.size.unwrap_or(Size::CONTEST);
-                (
-                    Remote::Program(program.clone(), told, self.seed),
-                    self.size.or(program.mentions("{width}").then_some(told)),
-                )
-            }
-            Subject::Url(url) => {
-                let (mut server, mut request) =
-                    (Client::new(url)?.with_timeout(self.limits.each_move), SessionRequest::default());
-                request.name = Some("audit".to_owned());
-                match server.open_session(&request).await {
-                    Ok(session) => (Remote::Running(session, true), self.size),
-                    Err(error @ ClientError::Absent(..)) => return Err(error),
-                    Err(_) => (Remote::Running(server, false), self.size),
-                }
-            }
-        };
-        let bounds = agreed
-            .unwrap_or(Size::new(GameSettings::MAX_SIDE, GameSettings::MAX_SIDE).expect("a valid size"));
-        Ok(Table::relay(remote, bounds, GameSettings::default_max_steps(bounds), rules).await)
+    /// The size of every maze, if it is known well enough. A wrong size would look like unfair placement.
+    fn size_for_tests(&self, subject: &Subject, traces: &Traces, has_failed: bool) -> Option<(u32, u32)> {
+        let sides = |size: Size| (size.width(), size.height());
+        if let Subject::Design(settings) = subject {
+            let size = largest_size(settings);
+            let fills_size = |puzzle: &Puzzle| {
+                puzzle.maze().size() == size
+                    && puzzle.maze().distances(puzzle.start()).reached().count() == size.area()
+            };
+            return settings.list().into_iter().flatten().all(fills_size).then_some(sides(size));
+        }
+        let seen = evidence::size_seen(traces.distinct());
+        let has_seen_all = !traces.are_cut_short() && !has_failed;
+        (has_seen_all || self.agreed_size(subject).map(sides) == Some(seen)).then_some(seen)
     }
-}
-
-/// From outside, a smaller maze can't be told from a treasure that is found early.
-fn has_one_size(subject: &Subject) -> bool {
-    let Subject::Design(design) = subject else { return true };
-    design.list().is_none_or(|list| list.iter().all(|puzzle| puzzle.maze().size() == list[0].maze().size()))
 }

@@ -4,7 +4,7 @@ use labyrinth_icarus::{Map, Offset};
 use labyrinth_maze::{Direction, Walls};
 
 use crate::extent::Extent;
-use crate::trial::{Course, Played};
+use crate::pairing::{History, PlayedGame};
 
 /// This many repeated games in a row are no coincidence.
 const SURELY_REPEATING: usize = 20;
@@ -16,20 +16,20 @@ pub(super) struct Trace {
     seen: Vec<Walls>,
 }
 
-/// The moment before a step into a new room.
-pub(super) struct Threshold<'a> {
+/// What is known just before a step into a new room.
+pub(super) struct NextRoom<'a> {
     pub(super) map: &'a Map,
     pub(super) extent: Extent,
     pub(super) direction: Direction,
     pub(super) target: Offset,
-    /// The length of the way by which the new room was first reached.
+    /// The length of the route by which the new room was first reached.
     pub(super) depth: u32,
 }
 
 impl Trace {
     /// Shows `visit` each step into a new room, and whether the treasure was there.
     /// Returns the extent of all that was seen.
-    pub(super) fn replay(&self, mut visit: impl FnMut(&Threshold<'_>, bool)) -> Extent {
+    pub(super) fn replay(&self, mut visit: impl FnMut(&NextRoom<'_>, bool)) -> Extent {
         let mut extent = Extent::default();
         let Some(&start) = self.seen.first() else { return extent };
         let (mut map, mut depths) = (Map::new(start), vec![0]);
@@ -39,7 +39,7 @@ impl Trace {
             let target = map.offset(here).toward(direction);
             if map.unexplored(here).contains(direction) {
                 let depth = depths[here.index()] + 1;
-                visit(&Threshold { map: &map, extent, direction, target, depth }, seen.is_none());
+                visit(&NextRoom { map: &map, extent, direction, target, depth }, seen.is_none());
                 depths.push(depth);
             }
             let Some(walls) = seen.filter(|&walls| map.step(direction, walls).is_ok()) else { break };
@@ -55,24 +55,26 @@ pub(super) struct Traces {
     /// For each game, how many games up to it equal the first ones: Knuth, Morris and Pratt's table.
     repeated: Vec<usize>,
     steps: usize,
+    unsolved: u64,
 }
 
 impl Traces {
-    pub(super) fn add(&mut self, played: Played) {
-        let trace = match played.course {
-            Course::Dealt(game) => {
+    pub(super) fn add(&mut self, played: PlayedGame) {
+        let trace = match played.history {
+            History::Local(game) => {
                 let shown = game.state().moves().len() + usize::from(!played.solved);
                 let seen = game.path().take(shown).map(|room| game.puzzle().maze().walls(room)).collect();
                 Trace { moves: game.state().moves().to_vec(), seen }
             }
-            Course::Relayed(umpire, seen) => Trace { moves: umpire.moves().to_vec(), seen },
-            Course::Unplayed => return,
+            History::Relayed(state, seen) => Trace { moves: state.moves().to_vec(), seen },
+            History::NeverBegan => return,
         };
         let mut repeated = self.repeated.last().copied().unwrap_or(0);
         while repeated > 0 && self.traces[repeated] != trace {
             repeated = self.repeated[repeated - 1];
         }
         self.repeated.push(repeated + usize::from(self.traces.get(repeated) == Some(&trace)));
+        self.unsolved += u64::from(!played.solved);
         self.steps += trace.moves.len();
         self.traces.push(trace);
     }
@@ -83,6 +85,11 @@ impl Traces {
 
     pub(super) const fn steps(&self) -> usize {
         self.steps
+    }
+
+    /// Whether most games ended at the step limit, so that the whole maze may never have been seen.
+    pub(super) const fn are_cut_short(&self) -> bool {
+        2 * self.unsolved > self.games()
     }
 
     pub(super) fn is_repeating(&self) -> bool {

@@ -1,6 +1,6 @@
 //! A few ordinary games, and then two that can't be won in time.
 
-use std::convert::Infallible;
+use std::io;
 use std::process::ExitStatus;
 
 use labyrinth_daedalus::server::{Request, Response};
@@ -8,9 +8,8 @@ use labyrinth_daedalus::{Answer, GameSettings, GameSource, Refusal};
 use labyrinth_maze::{Algorithm, MazeSpec, Seed, Size};
 
 use super::{Checklist, Status};
-use crate::pairing::{Referee, Rules, Spectator, Table};
-use crate::program::Load;
-use crate::{CommandError, FaultKind, FaultLog, Method, Program, TimeLimits};
+use crate::pairing::{Observer, Opponent, PairingRules, PlayedGame, Referee};
+use crate::{CommandError, FaultKind, FaultLog, Method, Program, TimeLimits, Transport};
 
 const STARTS: &str = "starts, and connects to its port";
 const SPEAKS: &str = "sends only requests of the protocol";
@@ -21,6 +20,9 @@ const SURVIVES: &str = "neither crashes nor hangs";
 const COUNTS: &str = "plays as many games as it is asked to";
 const ENDS: &str = "ends with /done, and exits";
 const LEAVES: &str = "leaves a game that is out of steps, and goes on to the next";
+const STDIO_STARTS: &str = "starts, and answers its first line";
+const STDIO_SPEAKS: &str = "prints only moves on standard output";
+const STDIO_ENDS: &str = "exits at the end of its input";
 
 const GAMES: u64 = 3;
 const SHORT_GAMES: u64 = 2;
@@ -30,117 +32,141 @@ const REQUESTS_TO_LEAVE: u32 = 10;
 
 /// Checks a bot in mazes drawn from `seed`.
 pub async fn check_bot(program: &Program, seed: Seed, limits: TimeLimits) -> Result<Checklist, CommandError> {
-    program.check_as_bot()?;
-    let list = Checklist::new(&[STARTS, SPEAKS, WAKES, MOVES, STOPS, SURVIVES, COUNTS, ENDS, LEAVES]);
-    let mut watcher = Watcher { list, moved: false, said_done: false, exit: None, late_requests: 0 };
-
-    let conduct = watcher.watch(program, GameSource::new(GameSettings::default(), seed), GAMES, limits).await;
-    let list = &mut watcher.list;
-    if conduct.started {
-        [STARTS, SPEAKS, SURVIVES, COUNTS].into_iter().for_each(|rule| list.pass(rule));
-        list.expect(MOVES, watcher.moved, Status::Failed, "it never took a step");
-    }
-    for fault in &conduct.faults {
-        match fault.kind {
-            _ if !conduct.started => list.fail(STARTS, fault),
-            FaultKind::Garbage => {}
-            FaultKind::ExitedEarly | FaultKind::ExtraGames => list.fail(COUNTS, fault),
-            kind if kind.is_fatal() => list.fail(SURVIVES, fault),
-            _ => list.mark(SURVIVES, Status::Warning, fault),
-        }
-    }
-    let finished =
-        !conduct.faults.iter().any(|fault| fault.kind.is_fatal() || fault.kind == FaultKind::ExtraGames);
-    list.conduct = conduct;
-    if !finished {
-        return Ok(watcher.list);
-    }
-    match watcher.exit {
-        _ if !watcher.said_done => {
-            list.fail(ENDS, "it exited without /done, which leaves a real Daedalus running")
-        }
-        Some(status) => drop(list.expect(ENDS, status.success(), Status::Warning, status)),
-        None => list.fail(ENDS, "it was still running two seconds after /done"),
-    }
-
-    let conduct = watcher.watch(program, out_of_reach(seed), SHORT_GAMES, limits).await;
-    watcher.list.pass(LEAVES);
-    if let Some(fault) = conduct.faults.iter().find(|fault| fault.kind.is_fatal()) {
-        watcher.list.fail(LEAVES, fault);
-        watcher.list.conduct = conduct;
-    }
-    Ok(watcher.list)
+    program.check_as_icarus()?;
+    try_check_bot(program, seed, limits).await.map_err(|error| CommandError::System(error.to_string()))
 }
 
-fn out_of_reach(seed: Seed) -> GameSource {
-    let puzzles = (0..)
-        .map(|index| MazeSpec::new(Algorithm::default(), Size::CONTEST).puzzle(seed.derive("far", index)));
+/// An error is a failure of ours.
+pub(crate) async fn try_check_bot(
+    program: &Program,
+    seed: Seed,
+    limits: TimeLimits,
+) -> io::Result<Checklist> {
+    let mut checker = BotChecker::new(program.transport());
+    let log = checker.play(program, GameSource::new(GameSettings::default(), seed), GAMES, limits).await?;
+    let has_finished =
+        log.fatal_fault().is_none() && !log.faults.iter().any(|fault| fault.kind == FaultKind::ExtraGames);
+    checker.check_faults(log);
+    if !has_finished {
+        return Ok(checker.list);
+    }
+    checker.check_exit();
+
+    let log = checker.play(program, games_out_of_reach(seed), SHORT_GAMES, limits).await?;
+    checker.list.pass(LEAVES);
+    if let Some(fault) = log.fatal_fault() {
+        checker.list.fail(LEAVES, fault);
+        checker.list.conduct = log;
+    }
+    Ok(checker.list)
+}
+
+fn games_out_of_reach(seed: Seed) -> GameSource {
+    let spec = MazeSpec::new(Algorithm::default(), Size::CONTEST);
+    let puzzles = (0..).map(|index| spec.puzzle(seed.derive("far", index)));
     let far = puzzles
         .filter(|puzzle| puzzle.maze().distances(puzzle.start()).to(puzzle.treasure()) > Some(SHORT_LIMIT));
-    let design = GameSettings::listed(far.take(SHORT_GAMES as usize).collect())
-        .and_then(|design| design.with_max_steps(Some(SHORT_LIMIT)));
-    GameSource::new(design.expect("contest mazes are playable"), seed)
+    let settings = GameSettings::listed(far.take(SHORT_GAMES as usize).collect())
+        .and_then(|settings| settings.with_max_steps(Some(SHORT_LIMIT)));
+    GameSource::new(settings.expect("contest mazes are playable"), seed)
 }
 
-struct Watcher {
+struct BotChecker {
     list: Checklist,
-    moved: bool,
-    said_done: bool,
+    is_stdio: bool,
+    has_moved: bool,
+    has_sent_done: bool,
     exit: Option<ExitStatus>,
     /// Moves tried since the current game was lost.
     late_requests: u32,
 }
 
-impl Watcher {
-    async fn watch(
+impl BotChecker {
+    fn new(transport: Transport) -> Self {
+        let is_stdio = transport == Transport::Stdio;
+        let list = Checklist::new(match is_stdio {
+            true => &[STDIO_STARTS, STDIO_SPEAKS, MOVES, SURVIVES, COUNTS, STDIO_ENDS, LEAVES],
+            false => &[STARTS, SPEAKS, WAKES, MOVES, STOPS, SURVIVES, COUNTS, ENDS, LEAVES],
+        });
+        Self { list, is_stdio, has_moved: false, has_sent_done: false, exit: None, late_requests: 0 }
+    }
+
+    const fn speaking_rule(&self) -> &'static str {
+        if self.is_stdio { STDIO_SPEAKS } else { SPEAKS }
+    }
+
+    async fn play(
         &mut self,
         program: &Program,
-        dealer: GameSource,
+        source: GameSource,
         games: u64,
         limits: TimeLimits,
-    ) -> FaultLog {
-        let (mut table, load) = (Table::local(dealer, Method::Games), Load::new());
+    ) -> io::Result<FaultLog> {
         self.list.recent.clear();
-        let referee = Referee::new(&mut table, Rules { games, limits, restarts: 0, load: &load }, self);
-        let Ok(conduct) = referee.run(program, async |_| Ok::<_, Infallible>(())).await;
-        conduct
+        let mut opponent = Opponent::local(source, Method::Games);
+        Referee::new(&mut opponent, PairingRules { games, limits, restarts: 0 }, self).run(program).await
+    }
+
+    fn check_faults(&mut self, log: FaultLog) {
+        let (starts, speaks) = (if self.is_stdio { STDIO_STARTS } else { STARTS }, self.speaking_rule());
+        let list = &mut self.list;
+        if log.started {
+            [starts, speaks, SURVIVES, COUNTS].into_iter().for_each(|rule| list.pass(rule));
+            list.expect(MOVES, self.has_moved, Status::Failed, "it never took a step");
+        }
+        for fault in &log.faults {
+            match fault.kind {
+                _ if !log.started => list.fail(starts, fault),
+                // The rule has already failed, with the exchange that shows why.
+                FaultKind::Garbage => {}
+                FaultKind::ExitedEarly | FaultKind::ExtraGames => list.fail(COUNTS, fault),
+                kind if kind.is_fatal() => list.fail(SURVIVES, fault),
+                _ => list.mark(SURVIVES, Status::Warning, fault),
+            }
+        }
+        list.conduct = log;
+    }
+
+    fn check_exit(&mut self) {
+        let rule = if self.is_stdio { STDIO_ENDS } else { ENDS };
+        match self.exit {
+            _ if !self.has_sent_done => {
+                self.list.fail(rule, "it exited without /done, which leaves a real Daedalus running");
+            }
+            Some(status) => drop(self.list.expect(rule, status.success(), Status::Warning, status)),
+            None => self.list.fail(rule, "it was still running two seconds after its last game"),
+        }
     }
 }
 
-impl Spectator for Watcher {
+impl Observer for BotChecker {
+    fn game(&mut self, _game: PlayedGame) {}
+
     fn exchange(&mut self, request: &Request, response: Option<&Response>) {
-        let answer = response.map(|response| {
-            format!(
-                "{} {}",
-                response.status().as_u16(),
-                serde_json::to_string(&response.reply()).unwrap_or_default()
-            )
-        });
+        let description =
+            if self.is_stdio { describe_stdio(request, response) } else { describe_http(request, response) };
         let list = &mut self.list;
-        list.exchanged(format!("GET {request} -> {}", answer.as_deref().unwrap_or("not answered")));
-        self.said_done |= *request == Request::Done;
-        if *request == Request::Awake {
+        description.into_iter().for_each(|description| list.add_exchange(description));
+        self.has_sent_done |= *request == Request::Done;
+        if *request == Request::Awake && !self.is_stdio {
             self.late_requests = 0;
             list.pass(WAKES);
         }
-        self.moved |= matches!(
+        self.has_moved |= matches!(
             response,
             Some(Response::Move(Answer::Room(_) | Answer::Victory(_)) | Response::Walk(_, 1..))
         );
         match response.and_then(|response| response.answer()) {
-            Some(Answer::Victory(_)) => list.pass(STOPS),
+            Some(Answer::Victory(_)) if !self.is_stdio => list.pass(STOPS),
             Some(Answer::Refused(Refusal::NotAwake)) => list.fail(WAKES, "no game had begun"),
-            Some(Answer::Refused(Refusal::UnknownDirection)) => {
-                list.fail(SPEAKS, "the directions are up, right, down and left")
-            }
             Some(Answer::Refused(Refusal::Wall)) => {
-                list.mark(MOVES, Status::Warning, "it walked into a wall: in a survey, true is a wall")
+                list.mark(MOVES, Status::Warning, "it walked into a wall: in a survey, true is a wall");
             }
             Some(Answer::Refused(Refusal::TooManyRefusals)) => {
-                list.fail(MOVES, "it went on trying moves that were refused")
+                list.fail(MOVES, "it went on trying moves that were refused");
             }
             Some(Answer::Refused(Refusal::AlreadyWon)) => list.fail(STOPS, "the game was won"),
-            Some(Answer::Refused(Refusal::OutOfSteps | Refusal::GameOver)) => {
+            Some(Answer::Refused(Refusal::OutOfSteps | Refusal::GameOver)) if !self.is_stdio => {
                 self.late_requests += 1;
                 if self.late_requests > REQUESTS_TO_LEAVE {
                     list.fail(LEAVES, "an answer with victory true ends the game, even with error true");
@@ -150,12 +176,43 @@ impl Spectator for Watcher {
         }
     }
 
-    fn stray(&mut self, stray: &str) {
-        self.list.exchanged(format!("{stray} -> refused"));
-        self.list.fail(SPEAKS, "the routes are /awake, /move, /walk, /neighbours and /done, all by GET");
+    fn bad_move(&mut self, description: &str) {
+        self.list.fail(self.speaking_rule(), description);
     }
 
-    fn ended(&mut self, status: Option<ExitStatus>) {
+    fn invalid_message(&mut self, description: &str) {
+        self.list.add_exchange(format!("{description} -> refused"));
+        let cure = match self.is_stdio {
+            true => "an answer is one line of moves",
+            false => "the routes are /awake, /move, /walk, /neighbours and /done, all by GET",
+        };
+        self.list.fail(self.speaking_rule(), cure);
+    }
+
+    fn bot_ended(&mut self, status: Option<ExitStatus>) {
         self.exit = status;
     }
+}
+
+fn describe_http(request: &Request, response: Option<&Response>) -> Option<String> {
+    Some(match response {
+        Some(response) => {
+            let body = serde_json::to_string(&response.reply()).ok()?;
+            format!("GET {request} -> {} {body}", response.status().as_u16())
+        }
+        None => format!("GET {request} -> not answered"),
+    })
+}
+
+/// On standard input and output, a bot sends only moves.
+fn describe_stdio(request: &Request, response: Option<&Response>) -> Option<String> {
+    let moves = match request {
+        Request::Move(direction) => direction.as_slice(),
+        Request::Walk(moves) => moves.as_deref()?,
+        _ => return None,
+    };
+    let line = moves.iter().map(|direction| direction.name()).collect::<Vec<_>>().join(" ");
+    let message = response?.reply().message;
+    (!line.is_empty())
+        .then(|| format!("{line} -> {}", if message.is_empty() { "moved" } else { message.trim_end() }))
 }

@@ -1,22 +1,24 @@
 //! Tests whether a bot or a server follows the protocol.
 
 mod bot;
+mod generator;
 mod server;
 
 use std::collections::VecDeque;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 pub use bot::check_bot;
 pub use server::check_server;
+pub(crate) use {bot::try_check_bot, server::try_check_server};
 
 use crate::FaultLog;
 
 /// How many exchanges lead up to the one that broke a rule.
 const SHOWN_EXCHANGES: usize = 3;
 
-/// How a program stands to one rule.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+/// Whether a program kept one rule.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Status {
@@ -24,7 +26,7 @@ pub enum Status {
     NotTried,
     /// It kept the rule.
     Passed,
-    /// It broke a rule that programs of 2015 break too, and that the arena can live with.
+    /// It broke a rule that programs of 2015 break too, and that the arena tolerates.
     Warning,
     /// It broke the rule.
     Failed,
@@ -38,7 +40,7 @@ pub struct Check {
     pub rule: &'static str,
     /// Whether it did.
     pub status: Status,
-    /// The exchanges that led to the first breach, and then its cause.
+    /// The exchanges that led to the first failure, and then its cause.
     pub evidence: Vec<String>,
 }
 
@@ -67,7 +69,7 @@ impl Checklist {
         self.checks.iter().all(|check| check.status != Status::Failed)
     }
 
-    fn exchanged(&mut self, exchange: String) {
+    fn add_exchange(&mut self, exchange: String) {
         if self.recent.len() == SHOWN_EXCHANGES {
             self.recent.pop_front();
         }

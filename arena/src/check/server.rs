@@ -1,17 +1,21 @@
 //! A few games against a server, with every kind of request that the protocol describes.
 
-use std::time::{Duration, Instant};
+use std::io;
+use std::time::Duration;
 
 use labyrinth_daedalus::GameSettings;
 use labyrinth_icarus::{Flavour, Icarus};
 use labyrinth_maze::{Direction, Seed, Size, Walls};
 use labyrinth_protocol::Reply;
-use reqwest::header::CONTENT_TYPE;
 
 use super::Checklist;
 use super::Status::{Failed, Warning};
-use crate::program::{Port, Process, Terms};
-use crate::{FaultKind, Program, TimeLimits};
+use super::generator::check_generator;
+use crate::fault::Failure;
+use crate::pairing::{LaunchedServer, move_path};
+use crate::program::{Clock, LaunchValues};
+use crate::transport::HttpAnswer;
+use crate::{FaultKind, Program, TimeLimits, Transport};
 
 const STARTS: &str = "starts, and listens on its port";
 const ANSWERS: &str = "answers every request in time, with the protocol's JSON";
@@ -22,137 +26,146 @@ const AGREES: &str = "walls agree from both sides, and stay where they are";
 const HIDES: &str = "the maze is enclosed, and its treasure can be found";
 const COUNTS: &str = "victory gives the number of steps, without refused moves";
 const STOPS: &str = "a move after victory is 409, with the error \"Victory\"";
-const LACKS: &str = "an unknown path is 404";
-const DOUBTS: &str = "an unknown direction is refused";
+const UNKNOWN_PATH: &str = "an unknown path is 404";
+const UNKNOWN_DIRECTION: &str = "an unknown direction is refused";
 const ENDS: &str = "/done ends the server";
 
 const GAMES: u64 = 10;
 /// Enough to see every room of a 50×50 maze.
 const MAX_STEPS: u32 = 5_000;
-const MAX_BODY_BYTES: usize = 64 * 1024;
+const QUOTED_CHARS: usize = 300;
 
-struct Checker {
-    list: Checklist,
-    http: reqwest::Client,
-    port: u16,
+/// Why a check stops early.
+enum Stop {
+    /// A rule has failed, and the rest depend on it.
+    RuleFailed,
+    System(io::Error),
 }
 
-/// Checks a server, which is told to build mazes of 15×10 from `seed`.
+type Step<T = ()> = Result<T, Stop>;
+
+struct ServerChecker {
+    list: Checklist,
+    server: LaunchedServer,
+    clock: Clock,
+}
+
+/// Checks a server or a generator, which is told to build mazes of 15×10 from `seed`.
 pub async fn check_server(program: &Program, seed: Seed, limits: TimeLimits) -> Checklist {
+    try_check_server(program, seed, limits).await.unwrap_or_else(|error| {
+        let mut list = Checklist::new(&[STARTS]);
+        list.fail(STARTS, format_args!("the system failed, not the server: {error}"));
+        list
+    })
+}
+
+/// An error is a failure of ours.
+pub(crate) async fn try_check_server(
+    program: &Program,
+    seed: Seed,
+    limits: TimeLimits,
+) -> io::Result<Checklist> {
+    if program.transport() == Transport::Generator {
+        return check_generator(program, seed, limits).await;
+    }
     let mut list = Checklist::new(&[
-        STARTS, ANSWERS, WAKES, MOVES, BLOCKS, AGREES, HIDES, COUNTS, STOPS, LACKS, DOUBTS, ENDS,
+        STARTS,
+        ANSWERS,
+        WAKES,
+        MOVES,
+        BLOCKS,
+        AGREES,
+        HIDES,
+        COUNTS,
+        STOPS,
+        UNKNOWN_PATH,
+        UNKNOWN_DIRECTION,
+        ENDS,
     ]);
-    let http = reqwest::Client::builder()
-        .no_proxy()
-        .redirect(reqwest::redirect::Policy::none())
-        .timeout(limits.each_move)
-        .build();
-    let started = Port::reserve().map_err(|error| FaultKind::CannotStart.because(error)).and_then(|port| {
-        let terms = Terms {
-            port: port.number(),
-            times: GAMES + 1,
-            max_steps: MAX_STEPS,
-            mazes: Some((Size::CONTEST, seed)),
-        };
-        Ok((
-            http.map_err(|error| FaultKind::CannotStart.because(error))?,
-            Process::start(program, &terms)?,
-            port,
-        ))
-    });
-    let (http, mut process, port) = match started {
-        Ok(started) => started,
-        Err(fault) => {
+    let values = LaunchValues {
+        times: GAMES + 1,
+        max_steps: MAX_STEPS,
+        mazes: Some((Size::CONTEST, seed.derive("server", 0))),
+    };
+    let server = match LaunchedServer::launch(program, values).await {
+        Ok(server) => server,
+        Err(Failure::System(error)) => return Err(error),
+        Err(Failure::Program(fault)) => {
             list.fail(STARTS, fault);
-            return list;
+            return Ok(list);
         }
     };
-    let mut checker = Checker { list, http, port: port.number() };
-    checker.run(&mut process, seed, limits.start).await;
-    process.stop(&mut checker.list.conduct).await;
-    checker.list
+    let mut checker = ServerChecker { list, server, clock: Clock::new(limits) };
+    let checked = checker.run(seed).await;
+    checker.server.stop(&mut checker.list.conduct).await;
+    match checked {
+        Err(Stop::System(error)) => Err(error),
+        Ok(()) | Err(Stop::RuleFailed) => Ok(checker.list),
+    }
 }
 
-impl Checker {
-    /// Each step returns `None` when the server is past checking.
-    async fn run(&mut self, process: &mut Process, seed: Seed, time_to_start: Duration) -> Option<()> {
-        let began = Instant::now();
-        while tokio::net::TcpStream::connect(("127.0.0.1", self.port)).await.is_err() {
-            if let Some(status) = process.exit_within(Duration::from_millis(20)).await {
-                self.list.fail(STARTS, format_args!("it ended before it listened ({status})"));
-                return None;
-            }
-            self.list
-                .expect(
-                    STARTS,
-                    began.elapsed() < time_to_start,
-                    Failed,
-                    format_args!("nothing listened within {time_to_start:?}"),
-                )
-                .then_some(())?;
-        }
+impl ServerChecker {
+    async fn run(&mut self, seed: Seed) -> Step {
+        let listening = self.server.wait_until_listening(&mut self.clock).await;
+        listening.map_err(|failure| self.stop_at(STARTS, failure))?;
         self.list.pass(STARTS);
+        self.clock.contacted();
 
         let mut icarus = Icarus::new(Flavour::default(), seed);
         for _ in 0..GAMES {
-            self.play(&mut icarus).await?;
+            self.check_game(&mut icarus).await?;
         }
-        let (status, ..) = self.get("/nowhere").await?;
-        self.list.expect(LACKS, status == 404, Warning, "expected 404");
-        self.ask("/awake").await?;
-        let (status, _, body) = self.get("/move/sideways").await?;
-        let refused = status >= 400 || serde_json::from_str(&body).is_ok_and(|reply: Reply| reply.error);
-        self.list.expect(DOUBTS, refused, Warning, "expected an error");
+        let answer = self.get("/nowhere").await?;
+        self.list.expect(UNKNOWN_PATH, answer.status == 404, Warning, "expected 404");
+        self.get_reply("/awake").await?;
+        let answer = self.get("/move/sideways").await?;
+        let is_refused = answer.status >= 400
+            || serde_json::from_slice(&answer.body).is_ok_and(|reply: Reply| reply.error);
+        self.list.expect(UNKNOWN_DIRECTION, is_refused, Warning, "expected an error");
 
-        // The servers of 2015 drop the connection here, and exit with status 1.
-        let _ = self.send("/done").await;
-        self.list.exchanged("GET /done".to_owned());
-        let ended = process.exit_within(Duration::from_secs(3)).await.is_some();
-        self.list.expect(ENDS, ended, Warning, "it was still running three seconds later").then_some(())
+        let has_ended = self.server.send_done(Duration::from_secs(3)).await;
+        self.list.add_exchange("GET /done".to_owned());
+        self.list.expect(ENDS, has_ended, Warning, "it was still running three seconds later");
+        Ok(())
     }
 
-    async fn play(&mut self, icarus: &mut Icarus) -> Option<()> {
-        let (status, start) = self.ask("/awake").await?;
-        self.list
-            .expect(
-                WAKES,
-                status == 200 && !start.error && !start.victory,
-                Failed,
-                "expected 200, with victory and error false",
-            )
-            .then_some(())?;
+    /// Plays like any Icarus, but walks into two walls, and checks every field of every answer.
+    async fn check_game(&mut self, icarus: &mut Icarus) -> Step {
+        self.clock.next_game();
+        let (status, start) = self.get_reply("/awake").await?;
+        let is_room = status == 200 && !start.error && !start.victory;
+        self.require(WAKES, is_room, "expected 200, with victory and error false")?;
         let (mut walls, mut steps, mut bumps) = (Walls::from(start.survey), 0, 0);
         icarus.awake(walls);
-        loop {
-            let way = icarus.plan().inspect_err(|error| self.list.fail(HIDES, error)).ok()?.to_vec();
-            for (walked, &direction) in (1..).zip(&way) {
-                // Not before the first step, which shows whether he woke on the treasure.
-                if let Some(wall) =
-                    Direction::ALL.into_iter().find(|&side| walls.has(side) && steps > 0 && bumps < 2)
+        while steps < MAX_STEPS {
+            let route = icarus.plan().map_err(|error| self.fail(HIDES, error))?.to_vec();
+            for (walked, &direction) in (1..).zip(&route) {
+                // Not before the first step, which shows whether Icarus woke on the treasure.
+                if steps > 0
+                    && bumps < 2
+                    && let Some(wall) = Direction::ALL.into_iter().find(|&side| walls.has(side))
                 {
                     bumps += 1;
-                    self.bump(wall).await?;
+                    self.check_wall(wall).await?;
                 }
-                let (status, reply) = self.ask(&format!("/move/{direction}")).await?;
+                let (status, reply) = self.get_reply(move_path(direction)).await?;
                 let is_at_own_limit = steps >= GameSettings::default_max_steps(Size::CONTEST)
                     && reply.error
                     && !reply.is_wall();
                 if (steps == 0 && reply.is_already_won()) || is_at_own_limit {
-                    return Some(());
+                    return Ok(());
                 }
                 steps += 1;
-                self.list
-                    .expect(
-                        MOVES,
-                        status == 200 && !reply.error,
-                        Failed,
-                        "the last survey showed a door on that side",
-                    )
-                    .then_some(())?;
+                self.require(
+                    MOVES,
+                    status == 200 && !reply.error,
+                    "the last survey showed a door on that side",
+                )?;
                 if reply.victory {
+                    let is_new_room = walked == route.len();
                     self.list.expect(
                         AGREES,
-                        walked == way.len(),
+                        is_new_room,
                         Failed,
                         "the treasure appeared in a room that had been empty",
                     );
@@ -160,87 +173,72 @@ impl Checker {
                 }
                 self.list.expect(MOVES, reply.message.is_empty(), Failed, "some bots give up at any message");
                 walls = reply.survey.into();
-                icarus.check(walked, walls).inspect_err(|error| self.list.fail(AGREES, error)).ok()?;
+                icarus.check(walked, walls).map_err(|error| self.fail(AGREES, error))?;
             }
-            icarus.arrive(walls).inspect_err(|error| self.list.fail(AGREES, error)).ok()?;
+            icarus.arrive(walls).map_err(|error| self.fail(AGREES, error))?;
             self.list.pass(AGREES);
-            if steps >= MAX_STEPS {
-                self.list.fail(HIDES, format_args!("the maze had no end after {steps} steps"));
-                return None;
-            }
         }
+        Err(self.fail(HIDES, format_args!("the maze had no end after {steps} steps")))
     }
 
-    async fn bump(&mut self, wall: Direction) -> Option<()> {
-        let (status, reply) = self.ask(&format!("/move/{wall}")).await?;
-        self.list
-            .expect(
-                BLOCKS,
-                reply.error && !reply.victory,
-                Failed,
-                "the last survey showed a wall on that side",
-            )
-            .then_some(())?;
+    async fn check_wall(&mut self, wall: Direction) -> Step {
+        let (status, reply) = self.get_reply(move_path(wall)).await?;
+        self.require(BLOCKS, reply.error && !reply.victory, "the last survey showed a wall on that side")?;
         self.list.expect(BLOCKS, status == 409, Failed, "expected 409");
-        self.list.expect(
-            BLOCKS,
-            reply.is_wall(),
-            Warning,
-            format_args!("expected the message {:?}", Reply::wall().message),
-        );
-        Some(())
+        let expected = format!("expected the message {:?}", Reply::wall().message);
+        self.list.expect(BLOCKS, reply.is_wall(), Warning, expected);
+        Ok(())
     }
 
-    async fn check_victory(&mut self, victory: &Reply, steps: u32, back: Direction) -> Option<()> {
+    async fn check_victory(&mut self, victory: &Reply, steps: u32, back: Direction) -> Step {
         self.list.pass(HIDES);
-        let told = victory.message.split_whitespace().find_map(|word| word.parse::<u32>().ok());
+        let claimed_steps = victory.message.split_whitespace().find_map(|word| word.parse::<u32>().ok());
         let expected = format!("expected the message {:?}", Reply::victory(steps).message);
-        self.list.expect(
-            COUNTS,
-            told == Some(steps),
-            if told.is_some() { Failed } else { Warning },
-            expected,
-        );
-        let (status, reply) = self.ask(&format!("/move/{back}")).await?;
+        let severity = if claimed_steps.is_some() { Failed } else { Warning };
+        self.list.expect(COUNTS, claimed_steps == Some(steps), severity, expected);
+        let (status, reply) = self.get_reply(move_path(back)).await?;
         self.list.expect(STOPS, status == 409 && reply.error, Failed, "the game was over");
         self.list.expect(STOPS, reply.is_already_won(), Warning, "expected the message \"Victory\"");
-        Some(())
+        Ok(())
     }
 
-    async fn ask(&mut self, path: &str) -> Option<(u16, Reply)> {
-        let (status, is_json, body) = self.get(path).await?;
-        let reply = serde_json::from_str(&body).inspect_err(|error| self.list.fail(ANSWERS, error)).ok()?;
-        self.list.expect(ANSWERS, is_json, Warning, "expected Content-Type: application/json");
-        Some((status, reply))
+    async fn get_reply(&mut self, path: &'static str) -> Step<(u16, Reply)> {
+        let answer = self.get(path).await?;
+        let reply = serde_json::from_slice(&answer.body).map_err(|error| self.fail(ANSWERS, error))?;
+        self.list.expect(ANSWERS, answer.is_json, Warning, "expected Content-Type: application/json");
+        Ok((answer.status, reply))
     }
 
-    /// The status, whether the type is JSON, and the body.
-    async fn get(&mut self, path: &str) -> Option<(u16, bool, String)> {
-        let answer = self.send(path).await;
-        self.list.exchanged(match &answer {
-            Ok((status, _, body)) => {
-                format!("GET {path} -> {status} {}", body.trim_end().chars().take(300).collect::<String>())
+    async fn get(&mut self, path: &'static str) -> Step<HttpAnswer> {
+        self.clock.next_move();
+        let answer = self.server.get(path, &mut self.clock).await;
+        self.list.add_exchange(match &answer {
+            Ok(HttpAnswer { status, body, .. }) => {
+                let body: String =
+                    String::from_utf8_lossy(body).trim_end().chars().take(QUOTED_CHARS).collect();
+                format!("GET {path} -> {status} {body}")
             }
             Err(_) => format!("GET {path} -> no answer"),
         });
-        let cause = |error: &reqwest::Error| {
-            if error.is_timeout() { "it took too long" } else { "the connection broke" }
-        };
-        answer.inspect_err(|error| self.list.fail(ANSWERS, cause(error))).ok()
+        answer.map_err(|failure| self.stop_at(ANSWERS, failure))
     }
 
-    async fn send(&self, path: &str) -> reqwest::Result<(u16, bool, String)> {
-        let mut response = self.http.get(format!("http://127.0.0.1:{}{path}", self.port)).send().await?;
-        let is_json = response
-            .headers()
-            .get(CONTENT_TYPE)
-            .is_some_and(|kind| kind.as_bytes().starts_with(b"application/json"));
-        let mut body = Vec::new();
-        while body.len() <= MAX_BODY_BYTES
-            && let Some(chunk) = response.chunk().await?
-        {
-            body.extend_from_slice(&chunk);
+    fn require(&mut self, rule: &str, is_kept: bool, cause: &str) -> Step {
+        if self.list.expect(rule, is_kept, Failed, cause) { Ok(()) } else { Err(Stop::RuleFailed) }
+    }
+
+    fn fail(&mut self, rule: &str, cause: impl ToString) -> Stop {
+        self.list.fail(rule, cause);
+        Stop::RuleFailed
+    }
+
+    fn stop_at(&mut self, rule: &str, failure: Failure) -> Stop {
+        match failure {
+            Failure::Program(fault) if fault.kind == FaultKind::Hung => {
+                self.fail(rule, format_args!("it took too long: it {}", fault.detail))
+            }
+            Failure::Program(fault) => self.fail(rule, fault),
+            Failure::System(error) => Stop::System(error),
         }
-        Ok((response.status().as_u16(), is_json, String::from_utf8_lossy(&body).into_owned()))
     }
 }

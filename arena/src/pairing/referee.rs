@@ -1,233 +1,292 @@
-//! Holds an outside bot to the rules of a pairing.
+//! Runs an outside bot through the games of a pairing, and names what it does wrong.
 
+use std::io;
 use std::process::ExitStatus;
 use std::time::Duration;
 
-use labyrinth_daedalus::server::{Request, Response, WalkProgress};
-use labyrinth_daedalus::{Answer, GameState, Refusal};
+use labyrinth_daedalus::server::{GameHost, Request, Response, dispatch};
+use labyrinth_daedalus::{Answer, GameState};
 use labyrinth_maze::Direction;
-use labyrinth_protocol::Tally;
+use labyrinth_protocol::{Score, Tally};
 
-use super::bot::{Bot, Event};
-use super::{Rules, Table};
-use crate::program::{Phase, Stopwatch};
-use crate::trial::Played;
-use crate::{Fault, FaultKind, FaultLog, Program};
+use super::{Opponent, PairingRules, PlayedGame};
+use crate::fault::Failure;
+use crate::program::{Clock, Ending, LaunchValues, RunningProgram};
+use crate::transport::{BotMessage, BotTransport, HttpBot, StdioBot};
+use crate::{Fault, FaultKind, FaultLog, Program, Transport};
 
-/// How long a bot gets to end by itself after `/done`.
-const FAREWELL: Duration = Duration::from_secs(2);
+/// How long a bot gets to exit by itself after its last game.
+const TIME_TO_EXIT: Duration = Duration::from_secs(2);
+/// How long a message of a bot that has exited may still take to arrive.
+const LAST_MESSAGE_DELAY: Duration = Duration::from_millis(20);
 
-/// Someone who follows what a bot does.
-pub(crate) trait Spectator {
-    /// A request, and its answer unless the bot was stopped instead.
+/// Receives what happens in a pairing. A closure receives only the games.
+pub(crate) trait Observer {
+    /// Each game of the pairing, in order, also those that the bot did not play.
+    fn game(&mut self, game: PlayedGame);
+
+    /// A request, and its response unless the bot was stopped instead.
     fn exchange(&mut self, _request: &Request, _response: Option<&Response>) {}
 
-    /// Something that is no request of the protocol.
-    fn stray(&mut self, _stray: &str) {}
+    /// The latest request was a move that named no direction.
+    fn bad_move(&mut self, _description: &str) {}
 
-    /// The bot is gone: with this status, or killed.
-    fn ended(&mut self, _status: Option<ExitStatus>) {}
+    /// Something that is no request of the protocol.
+    fn invalid_message(&mut self, _description: &str) {}
+
+    /// The bot is gone: it exited with this status, or was killed.
+    fn bot_ended(&mut self, _status: Option<ExitStatus>) {}
 }
 
-impl Spectator for () {}
+impl<F: FnMut(PlayedGame)> Observer for F {
+    fn game(&mut self, game: PlayedGame) {
+        self(game);
+    }
+}
 
-pub(crate) struct Referee<'a, 'table, S> {
-    table: &'a mut Table<'table>,
-    rules: Rules<'a>,
-    spectator: &'a mut S,
-    conduct: FaultLog,
-    /// The games handed on. The one at the table, if any, is the next.
-    finished: u64,
-    /// The games that Daedalus failed to begin, which the bot can't know to count.
-    unseen: u64,
-    /// What the bot has seen of its own score, for `/done`.
+pub(crate) struct Referee<'a, O> {
+    opponent: &'a mut Opponent,
+    observer: &'a mut O,
+    rules: PairingRules,
+    /// How many games the bot is asked for. It is stopped after `rules.games`.
+    announced_games: u64,
+    clock: Clock,
+    log: FaultLog,
+    /// The games given to the observer. The current game, if any, is the next.
+    finished_games: u64,
+    /// Whether Daedalus failed to begin a game. The bot can't know that, so its own count is lower.
+    has_skipped_games: bool,
+    /// The score that the bot has seen, for `/done`.
     tally: Tally,
 }
 
 /// How one launch of the bot ends.
-enum Ending {
+enum LaunchEnd {
+    /// It ended its run, and may exit by itself.
     Done,
-    Dismissed,
+    /// We have no more use for it.
+    Stopped,
     Failed(Fault),
 }
 
-impl<'a, 'table, S: Spectator> Referee<'a, 'table, S> {
-    pub(crate) fn new(table: &'a mut Table<'table>, rules: Rules<'a>, spectator: &'a mut S) -> Self {
+impl<'a, O: Observer> Referee<'a, O> {
+    pub(crate) fn new(opponent: &'a mut Opponent, rules: PairingRules, observer: &'a mut O) -> Self {
         Self {
-            table,
+            opponent,
+            observer,
             rules,
-            spectator,
-            conduct: FaultLog::default(),
-            finished: 0,
-            unseen: 0,
+            announced_games: rules.games,
+            clock: Clock::new(rules.limits),
+            log: FaultLog::default(),
+            finished_games: 0,
+            has_skipped_games: false,
             tally: Tally::default(),
         }
     }
 
-    /// Gives every game to `keep`. Those that the bot does not play are forfeited.
-    pub(crate) async fn run<E>(
-        mut self,
-        program: &Program,
-        mut keep: impl AsyncFnMut(Played) -> Result<(), E>,
-    ) -> Result<FaultLog, E> {
-        for _ in 0..=self.rules.restarts {
-            if !self.table.is_open() {
-                break;
-            }
-            let ending = match Bot::start(program, self.rules.games - self.finished, self.table.max_steps()) {
-                Ok(mut bot) => {
-                    let ending = self.hear(&mut bot, &mut keep).await?;
-                    let grace = if matches!(ending, Ending::Done) { FAREWELL } else { Duration::ZERO };
-                    self.spectator.ended(bot.stop(grace, &mut self.conduct).await);
-                    ending
-                }
-                Err(fault) => Ending::Failed(fault),
+    /// Asks the bot for more games than it will get, so that a short run looks like a long one.
+    pub(crate) const fn announcing(mut self, games: u64) -> Self {
+        self.announced_games = games;
+        self
+    }
+
+    /// Plays all games. The bot loses those that it does not play. An error is a failure of ours.
+    pub(crate) async fn run(mut self, program: &Program) -> io::Result<FaultLog> {
+        let mut launches = 0;
+        while self.opponent.is_available() && self.finished_games < self.rules.games {
+            let launched = match program.transport() {
+                Transport::Stdio => self.launch::<StdioBot>(program).await,
+                _ => self.launch::<HttpBot>(program).await,
             };
-            if let Ending::Failed(fault) = ending {
-                self.note(fault);
+            match launched {
+                Ok(()) => {}
+                Err(Failure::Program(fault)) => self.add_fault(fault),
+                Err(Failure::System(error)) => return Err(error),
             }
-            self.hand_on(&mut keep).await?;
-            if self.finished == self.rules.games || !self.conduct.started {
+            self.finish_game();
+            launches += 1;
+            if !self.rules.allows_restart(&self.log, launches) {
                 break;
             }
         }
-        for _ in self.finished..self.rules.games {
-            keep(self.table.finish()).await?;
+        for _ in self.finished_games..self.rules.games {
+            self.observer.game(self.opponent.finish_game());
             tokio::task::yield_now().await;
         }
-        Ok(self.conduct)
+        self.log.play_time = self.clock.play_time();
+        Ok(self.log)
     }
 
-    async fn hear<E>(
-        &mut self,
-        bot: &mut Bot,
-        keep: &mut impl AsyncFnMut(Played) -> Result<(), E>,
-    ) -> Result<Ending, E> {
-        let (mut stopwatch, mut phase) =
-            (Stopwatch::new(self.rules.limits, self.rules.load), Phase::Starting);
-        let launched_at = self.finished;
+    async fn launch<T: BotTransport>(&mut self, program: &Program) -> Result<(), Failure> {
+        let times = self.announced_games - self.finished_games;
+        let values = LaunchValues { times, max_steps: self.opponent.max_steps(), mazes: None };
+        let mut bot = RunningProgram::start(program, T::CHANNEL, values).await?;
+        let mut transport = T::connect(bot.process(), times);
+        self.clock.launched();
+        let end = self.serve(&mut bot, &mut transport).await;
+        let mut time_to_exit = Duration::ZERO;
+        if matches!(end, LaunchEnd::Done) {
+            transport.close().await;
+            time_to_exit = TIME_TO_EXIT;
+        }
+        self.observer.bot_ended(bot.wait_for(time_to_exit).await.map(|ending| ending.status));
+        bot.stop(&mut self.log).await;
+        match end {
+            LaunchEnd::Failed(fault) => Err(fault.into()),
+            LaunchEnd::Done | LaunchEnd::Stopped => Ok(()),
+        }
+    }
+
+    /// Answers the requests of one launch.
+    async fn serve(&mut self, bot: &mut RunningProgram, transport: &mut impl BotTransport) -> LaunchEnd {
+        let games_before = self.finished_games;
         loop {
-            let (request, reply) = match stopwatch.time(phase, bot.next()).await {
-                Ok(Event::Asked(request, reply)) => (request, reply),
-                Ok(Event::Stray(stray)) => {
-                    (phase, self.conduct.started) = (Phase::Playing, true);
-                    self.spectator.stray(&stray);
-                    self.note(FaultKind::Garbage.because(stray));
-                    continue;
-                }
-                Ok(Event::Exited(_)) if self.has_played_all() => return Ok(Ending::Done),
-                Ok(Event::Exited(status)) => return Ok(Ending::Failed(self.early_exit(status, launched_at))),
-                Err(fault) => return Ok(Ending::Failed(fault)),
+            let message = match self.clock.time(next_message(bot, transport)).await {
+                Ok(Ok(message)) => message,
+                Ok(Err(_)) if self.has_played_all() => return LaunchEnd::Done,
+                Ok(Err(ending)) => return LaunchEnd::Failed(self.early_exit(ending, games_before)),
+                Err(fault) => return LaunchEnd::Failed(with_likely_cause(fault, transport).await),
             };
-            (phase, self.conduct.started) = (Phase::Playing, true);
-            // Asking again and again after the game is over buys no time.
-            if request != Request::Neighbours && self.is_playing() {
-                stopwatch.next_move();
+            if !matches!(message, BotMessage::Automatic(_)) {
+                bot.count_message();
+                self.clock.contacted();
+                self.log.started = true;
             }
-            let response = match &request {
-                Request::Awake => {
-                    stopwatch.next_game();
-                    self.awake(keep).await?
+            match message {
+                BotMessage::Request(request) | BotMessage::Automatic(request) => {
+                    if let Some(end) = self.answer(&request, transport).await {
+                        return end;
+                    }
                 }
-                Request::Move(direction) => Some(Response::Move(self.step(*direction).await)),
-                Request::Walk(None) => Some(Response::Walk(self.step(None).await, 0)),
-                Request::Walk(Some(moves)) => Some(self.walk(moves).await),
-                Request::Neighbours => Some(Response::Neighbours(
-                    self.table.state().map_or(Answer::Refused(Refusal::NotAwake), GameState::look),
-                )),
-                Request::Done => {
-                    self.hand_on(keep).await?;
-                    Some(Response::Done(self.tally.score()))
+                BotMessage::Invalid(description) => {
+                    self.observer.invalid_message(&description);
+                    self.add_fault(FaultKind::Garbage.because(description));
                 }
-                _ => None,
-            };
-            self.spectator.exchange(&request, response.as_ref());
-            let Some(response) = response else { return Ok(Ending::Dismissed) };
-            let _ = reply.send(response);
-            // What a bot does once its Daedalus is gone is not held against it.
-            if !self.table.is_open() {
-                return Ok(Ending::Dismissed);
-            }
-            if request == Request::Done {
-                if self.finished < self.rules.games {
-                    self.note(FaultKind::ExitedEarly.because(format_args!(
-                        "sent /done after {} of {} games",
-                        self.finished, self.rules.games
-                    )));
-                }
-                return Ok(Ending::Done);
             }
         }
     }
 
-    /// Begins the next game that Daedalus manages to begin, if one is left.
-    async fn awake<E>(
-        &mut self,
-        keep: &mut impl AsyncFnMut(Played) -> Result<(), E>,
-    ) -> Result<Option<Response>, E> {
-        self.hand_on(keep).await?;
-        if self.finished == self.rules.games && self.unseen == 0 {
-            let detail = format!("began another after its {}", self.rules.games);
-            self.conduct.note(FaultKind::ExtraGames.because(detail), 0);
+    /// Answers one request, and says whether the launch ends with it.
+    async fn answer(&mut self, request: &Request, transport: &mut impl BotTransport) -> Option<LaunchEnd> {
+        match request {
+            Request::Awake => self.clock.next_game(),
+            // Looking, or moving after the game is over, gains no time.
+            Request::Neighbours => {}
+            _ if self.is_playing() => self.clock.next_move(),
+            _ => {}
         }
-        while self.finished < self.rules.games {
-            self.table.awake().await;
-            if let Some(umpire) = self.table.state() {
-                return Ok(Some(Response::Awake(umpire.walls(), umpire.max_steps())));
-            }
-            self.finished += 1;
-            self.unseen += 1;
-            keep(self.table.finish()).await?;
+        let response = dispatch(request, self).await;
+        self.observer.exchange(request, response.as_ref());
+        if matches!(request, Request::Move(None) | Request::Walk(None)) {
+            let description = transport.describe_bad_move();
+            self.observer.bad_move(&description);
+            self.add_fault(FaultKind::Garbage.because(description));
         }
-        Ok(None)
+        let Some(response) = response else { return Some(LaunchEnd::Stopped) };
+        transport.respond(response, self.opponent.state());
+        // What a bot does once its Daedalus is gone is not its fault.
+        if !self.opponent.is_available() {
+            return Some(LaunchEnd::Stopped);
+        }
+        if *request != Request::Done {
+            return None;
+        }
+        if self.finished_games < self.rules.games {
+            let detail = format!("sent /done after {} of {} games", self.finished_games, self.rules.games);
+            self.add_fault(FaultKind::ExitedEarly.because(detail));
+        }
+        Some(LaunchEnd::Done)
     }
 
-    async fn step(&mut self, direction: Option<Direction>) -> Answer {
-        if direction.is_none() {
-            self.note(FaultKind::Garbage.because("a move that is not up, right, down or left"));
-        }
-        self.table.step(direction).await
-    }
-
-    async fn walk(&mut self, moves: &[Direction]) -> Response {
-        let mut walk = WalkProgress::default();
-        for &direction in moves {
-            if !walk.continues_after(self.table.step(Some(direction)).await) {
-                break;
-            }
-        }
-        walk.into()
-    }
-
-    /// Ends the game at the table, if there is one.
-    async fn hand_on<E>(&mut self, keep: &mut impl AsyncFnMut(Played) -> Result<(), E>) -> Result<(), E> {
-        let Some(umpire) = self.table.state() else { return Ok(()) };
-        self.tally += umpire.tally();
-        self.finished += 1;
-        keep(self.table.finish()).await
+    /// Ends the current game, if there is one.
+    fn finish_game(&mut self) {
+        let Some(state) = self.opponent.state() else { return };
+        self.tally += state.tally();
+        self.finished_games += 1;
+        self.observer.game(self.opponent.finish_game());
     }
 
     fn is_playing(&self) -> bool {
-        self.table.state().is_some_and(|umpire| umpire.outcome().is_none())
+        self.opponent.state().is_some_and(|state| state.outcome().is_none())
     }
 
-    fn begun(&self) -> u64 {
-        self.finished + u64::from(self.table.state().is_some())
+    fn begun_games(&self) -> u64 {
+        self.finished_games + u64::from(self.opponent.state().is_some())
     }
 
     fn has_played_all(&self) -> bool {
-        self.begun() == self.rules.games && !self.is_playing()
+        self.begun_games() == self.rules.games && !self.is_playing()
     }
 
-    fn early_exit(&self, status: ExitStatus, launched_at: u64) -> Fault {
-        // One bot of 2015 exits with status 1 at its first victory, and means no harm.
-        let after_one_game = self.begun() == launched_at + 1 && !self.is_playing() && status.code().is_some();
-        let kind =
-            if status.success() || after_one_game { FaultKind::ExitedEarly } else { FaultKind::Crashed };
-        kind.because(format_args!("{status}, having begun {} of {} games", self.begun(), self.rules.games))
+    fn early_exit(&self, ending: Ending, games_before: u64) -> Fault {
+        // One bot of 2015 exits with status 1 at its first victory. That is a habit, not a crash.
+        let exited_after_one_game =
+            self.begun_games() == games_before + 1 && !self.is_playing() && ending.status.code().is_some();
+        let mut fault = ending.into_fault();
+        if exited_after_one_game && fault.kind == FaultKind::Crashed {
+            fault.kind = FaultKind::ExitedEarly;
+        }
+        fault.detail += &format!(", having begun {} of {} games", self.begun_games(), self.rules.games);
+        fault
     }
 
-    fn note(&mut self, fault: Fault) {
-        self.conduct.note(fault, self.begun());
+    fn add_fault(&mut self, fault: Fault) {
+        let game = if self.log.started { self.begun_games() } else { 0 };
+        self.log.add(fault, game);
     }
+}
+
+impl<O: Observer> GameHost for Referee<'_, O> {
+    /// Begins the next game that Daedalus manages to begin.
+    async fn next_game(&mut self) {
+        self.finish_game();
+        if self.finished_games == self.announced_games && !self.has_skipped_games {
+            let detail = format!("began another after its {}", self.rules.games);
+            self.log.add(FaultKind::ExtraGames.because(detail), 0);
+        }
+        while self.finished_games < self.rules.games {
+            self.opponent.begin_game().await;
+            if self.opponent.state().is_some() {
+                return;
+            }
+            self.finished_games += 1;
+            self.has_skipped_games = true;
+            self.observer.game(self.opponent.finish_game());
+        }
+    }
+
+    fn state(&self) -> Option<&GameState> {
+        self.opponent.state()
+    }
+
+    async fn step(&mut self, direction: Option<Direction>) -> Answer {
+        self.opponent.step(direction).await
+    }
+
+    async fn end_run(&mut self) -> Score {
+        self.finish_game();
+        self.tally.score()
+    }
+}
+
+/// The bot's next message, or how it ended.
+async fn next_message(
+    bot: &mut RunningProgram,
+    transport: &mut impl BotTransport,
+) -> Result<BotMessage, Ending> {
+    let ending = tokio::select! {
+        biased;
+        message = transport.receive() => return Ok(message),
+        ending = bot.wait() => ending,
+    };
+    tokio::time::timeout(LAST_MESSAGE_DELAY, transport.receive()).await.map_err(|_| ending)
+}
+
+async fn with_likely_cause(mut fault: Fault, transport: &mut impl BotTransport) -> Fault {
+    if matches!(fault.kind, FaultKind::SlowStart | FaultKind::Hung)
+        && let Some(cause) = transport.explain_silence().await
+    {
+        fault.detail += &format!("; {cause}");
+    }
+    fault
 }

@@ -1,90 +1,85 @@
-//! An outside Daedalus. Every move that the umpire allows is passed on, and every answer is checked.
+//! Games against an outside Daedalus. The arena passes on each legal move, and counts the steps itself.
 
-use std::time::Duration;
+use std::io;
 
 use labyrinth_daedalus::{Answer, GameState, Outcome, Refusal};
-use labyrinth_icarus::{Client, ClientError, Icarus, Map};
+use labyrinth_icarus::Client;
 use labyrinth_maze::{Direction, Seed, Size, Walls};
 use labyrinth_protocol::Reply;
 
-use super::Rules;
-use crate::extent::Extent;
-use crate::program::{Phase, Port, Process, Stopwatch, Terms};
-use crate::trial::{Course, Played};
+use super::PairingRules;
+use super::played::PlayedGame;
+use super::relayed_game::RelayedGame;
+use super::server::{LaunchedServer, Server};
+use crate::fault::Failure;
+use crate::program::{Clock, LaunchValues};
 use crate::{Fault, FaultKind, FaultLog, Program};
 
-/// How long a server gets to end by itself, and to show why a connection broke.
-const GRACE: Duration = Duration::from_millis(300);
-
-pub(crate) enum Remote {
-    /// Started by the arena, with the size and the seed that it is told.
-    Program(Program, Size, Seed),
-    /// Already running, and left running. The flag says whether the client is in a session, which is ended.
-    Running(Client, bool),
+/// Where an outside Daedalus is.
+pub(crate) enum ServerSource {
+    /// The arena starts it, and tells it this size and seed.
+    Program(Box<Program>, Size, Seed),
+    /// It is already running.
+    Running { client: Box<Client>, in_session: bool },
 }
 
-struct Link {
-    client: Client,
-    process: Option<(Process, Port)>,
-    phase: Phase,
-}
-
-struct Relayed {
-    umpire: GameState,
-    map: Map,
-    extent: Extent,
-    seen: Vec<Walls>,
-}
-
-pub(crate) struct Relay<'a> {
-    remote: Remote,
-    rules: Rules<'a>,
-    /// The size that no maze may pass.
+pub(crate) struct Relay {
+    source: ServerSource,
+    rules: PairingRules,
+    /// The size that every maze must fit in.
     bounds: Size,
     max_steps: u32,
-    stopwatch: Stopwatch<'a>,
-    link: Option<Link>,
+    clock: Clock,
+    server: Option<Server>,
     launches: u32,
+    /// The start of the first game, which begins before the bot does.
     first_room: Option<Walls>,
-    finished: u64,
-    game: Option<Relayed>,
-    void: Option<FaultKind>,
-    /// Why no more games can be played.
-    closed_by: Option<FaultKind>,
-    conduct: FaultLog,
+    finished_games: u64,
+    game: Option<RelayedGame>,
+    /// The server's fault in the current game.
+    game_fault: Option<FaultKind>,
+    /// The fault after which no more games can be played.
+    final_fault: Option<FaultKind>,
+    system_error: Option<io::Error>,
+    log: FaultLog,
 }
 
-impl<'a> Relay<'a> {
+impl Relay {
     /// Starts the server and its first game, so that no bot has to wait for that.
-    pub(crate) async fn open(remote: Remote, bounds: Size, max_steps: u32, rules: Rules<'a>) -> Self {
-        let stopwatch = Stopwatch::new(rules.limits, rules.load);
+    pub(crate) async fn open(
+        source: ServerSource,
+        bounds: Size,
+        max_steps: u32,
+        rules: PairingRules,
+    ) -> Self {
         let mut relay = Self {
-            remote,
-            first_room: None,
+            source,
             rules,
             bounds,
             max_steps,
-            stopwatch,
-            link: None,
+            clock: Clock::new(rules.limits),
+            server: None,
             launches: 0,
-            finished: 0,
+            first_room: None,
+            finished_games: 0,
             game: None,
-            void: None,
-            closed_by: None,
-            conduct: FaultLog::default(),
+            game_fault: None,
+            final_fault: None,
+            system_error: None,
+            log: FaultLog::default(),
         };
-        match relay.wake_server().await {
+        match relay.awake().await {
             Ok(walls) => relay.first_room = Some(walls),
-            // Left for the first game to meet again.
-            Err(fault) if !fault.kind.is_fatal() => {}
-            Err(fault) => relay.fail(fault).await,
+            // The first game asks again.
+            Err(Failure::Program(fault)) if !fault.kind.is_fatal() => {}
+            Err(failure) => relay.fail(failure).await,
         }
-        relay.void = None;
+        relay.game_fault = None;
         relay
     }
 
-    pub(super) const fn is_open(&self) -> bool {
-        self.closed_by.is_none()
+    pub(super) const fn is_available(&self) -> bool {
+        self.final_fault.is_none() && self.system_error.is_none()
     }
 
     pub(super) const fn max_steps(&self) -> u32 {
@@ -92,262 +87,138 @@ impl<'a> Relay<'a> {
     }
 
     pub(super) fn state(&self) -> Option<&GameState> {
-        self.game.as_ref().map(|game| &game.umpire)
+        self.game.as_ref().map(|game| &game.state)
     }
 
-    pub(super) async fn awake(&mut self) {
-        if self.is_open()
-            && let Err(fault) = self.begin().await
+    pub(super) async fn begin_game(&mut self) {
+        if self.is_available()
+            && let Err(failure) = self.try_begin_game().await
         {
-            self.fail(fault).await;
+            self.fail(failure).await;
         }
     }
 
     pub(super) async fn step(&mut self, direction: Option<Direction>) -> Answer {
         let Some(game) = &mut self.game else { return Answer::Refused(Refusal::NotAwake) };
-        let direction = match game.umpire.allow(direction) {
+        let direction = match game.state.allow(direction) {
             Ok(direction) => direction,
             Err(refusal) => return Answer::Refused(refusal),
         };
-        match self.pass_on(direction).await {
+        let server = self.server.as_mut().expect("a game ends when its server is stopped");
+        match relay_move(game, direction, server, &mut self.clock).await {
             Ok(answer) => answer,
-            Err(fault) => {
-                self.fail(fault).await;
+            Err(failure) => {
+                self.fail(failure).await;
                 Answer::Refused(Refusal::GameOver)
             }
         }
     }
 
-    pub(super) fn finish(&mut self) -> Played {
-        self.finished += 1;
-        let void = self.void.take().or(self.closed_by);
-        let Some(Relayed { mut umpire, seen, .. }) = self.game.take() else {
-            return Played { cost: self.max_steps.into(), solved: false, course: Course::Unplayed, void };
-        };
-        umpire.end(Outcome::Abandoned);
-        Played {
-            cost: umpire.cost().into(),
-            solved: umpire.outcome() == Some(Outcome::Victory),
-            course: Course::Relayed(umpire, seen),
-            void,
+    pub(super) fn finish_game(&mut self) -> PlayedGame {
+        self.finished_games += 1;
+        let fault = self.game_fault.take().or(self.final_fault);
+        match self.game.take() {
+            Some(game) => game.finish(fault),
+            None => PlayedGame::never_began(self.max_steps, fault),
         }
     }
 
-    pub(super) async fn play(&mut self, icarus: &mut Icarus) -> Played {
-        self.awake().await;
-        if let Some(umpire) = self.state() {
-            icarus.awake(umpire.walls());
-            loop {
-                let mut answer = Answer::Refused(Refusal::GameOver);
-                for &direction in icarus.plan().unwrap_or_default() {
-                    answer = self.step(Some(direction)).await;
-                }
-                match answer {
-                    Answer::Room(walls) if icarus.arrive(walls).is_ok() => continue,
-                    Answer::Victory(_) => icarus.won(),
-                    _ => icarus.lost(),
-                }
-                break;
-            }
+    pub(super) async fn close(mut self) -> io::Result<FaultLog> {
+        if let Some(mut server) = self.server.take() {
+            server.end_run().await;
+            server.stop(&mut self.log).await;
         }
-        self.finish()
+        self.log.play_time = self.clock.play_time();
+        self.system_error.map_or(Ok(self.log), Err)
     }
 
-    pub(super) async fn close(mut self) -> FaultLog {
-        if let Some(link) = &mut self.link
-            && !matches!(self.remote, Remote::Running(_, false))
-        {
-            let _ = tokio::time::timeout(GRACE, link.client.done()).await;
-            if let Some((process, _)) = &mut link.process {
-                process.exit_within(GRACE).await;
-            }
-        }
-        self.unlink().await;
-        self.conduct
-    }
-
-    async fn wake_server(&mut self) -> Result<Walls, Fault> {
-        if self.link.is_none() {
-            self.link = Some(self.launch()?);
-        }
-        self.stopwatch.next_game();
-        Ok(self.ask(Client::awake).await?.0)
-    }
-
-    async fn begin(&mut self) -> Result<(), Fault> {
+    async fn try_begin_game(&mut self) -> Result<(), Failure> {
         let walls = match self.first_room.take() {
             Some(walls) => walls,
-            None => self.wake_server().await?,
+            None => self.awake().await?,
         };
-        let game = Relayed {
-            umpire: GameState::new(walls, self.max_steps),
-            map: Map::new(walls),
-            extent: Extent::default(),
-            seen: vec![walls],
-        };
-        self.game.insert(game).check_new_room(self.bounds)
+        Ok(self.game.insert(RelayedGame::new(walls, self.max_steps, self.bounds)).check_new_room()?)
     }
 
-    fn launch(&mut self) -> Result<Link, Fault> {
+    async fn awake(&mut self) -> Result<Walls, Failure> {
+        let mut server = match self.server.take() {
+            Some(server) => server,
+            None => self.launch().await?,
+        };
+        let walls = server.awake(&mut self.clock).await;
+        self.server = Some(server);
+        self.log.started |= !self.clock.is_starting();
+        walls
+    }
+
+    async fn launch(&mut self) -> Result<Server, Failure> {
         self.launches += 1;
-        let (client, process) = match &self.remote {
-            Remote::Running(client, _) => (client.clone(), None),
-            Remote::Program(program, size, seed) => {
-                let port = Port::reserve().map_err(|error| FaultKind::CannotStart.because(error))?;
-                // After a restart, the same seed would only repeat the games up to the same crash.
-                let mazes = Some((*size, seed.derive("launch", self.launches.into())));
-                let terms = Terms {
-                    port: port.number(),
-                    times: self.rules.games - self.finished,
-                    max_steps: self.max_steps,
-                    mazes,
-                };
-                let process = Process::start(program, &terms)?;
-                let client = Client::new(&format!("http://127.0.0.1:{}", terms.port))
-                    .map_err(|error| FaultKind::CannotStart.because(error))?;
-                (client.with_connect_timeout(Duration::MAX), Some((process, port)))
+        self.clock.launched();
+        Ok(match &self.source {
+            ServerSource::Running { client, in_session } => {
+                Server::Running { client: client.clone(), in_session: *in_session }
             }
-        };
-        // The stopwatch keeps the time.
-        Ok(Link { client: client.with_timeout(Duration::MAX), process, phase: Phase::Starting })
-    }
-
-    async fn pass_on(&mut self, direction: Direction) -> Result<Answer, Fault> {
-        let reply = self.ask(async |client| client.step(direction).await).await?;
-        let is_first_move = self.state().is_some_and(|umpire| umpire.steps() == 0);
-        if reply.error && !(is_first_move && reply.is_already_won()) {
-            return Err(self.false_refusal(direction, reply).await);
-        }
-        self.game.as_mut().map_or(Ok(Answer::Refused(Refusal::NotAwake)), |game| {
-            game.accept(direction, &reply, self.bounds)
+            ServerSource::Program(program, size, seed) => {
+                let values = LaunchValues {
+                    times: self.rules.games - self.finished_games,
+                    max_steps: self.max_steps,
+                    // After a restart, the same seed would only repeat the games up to the same crash.
+                    mazes: Some((*size, seed.derive("launch", self.launches.into()))),
+                };
+                Server::Launched(Box::new(LaunchedServer::launch(program, values).await?))
+            }
         })
     }
 
-    async fn false_refusal(&mut self, direction: Direction, refusal: Reply) -> Fault {
-        let lets_go = |reply: &Reply| reply.error && reply.victory;
-        if !refusal.is_wall()
-            && (lets_go(&refusal)
-                || self
-                    .ask(async |client| client.step(direction).await)
-                    .await
-                    .is_ok_and(|next| lets_go(&next)))
-        {
-            return FaultKind::OwnLimit
-                .because(format_args!("said {:?} before step {}", refusal.message, self.max_steps));
-        }
-        FaultKind::Contradiction.because(format_args!(
-            "showed a door going {direction}, then refused the move with {:?}",
-            refusal.message
-        ))
-    }
-
-    async fn ask<T>(
-        &mut self,
-        request: impl AsyncFnOnce(&mut Client) -> Result<T, ClientError>,
-    ) -> Result<T, Fault> {
-        let Some(Link { client, process, phase }) = &mut self.link else {
-            return Err(FaultKind::Crashed.because("it is gone"));
-        };
-        let mut process = process.as_mut().map(|(process, _)| process);
-        let exit = async {
-            match &mut process {
-                // Later, the broken connection tells of it.
-                Some(process) if *phase == Phase::Starting => process.exit().await,
-                _ => std::future::pending().await,
-            }
-        };
-        let answered = async {
-            tokio::select! {
-                biased;
-                answer = request(client) => Ok(answer),
-                status = exit => Err(FaultKind::Crashed.because(format_args!("ended before it answered ({status})"))),
-            }
-        };
-        self.stopwatch.next_move();
-        let answer = self.stopwatch.time(*phase, answered).await??;
-        if !matches!(answer, Err(ClientError::Absent(..))) {
-            (*phase, self.conduct.started) = (Phase::Playing, true);
-        }
-        match (answer, process) {
-            (Ok(answer), process) => {
-                process.map(Process::heard);
-                Ok(answer)
-            }
-            (Err(error @ ClientError::Absent(..)), _) => Err(FaultKind::CannotStart.because(error)),
-            (Err(ClientError::Lost(_, cause)), Some(process)) => {
-                Err(match process.exit_within(GRACE).await {
-                    Some(status) if status.success() => FaultKind::ExitedEarly.because(status),
-                    Some(status) => FaultKind::Crashed.because(status),
-                    None if cause.contains("invalid HTTP") => FaultKind::Garbage.because(cause),
-                    None => FaultKind::Crashed.because(format_args!("dropped the connection ({cause})")),
-                })
-            }
-            (Err(error @ ClientError::Lost(..)), None) => Err(FaultKind::Crashed.because(error)),
-            (Err(error), _) => Err(FaultKind::Garbage.because(error)),
-        }
-    }
-
-    async fn fail(&mut self, fault: Fault) {
-        let kind = fault.kind;
-        self.conduct.note(fault, if self.conduct.started { self.finished + 1 } else { 0 });
-        self.void = Some(kind);
+    /// Ends the current game, and after a fatal fault the server too.
+    async fn fail(&mut self, failure: Failure) {
         if let Some(game) = &mut self.game {
-            game.umpire.end(Outcome::Abandoned);
+            game.state.end(Outcome::Abandoned);
         }
+        let fault = match failure {
+            Failure::Program(fault) => fault,
+            Failure::System(error) => return self.system_error = Some(error),
+        };
+        let kind = fault.kind;
+        self.log.add(fault, if self.log.started { self.finished_games + 1 } else { 0 });
+        self.game_fault = Some(kind);
         if kind.is_fatal() {
-            self.unlink().await;
-            if !self.conduct.started || self.launches > self.rules.restarts {
-                self.closed_by = Some(kind);
+            if let Some(server) = self.server.take() {
+                server.stop(&mut self.log).await;
             }
-        }
-    }
-
-    async fn unlink(&mut self) {
-        if let Some((process, _port)) = self.link.take().and_then(|link| link.process) {
-            process.stop(&mut self.conduct).await;
+            if !self.rules.allows_restart(&self.log, self.launches) {
+                self.final_fault = Some(kind);
+            }
         }
     }
 }
 
-impl Relayed {
-    fn accept(&mut self, direction: Direction, reply: &Reply, bounds: Size) -> Result<Answer, Fault> {
-        if reply.is_already_won() {
-            self.umpire.end(Outcome::Victory);
-            return Ok(Answer::Refused(Refusal::AlreadyWon));
-        }
-        let is_new = self.map.unexplored(self.map.here()).contains(direction);
-        if reply.victory && !is_new {
-            let spot = self.map.offset(self.map.here()).toward(direction);
-            return Err(FaultKind::Contradiction.because(format_args!(
-                "the treasure appeared at {spot} from the start, which had been empty"
-            )));
-        }
-        if reply.victory {
-            return Ok(self.umpire.count(direction, None));
-        }
-        let walls = reply.survey.into();
-        self.map.step(direction, walls).map_err(|error| FaultKind::Contradiction.because(error))?;
-        self.seen.push(walls);
-        let answer = self.umpire.count(direction, Some(walls));
-        if is_new {
-            self.check_new_room(bounds)?;
-        }
-        Ok(answer)
+async fn relay_move(
+    game: &mut RelayedGame,
+    direction: Direction,
+    server: &mut Server,
+    clock: &mut Clock,
+) -> Result<Answer, Failure> {
+    let reply = server.step(direction, clock).await?;
+    let woke_on_treasure = game.state.steps() == 0 && reply.is_already_won();
+    if !reply.error || woke_on_treasure {
+        return Ok(game.accept(direction, &reply)?);
     }
+    // At a step limit of its own, a server says that the game is over: at once, or at the next move.
+    let says_game_over = |reply: &Reply| reply.error && reply.victory;
+    let is_own_limit = !reply.is_wall()
+        && (says_game_over(&reply)
+            || server.step(direction, clock).await.is_ok_and(|next| says_game_over(&next)));
+    Err(refusal_fault(is_own_limit, direction, &reply.message, &game.state).into())
+}
 
-    fn check_new_room(&mut self, bounds: Size) -> Result<(), Fault> {
-        let (map, here) = (&self.map, self.map.here());
-        self.extent.include_doors(map.offset(here), map.walls(here));
-        let (width, height) = self.extent.sides();
-        if width > bounds.width() || height > bounds.height() {
-            return Err(FaultKind::OutOfBounds.because(format_args!(
-                "its rooms and doors span {width}x{height}, which no enclosed maze of {bounds} allows"
-            )));
-        }
-        if map.rooms().rev().all(|room| map.unexplored(room).is_empty()) {
-            return Err(FaultKind::OutOfRooms
-                .because(format_args!("all {} rooms that can be reached were empty", map.rooms().len())));
-        }
-        Ok(())
+/// The fault of a server that refused a move through a door.
+fn refusal_fault(is_own_limit: bool, direction: Direction, message: &str, state: &GameState) -> Fault {
+    if is_own_limit {
+        let (steps, limit) = (state.steps(), state.max_steps());
+        FaultKind::OwnLimit.because(format_args!("said {message:?} after {steps} of {limit} steps"))
+    } else {
+        FaultKind::Contradiction
+            .because(format_args!("showed a door going {direction}, then refused the move with {message:?}"))
     }
 }

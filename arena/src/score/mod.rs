@@ -1,18 +1,19 @@
 //! How good players are on one kind of maze, and which of them differ.
 
 mod sample;
+mod schedule;
 
 use std::io;
 
 use labyrinth_daedalus::GameSettings;
-use labyrinth_maze::Seed;
+use labyrinth_maze::{Seed, Size};
 use rayon::prelude::*;
 
-use crate::program::Load;
+use crate::pairing::largest_size;
 use crate::{Estimate, FaultLog, MAX_GAMES, Method, Player, TimeLimits};
 use sample::Sample;
 
-/// The length of one run, where games depend on each other.
+/// The length of one run, as in the 2015 contest. A learner starts afresh after this many games.
 pub const RUN_GAMES: u64 = 500;
 
 /// Plays until each interval is narrow enough. All players meet the same mazes, and the number of
@@ -21,7 +22,7 @@ pub const RUN_GAMES: u64 = 500;
 pub struct Scorer {
     seed: Seed,
     games: Option<u64>,
-    precision: f64,
+    precision: Option<f64>,
     bot_cap: u64,
     limits: TimeLimits,
 }
@@ -42,7 +43,7 @@ pub struct Row {
     pub estimate: Estimate,
     /// The least that anyone can score in the same games, where that is known.
     pub best_possible: Option<f64>,
-    /// How an outside bot behaved.
+    /// The faults and the output of an outside bot.
     pub conduct: FaultLog,
 }
 
@@ -63,21 +64,27 @@ impl Scores {
 }
 
 impl Scorer {
-    /// The half-width of the interval at which play stops, unless told otherwise.
+    /// The half-width of the interval at which play stops on mazes of up to 150 rooms, unless told otherwise.
     pub const DEFAULT_PRECISION: f64 = 0.3;
 
     /// The most games that an outside bot plays for the sake of precision, unless told otherwise.
     pub const DEFAULT_BOT_CAP: u64 = 1_000;
 
-    /// A scorer with the default precision.
+    /// A scorer with the [default precision](Self::default_precision).
     pub fn new(seed: Seed) -> Self {
         Self {
             seed,
             games: None,
-            precision: Self::DEFAULT_PRECISION,
+            precision: None,
             bot_cap: Self::DEFAULT_BOT_CAP,
             limits: TimeLimits::default(),
         }
+    }
+
+    /// [`DEFAULT_PRECISION`](Self::DEFAULT_PRECISION), and in proportion on larger mazes.
+    pub fn default_precision(settings: &GameSettings) -> f64 {
+        let scale = largest_size(settings).area() as f64 / Size::CONTEST.area() as f64;
+        Self::DEFAULT_PRECISION * scale.max(1.0)
     }
 
     /// Plays exactly this many games, from 1 to [`MAX_GAMES`], whatever the precision.
@@ -90,11 +97,11 @@ impl Scorer {
     /// games depend on each other, and 1,000 for an outside bot. A list of games is played once.
     #[must_use]
     pub const fn with_precision(self, precision: f64) -> Self {
-        Self { precision, ..self }
+        Self { precision: Some(precision), ..self }
     }
 
-    /// Sets the cap of an outside bot, whose games are slow. He still plays at least 100, and two
-    /// whole runs where games depend on each other.
+    /// Sets the cap of an outside bot, whose games are slow. It still plays one whole run, and four
+    /// where games depend on each other.
     #[must_use]
     pub const fn with_bot_cap(self, bot_cap: u64) -> Self {
         Self { bot_cap, ..self }
@@ -110,32 +117,21 @@ impl Scorer {
     ///
     /// # Errors
     ///
-    /// Only if the system has no resources left. What a bot does wrong is in its row.
+    /// Only if the system fails, for instance with no free port. What a bot does wrong is in its row.
     pub fn score(
         &self,
         players: &[Player],
-        design: &GameSettings,
+        settings: &GameSettings,
         progress: impl Fn() + Sync,
     ) -> io::Result<Scores> {
-        let load = Load::new();
-        let samples = players.par_iter().map(|player| {
-            let mut sample = Sample::new(player, design, self.seed, self.limits, &load);
-            let (first, cap) =
-                self.games.map_or_else(|| sample.default_range(self.bot_cap), |games| (games, games));
-            let mut wanted = first;
-            while wanted > sample.games() {
-                sample.play_up_to(wanted, &progress)?;
-                wanted = sample.games_for(self.precision).min(cap);
-            }
-            Ok(sample)
-        });
+        let samples = players.par_iter().map(|player| Sample::collect(self, player, settings, &progress));
         let mut samples = samples.collect::<io::Result<Vec<_>>>()?;
         // Where games are cheap, all play as many as any needed, so that their means compare directly.
-        let most = samples.iter().filter(|sample| sample.is_cheap()).map(Sample::games).max().unwrap_or(0);
-        samples
-            .par_iter_mut()
-            .filter(|sample| sample.is_cheap())
-            .try_for_each(|sample| sample.play_up_to(most, &progress))?;
+        let most_games =
+            samples.iter().filter(|sample| sample.is_cheap()).map(Sample::games).max().unwrap_or(0);
+        let cheap = samples.par_iter_mut().filter(|sample| sample.is_cheap());
+        cheap.try_for_each(|sample| sample.play_up_to(most_games, &progress))?;
+
         let differences = samples.iter().map(|a| samples.iter().map(|b| a.difference(b)).collect()).collect();
         Ok(Scores { rows: samples.into_iter().map(Sample::into_row).collect(), differences })
     }

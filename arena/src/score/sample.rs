@@ -1,123 +1,100 @@
 //! The games of one player on one kind of maze.
 
-use std::convert::Infallible;
 use std::io;
 use std::ops::Range;
 
 use labyrinth_daedalus::{GameSettings, GameSource};
 use labyrinth_icarus::Icarus;
-use labyrinth_maze::Seed;
 use rayon::prelude::*;
 
-use super::{RUN_GAMES, Row};
-use crate::pairing::{self, Rules, Table};
-use crate::program::Load;
-use crate::stats::{Groups, group_of};
-use crate::trial::{self, Course, Played};
-use crate::{Estimate, FaultLog, MAX_GAMES, Method, Player, TimeLimits};
+use super::schedule::Schedule;
+use super::{RUN_GAMES, Row, Scorer};
+use crate::pairing::{
+    History, Opponent, PairingRules, PlayedGame, Referee, WalkCheck, largest_size, play_in_process,
+};
+use crate::program::ActivePairing;
+use crate::stats::{Groups, estimate_across_runs, group_of};
+use crate::{Estimate, FaultKind, FaultLog, Method, Player, Program, runtime};
 
-/// Independent games are shared among threads in batches of this many.
-const BATCH_GAMES: u64 = 50;
 /// More groups than this would not narrow an interval.
 const GROUPS: u64 = 10_000;
 
 pub(super) struct Sample<'a> {
+    scorer: &'a Scorer,
     player: &'a Player,
-    design: &'a GameSettings,
+    settings: &'a GameSettings,
     method: Method,
-    seed: Seed,
-    limits: TimeLimits,
-    load: &'a Load,
-    played: Batch,
+    schedule: Schedule,
+    totals: Totals,
 }
 
+/// Consecutive games.
 #[derive(Default)]
-struct Batch {
+struct Totals {
     costs: Vec<f64>,
     unsolved: u64,
-    best_total: f64,
-    conduct: FaultLog,
+    /// The sum of the least that anyone can score in each game.
+    best_possible: f64,
+    log: FaultLog,
 }
 
 impl<'a> Sample<'a> {
-    pub(super) fn new(
+    /// Plays until the interval is narrow enough, or the schedule ends.
+    pub(super) fn collect(
+        scorer: &'a Scorer,
         player: &'a Player,
-        design: &'a GameSettings,
-        seed: Seed,
-        limits: TimeLimits,
-        load: &'a Load,
-    ) -> Self {
-        Self {
-            player,
-            design,
-            method: Method::choose(player, design),
-            seed,
-            limits,
-            load,
-            played: Batch::default(),
+        settings: &'a GameSettings,
+        progress: &(impl Fn() + Sync),
+    ) -> io::Result<Self> {
+        let (method, schedule) = (Method::choose(player, settings), Schedule::new(scorer, player, settings));
+        let mut sample = Self { scorer, player, settings, method, schedule, totals: Totals::default() };
+        sample.play_up_to(schedule.first, progress)?;
+        if let Some(mismatch) =
+            sample.totals.log.faults.iter().find(|fault| fault.kind == FaultKind::WalkMismatch).cloned()
+        {
+            (sample.method, sample.totals) = (Method::Games, Totals::default());
+            sample.play_up_to(schedule.first, progress)?;
+            sample.totals.log.add(mismatch, 0);
         }
+        while sample.totals.log.fatal_fault().is_none()
+            && let Some(ci95) = sample.estimate(sample.games()).ci95()
+            && let total = schedule.next_total(sample.games(), ci95)
+            && total > sample.games()
+        {
+            sample.play_up_to(total, progress)?;
+        }
+        Ok(sample)
     }
 
     pub(super) fn games(&self) -> u64 {
-        self.played.costs.len() as u64
+        self.totals.costs.len() as u64
     }
 
     pub(super) const fn is_cheap(&self) -> bool {
         matches!(self.player, Player::Builtin(flavour) if !flavour.learns())
     }
 
-    /// The games to begin with, and the most to play.
-    pub(super) fn default_range(&self, bot_cap: u64) -> (u64, u64) {
-        let (first, cap) = match self.player {
-            Player::Outside { .. } if self.has_runs() => (2 * RUN_GAMES, 2 * RUN_GAMES),
-            Player::Outside { .. } => (2 * BATCH_GAMES, bot_cap.clamp(2 * BATCH_GAMES, MAX_GAMES)),
-            _ if self.has_runs() => (4 * RUN_GAMES, 5_000),
-            _ => (4 * BATCH_GAMES, 500_000),
-        };
-        match self.design.list() {
-            // A repeated game is no new evidence, but a short list needs a few rounds to even out the player's dice.
-            Some(list) => (first.next_multiple_of(list.len() as u64).min(cap), 0),
-            None => (first, cap),
-        }
-    }
-
-    /// How many games the spread so far says that `precision` needs.
-    pub(super) fn games_for(&self, precision: f64) -> u64 {
-        let failed = self.played.conduct.faults.iter().any(|fault| fault.kind.is_fatal());
-        match self.estimate().ci95() {
-            Some(ci95) if ci95 > precision && !failed => {
-                // A little more than the forecast, so that one more round is usually the last.
-                let growth = (ci95 / precision * (ci95 / precision) * 1.1).min(if self.has_runs() {
-                    1.5
-                } else {
-                    1e6
-                });
-                ((self.games() as f64 * growth) as u64).next_multiple_of(2 * self.batch_games())
-            }
-            _ => self.games(),
-        }
-    }
-
     pub(super) fn play_up_to(&mut self, games: u64, progress: &(impl Fn() + Sync)) -> io::Result<()> {
-        let length = match self.player {
-            // Starting a program can cost more than many games.
-            Player::Outside { .. } if !self.has_runs() => {
-                (games - self.games()).div_ceil(2).clamp(BATCH_GAMES, RUN_GAMES)
-            }
-            _ => self.batch_games(),
-        };
-        let starts: Vec<_> = (self.games()..games).step_by(length as usize).collect();
-        let batches =
-            starts.into_par_iter().map(|first| self.play(first..games.min(first + length), progress));
-        for batch in batches.collect::<io::Result<Vec<_>>>()? {
-            self.played.append(batch);
+        let runs =
+            self.schedule.runs(self.games()..games).into_par_iter().map(|run| self.play_run(run, progress));
+        for run in runs.collect::<io::Result<Vec<_>>>()? {
+            self.totals.append(run);
         }
         Ok(())
     }
 
+    /// How many more steps this player takes than `other`, over the games that both played.
     pub(super) fn difference(&self, other: &Self) -> Estimate {
-        let differences = self.played.costs.iter().zip(&other.played.costs).map(|(own, other)| own - other);
-        self.estimate_of(differences, self.has_runs() || other.has_runs())
+        let gaps = self.totals.costs.iter().zip(&other.totals.costs).map(|(own, other)| own - other);
+        let games = gaps.len() as u64;
+        let (own, others) = (self.estimate(games), other.estimate(games));
+        let difference = self.spread_of(gaps, self.has_runs() || other.has_runs()).agreeing_with(own, others);
+        let wins_and_loses = |sample: &Self| (1..sample.games()).contains(&sample.totals.unsolved);
+        if wins_and_loses(self) || wins_and_loses(other) {
+            difference.allowing_rare_games_of(own, others)
+        } else {
+            difference
+        }
     }
 
     pub(super) fn into_row(self) -> Row {
@@ -125,102 +102,119 @@ impl<'a> Sample<'a> {
         Row {
             method: self.method,
             games,
-            runs: self.has_runs().then(|| games.div_ceil(RUN_GAMES)),
-            unsolved: self.played.unsolved,
-            estimate: self.estimate(),
-            best_possible: self.has_bound().then(|| self.played.best_total / games as f64),
-            conduct: self.played.conduct,
+            runs: self.schedule.is_learning().then(|| games.div_ceil(RUN_GAMES)),
+            unsolved: self.totals.unsolved,
+            estimate: self.estimate(games),
+            best_possible: self.has_known_best().then(|| self.totals.best_possible / games as f64),
+            conduct: self.totals.log,
         }
     }
 
-    fn play(&self, games: Range<u64>, progress: &impl Fn()) -> io::Result<Batch> {
-        let mut dealer = GameSource::new(self.design.clone(), self.seed).skipping(games.start);
-        let (seed, count) = (self.seed.derive("player", games.start), games.end - games.start);
-        let (mut batch, has_bound) = (Batch::default(), self.has_bound());
-        let mut keep = |played| {
-            batch.add(&played, has_bound);
+    fn play_run(&self, games: Range<u64>, progress: &(impl Fn() + Sync)) -> io::Result<Totals> {
+        let mut source = GameSource::new(self.settings.clone(), self.scorer.seed).skipping(games.start);
+        let (mut totals, has_known_best) = (Totals::default(), self.has_known_best());
+        let mut on_game = |played: &PlayedGame| {
+            totals.add(played, has_known_best);
             progress();
         };
-        let _running = self.load.join();
-        batch.conduct = if let Player::Builtin(flavour) = self.player {
-            let mut icarus = Icarus::new(*flavour, seed);
-            games.for_each(|_| keep(trial::play(&mut icarus, &mut dealer, self.method)));
-            FaultLog::builtin()
-        } else {
-            let rules = Rules { games: count, limits: self.limits, restarts: 0, load: self.load };
-            let mut table = Table::local(dealer, self.method);
-            let keep = async |played| {
-                keep(played);
-                Ok::<_, Infallible>(())
-            };
-            let Ok(conduct) = pairing::block_on(pairing::play(self.player, seed, &mut table, rules, keep))?;
-            conduct
+        let _active = ActivePairing::new();
+        totals.log = match self.player {
+            Player::Builtin(flavour) => {
+                let mut icarus = Icarus::new(*flavour, self.scorer.seed.derive("player", games.start));
+                games.for_each(|_| on_game(&play_in_process(&mut icarus, &mut source, self.method)));
+                FaultLog::builtin()
+            }
+            Player::Outside { program, .. } => {
+                runtime::block_on(|| self.launch(program, source, games, on_game))??
+            }
         };
-        Ok(batch)
+        Ok(totals)
     }
 
-    /// Whether games depend on earlier ones, so that only whole runs are independent.
+    /// One launch of an outside bot. The walks of the first are checked against real games.
+    async fn launch(
+        &self,
+        program: &Program,
+        source: GameSource,
+        games: Range<u64>,
+        mut on_game: impl FnMut(&PlayedGame),
+    ) -> io::Result<FaultLog> {
+        let rules = PairingRules { games: games.end - games.start, limits: self.scorer.limits, restarts: 0 };
+        let mut check = (self.method == Method::Walk && games.start == 0).then(WalkCheck::default);
+        let mut observer = |played: PlayedGame| {
+            check.iter_mut().for_each(|check| check.add_walk(&played));
+            on_game(&played);
+        };
+        let mut opponent = Opponent::local(source.clone(), self.method);
+        let mut log = Referee::new(&mut opponent, rules, &mut observer).run(program).await?;
+        if let Some(check) = check.filter(|_| log.started)
+            && let Some(mismatch) = check.run(program, source, rules).await?
+        {
+            log.add(mismatch, 0);
+        }
+        Ok(log)
+    }
+
+    /// Whether games depend on earlier ones. After a fatal fault they do: the rest of the launch is lost.
     fn has_runs(&self) -> bool {
-        self.player.learns() || self.design.adapts()
-    }
-
-    fn batch_games(&self) -> u64 {
-        if self.has_runs() { RUN_GAMES } else { BATCH_GAMES }
+        self.schedule.is_learning() || self.totals.log.fatal_fault().is_some()
     }
 
     /// A step limit that cuts a depth-first walk short would let other walks score less.
-    fn has_bound(&self) -> bool {
-        self.design.is_fair()
-            && self.design.maze_spec().is_some_and(|recipe| {
-                recipe.is_loop_free()
-                    && self.design.max_steps(recipe.size()) as usize >= 2 * recipe.size().area()
+    fn has_known_best(&self) -> bool {
+        self.settings.is_fair()
+            && self.settings.maze_spec().is_some_and(|spec| {
+                spec.is_loop_free() && self.settings.max_steps(spec.size()) as usize >= 2 * spec.size().area()
             })
     }
 
-    fn estimate(&self) -> Estimate {
-        self.estimate_of(self.played.costs.iter().copied(), self.has_runs())
+    /// The mean of the first `games` games.
+    fn estimate(&self, games: u64) -> Estimate {
+        let estimate = self.spread_of(self.totals.costs[..games as usize].iter().copied(), self.has_runs());
+        let size = largest_size(self.settings);
+        let max_steps = self.settings.max_steps(size);
+        let may_lose = self.totals.unsolved > 0 || !self.player.always_wins(size.area(), max_steps);
+        if may_lose { estimate.allowing_rare_games(max_steps, games) } else { estimate }
     }
 
-    fn estimate_of(&self, costs: impl ExactSizeIterator<Item = f64> + Clone, has_runs: bool) -> Estimate {
-        let (games, listed) = (costs.len(), self.design.list().map(<[_]>::len));
-        let across = |group_of: &dyn Fn(u64) -> u64| {
-            Groups::of(costs.clone(), group_of).estimate().expect("a sample has a game")
-        };
-        let across_games = across(&|game| group_of(game, listed, GROUPS));
-        if !has_runs || games as u64 <= RUN_GAMES {
-            return across_games;
-        }
-        let across_runs = across(&|game| game / RUN_GAMES);
-        // Runs over the same listed games agree more than runs over new games would.
-        if listed.is_some_and(|listed| games > listed) {
-            across_runs.or_wider(across_games)
-        } else {
-            across_runs
+    /// The mean of `costs`, with the interval that their own spread gives.
+    fn spread_of(&self, costs: impl ExactSizeIterator<Item = f64> + Clone, has_runs: bool) -> Estimate {
+        let (games, listed) = (costs.len(), self.settings.list().map(<[_]>::len));
+        let across_games = Groups::of(costs.clone(), |game| group_of(game, listed, GROUPS)).estimate();
+        let across_games = across_games.expect("a sample has a game");
+        match has_runs.then(|| estimate_across_runs(costs, RUN_GAMES)).flatten() {
+            // Runs over the same listed games agree more than runs over new games would.
+            Some(across_runs) if listed.is_some_and(|listed| games > listed) => {
+                across_runs.or_wider(across_games)
+            }
+            Some(across_runs) => across_runs,
+            None => across_games,
         }
     }
 }
 
-impl Batch {
-    fn add(&mut self, played: &Played, has_bound: bool) {
+impl Totals {
+    fn add(&mut self, played: &PlayedGame, has_known_best: bool) {
         self.costs.push(played.cost);
         self.unsolved += u64::from(!played.solved);
-        if let (true, Course::Dealt(game)) = (has_bound, &played.course) {
-            self.best_total += game.puzzle().maze().distances(game.puzzle().start()).depth_first_score();
+        if let (true, History::Local(game)) = (has_known_best, &played.history) {
+            self.best_possible += game.puzzle().maze().distances(game.puzzle().start()).depth_first_score();
         }
     }
 
     fn append(&mut self, later: Self) {
-        // The log that explains the first fault is the one worth keeping.
-        if self.conduct.faults.is_empty() {
-            self.conduct.log = later.conduct.log;
+        // The output that explains the first fault is the one worth keeping.
+        if self.log.faults.is_empty() {
+            self.log.log = later.log.log;
         }
-        self.conduct.started |= later.conduct.started;
-        for fault in later.conduct.faults {
+        self.log.started |= later.log.started;
+        self.log.play_time += later.log.play_time;
+        for fault in later.log.faults {
             let game = fault.game.map_or(0, |game| game + self.costs.len() as u64);
-            self.conduct.note(fault, game);
+            self.log.add(fault, game);
         }
         self.costs.extend(later.costs);
         self.unsolved += later.unsolved;
-        self.best_total += later.best_total;
+        self.best_possible += later.best_possible;
     }
 }

@@ -110,9 +110,9 @@ impl Cache {
             None => None,
         };
         fs::write(&log_file, &log)?;
-        if let Some(reason) = failure {
+        if let Some(Failure { reason, timed_out }) = failure {
             on_blocking_thread(move || Ok(remove_leftovers(&dir).map(|()| drop(lock))?)).await?;
-            return Err(SourceError::Build { reason, log });
+            return Err(SourceError::Build { reason, log, timed_out });
         }
         // A folder that can't be entered would look like a broken sandbox.
         set_mode(&dir, true)?;
@@ -143,13 +143,18 @@ fn remove_leftovers(dir: &Path) -> io::Result<()> {
     fs::remove_dir_all(dir)
 }
 
+struct Failure {
+    reason: String,
+    timed_out: bool,
+}
+
 /// Runs the build and adds its output to `log`. Returns why it failed, if it did.
 async fn run(
     script: &str,
     dir: &Path,
     options: &BuildOptions,
     log: &mut String,
-) -> Result<Option<String>, SourceError> {
+) -> Result<Option<Failure>, SourceError> {
     let mut command = Command::new(SHELL[0], dir);
     command.args = vec![SHELL[1].to_owned(), script.to_owned()];
     command.env = options.env.clone();
@@ -161,7 +166,12 @@ async fn run(
         Ok(process) => process,
         Err(StartError::Unavailable(unavailable)) => return Err(unavailable.into()),
         Err(StartError::System(error)) => return Err(error.into()),
-        Err(error) => return Ok(Some(format!("the build could not start: {error}"))),
+        Err(error) => {
+            return Ok(Some(Failure {
+                reason: format!("the build could not start: {error}"),
+                timed_out: false,
+            }));
+        }
     };
     let exit = tokio::time::timeout(options.timeout, process.wait()).await.ok();
     log.push_str(&process.stop().await.text);
@@ -175,10 +185,11 @@ async fn run(
         (Some(exit), _) => format!("the build failed ({})", exit.status),
     };
     let code = exit.and_then(|exit| exit.status.code());
-    Ok(Some(match sandbox.and_then(|sandbox| sandbox_hint(&sandbox, code, log)) {
+    let reason = match sandbox.and_then(|sandbox| sandbox_hint(&sandbox, code, log)) {
         Some(hint) => format!("{reason}. {hint}"),
         None => reason,
-    }))
+    };
+    Ok(Some(Failure { reason, timed_out: exit.is_none() }))
 }
 
 /// The cure, if the log shows that the sandbox is why the build failed.

@@ -50,6 +50,8 @@ pub enum SourceError {
         reason: String,
         /// The end of what it printed.
         log: String,
+        /// Whether it was stopped at its time limit.
+        timed_out: bool,
     },
     /// The build's sandbox can't be made.
     #[error(transparent)]

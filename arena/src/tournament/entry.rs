@@ -1,116 +1,228 @@
-//! One entry, as the file gives it and as a job stores it.
+//! The keys of one entry, as the file gives them and as the store keeps them.
 
 use std::collections::BTreeMap;
-use std::error::Error;
+use std::num::NonZero;
 use std::path::{Path, PathBuf};
 
-use labyrinth_daedalus::GameSettings;
-use labyrinth_maze::Size;
-use labyrinth_maze::formats::read_puzzles;
+use labyrinth_sandbox::Sandbox;
 use serde::{Deserialize, Serialize};
-use sha2::{Digest, Sha256};
 
-use crate::{Player, Program};
+use super::toml_text::BACKSLASH_ADVICE;
+use super::units::{ByteSize, Seconds};
+use crate::source::RoleSettings;
+use crate::{CommandError, Program, Transport};
 
-/// The longest name, in characters.
-const MAX_NAME: usize = 100;
+const MAX_NAME_CHARS: usize = 100;
 
-type Checked<T> = Result<T, Box<dyn Error>>;
+/// The keys that may also stand at the top of the file, for all entries.
+pub(super) const SANDBOX_KEYS: [&str; 10] = [
+    "sandbox",
+    "expose",
+    "network",
+    "build_network",
+    "build_timeout",
+    "memory",
+    "processes",
+    "disk",
+    "cpu_time",
+    "output",
+];
 
-/// Unset keys are left out when stored, so that adding a key keeps old fingerprints as they are.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(super) struct Entry {
-    pub(super) name: String,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    builtin: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    command: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    maze_file: Option<PathBuf>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    dir: Option<PathBuf>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    env: Option<BTreeMap<String, String>>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    learns: Option<bool>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    braid: Option<f64>,
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Side {
+    Icarus,
+    Daedalus,
 }
 
-pub(super) enum Host {
-    Design(GameSettings),
-    Program(Program),
+impl Side {
+    pub(super) const fn name(self) -> &'static str {
+        match self {
+            Self::Icarus => "icarus",
+            Self::Daedalus => "daedalus",
+        }
+    }
+}
+
+/// Its JSON is part of a stored job's identity. So unset keys are left out, and new keys go at the end.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Entry {
+    #[serde(default)]
+    pub(super) name: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) builtin: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) command: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) maze_file: Option<PathBuf>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) dir: Option<PathBuf>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) env: Option<BTreeMap<String, String>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) learns: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) braid: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) transport: Option<Transport>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) repo: Option<String>,
+    #[serde(rename = "ref", skip_serializing_if = "Option::is_none")]
+    pub(super) git_ref: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) subdir: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) build: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) sandbox: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) expose: Option<Vec<PathBuf>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) network: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) build_network: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) build_timeout: Option<Seconds>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) memory: Option<ByteSize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) processes: Option<NonZero<u32>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) disk: Option<ByteSize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) cpu_time: Option<Seconds>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) output: Option<ByteSize>,
 }
 
 impl Entry {
     pub(super) const fn is_outside(&self) -> bool {
-        self.command.is_some()
+        self.command.is_some() || self.repo.is_some()
     }
 
-    /// The entry as an Icarus. Paths are counted from `folder`.
-    pub(super) fn player(&self, folder: &Path) -> Checked<Player> {
-        self.check_name()?;
-        match (&self.builtin, self.program(folder)?) {
-            _ if self.maze_file.is_some() || self.braid.is_some() => {
-                Err("maze_file and braid are for a daedalus".into())
-            }
-            (Some(name), None) => Ok(Player::builtin(name.parse()?)),
-            (None, Some(program)) => Ok(Player::outside(program, self.learns.unwrap_or(false))?),
-            _ => Err("an icarus needs either builtin or command".into()),
+    pub(super) fn is_sandboxed(&self) -> bool {
+        self.is_outside() && self.sandbox.unwrap_or(self.repo.is_some())
+    }
+
+    /// Checks that the keys fit together. Their values are checked where they are used.
+    pub(super) fn check(&self, side: Side) -> Result<(), String> {
+        if !(1..=MAX_NAME_CHARS).contains(&self.name.trim().chars().count()) {
+            return Err(format!("an entry needs a name of 1 to {MAX_NAME_CHARS} characters"));
+        }
+        let kinds = [self.builtin.is_some(), self.is_outside(), self.maze_file.is_some()];
+        let has_one_kind = kinds.iter().filter(|&&is_given| is_given).count() == 1;
+        let has_program_keys =
+            self.dir.is_some() || self.env.is_some() || self.learns.is_some() || self.transport.is_some();
+        let has_repo_keys = self.git_ref.is_some() || self.subdir.is_some() || self.build.is_some();
+        let is_icarus = side == Side::Icarus;
+        let mistakes = [
+            (
+                is_icarus && (self.maze_file.is_some() || self.braid.is_some()),
+                "maze_file and braid are for a daedalus",
+            ),
+            (!is_icarus && self.learns.is_some(), "learns is for an icarus"),
+            (is_icarus && !has_one_kind, "an icarus needs either builtin, or command or repo"),
+            (
+                !is_icarus && !has_one_kind,
+                "a daedalus needs either builtin, or maze_file, or command or repo",
+            ),
+            (self.is_outside() && self.braid.is_some(), "braid is for a builtin"),
+            (
+                !self.is_outside() && has_program_keys,
+                "dir, env, learns and transport go with a command or a repo",
+            ),
+            (self.repo.is_none() && has_repo_keys, "ref, subdir and build go with a repo"),
+            (self.repo.is_some() && self.dir.is_some(), "dir does not go with a repo: use subdir"),
+            (self.has_escaped_path(), BACKSLASH_ADVICE),
+        ];
+        match mistakes.into_iter().find(|&(is_made, _)| is_made) {
+            Some((_, mistake)) => Err(mistake.to_owned()),
+            None => Ok(()),
         }
     }
 
-    /// The entry as a Daedalus.
-    pub(super) fn host(&self, folder: &Path, size: Size, max_steps: Option<u32>) -> Checked<Host> {
-        self.check_name()?;
-        let design = match (&self.builtin, self.program(folder)?, &self.maze_file) {
-            _ if self.learns.is_some() => return Err("learns is for an icarus".into()),
-            (Some(name), None, None) => GameSettings::new(name.parse()?, size.width(), size.height())?,
-            (None, None, Some(file)) => GameSettings::listed(read_puzzles(&folder.join(file))?)?,
-            (None, Some(_), None) if self.braid.is_some() => return Err("braid is for a builtin".into()),
-            (None, Some(program), None) => return Ok(Host::Program(program)),
-            _ => return Err("a daedalus needs exactly one of builtin, command and maze_file".into()),
+    /// `"C:\bots\new"` is valid TOML, in which `\b` and `\n` have become control characters.
+    fn has_escaped_path(&self) -> bool {
+        let paths = [&self.maze_file, &self.dir].into_iter().flatten().filter_map(|path| path.to_str());
+        let mut paths = paths.chain(self.repo.as_deref()).chain(self.subdir.as_deref());
+        // A command may have line ends and tabs on purpose, but not right after a drive letter.
+        let is_damaged = |command: &str| {
+            command.contains(['\u{8}', '\u{c}', '\u{1b}'])
+                || matches!(command.get(1..3), Some(":\n" | ":\t" | ":\r"))
         };
-        Ok(Host::Design(design.braided(self.braid.unwrap_or(0.0))?.with_max_steps(max_steps)?))
+        paths.any(|path| path.contains(char::is_control)) || self.command.as_deref().is_some_and(is_damaged)
     }
 
-    fn program(&self, folder: &Path) -> Checked<Option<Program>> {
-        match &self.command {
-            Some(command) => {
-                let dir = self.dir.as_ref().map_or_else(|| folder.to_owned(), |dir| folder.join(dir));
-                Ok(Some(Program::new(command)?.in_dir(dir).with_env(self.env.clone().unwrap_or_default())))
-            }
-            None if self.dir.is_some() || self.env.is_some() || self.learns.is_some() => {
-                Err("dir, env and learns go with a command".into())
-            }
-            None => Ok(None),
+    /// Takes from `defaults` the settings of the process that this entry does not give.
+    pub(super) fn with_default_settings(self, defaults: &Self) -> Self {
+        let defaults = defaults.clone();
+        let env = match (defaults.env, self.env) {
+            (Some(shared), Some(own)) => Some(shared.into_iter().chain(own).collect()),
+            (shared, own) => own.or(shared),
+        };
+        Self {
+            env,
+            sandbox: self.sandbox.or(defaults.sandbox),
+            expose: self.expose.or(defaults.expose),
+            network: self.network.or(defaults.network),
+            build_network: self.build_network.or(defaults.build_network),
+            build_timeout: self.build_timeout.or(defaults.build_timeout),
+            memory: self.memory.or(defaults.memory),
+            processes: self.processes.or(defaults.processes),
+            disk: self.disk.or(defaults.disk),
+            cpu_time: self.cpu_time.or(defaults.cpu_time),
+            output: self.output.or(defaults.output),
+            ..self
         }
     }
 
-    fn check_name(&self) -> Checked<()> {
-        match self.name.trim().chars().count() {
-            1..=MAX_NAME => Ok(()),
-            _ => Err(format!("a name has 1 to {MAX_NAME} characters").into()),
+    /// The keys that a manifest has too.
+    pub(super) fn program_keys(&self) -> RoleSettings {
+        RoleSettings {
+            command: self.command.clone(),
+            build: self.build.clone(),
+            transport: self.transport,
+            learns: self.learns,
         }
+    }
+
+    /// Takes from `fallback` the keys that this entry does not give.
+    pub(super) fn with_program_keys(self, fallback: RoleSettings) -> Self {
+        let RoleSettings { command, build, transport, learns } = self.program_keys().or(fallback);
+        Self { command, build, transport, learns, ..self }
+    }
+
+    /// Its command, to be run in `dir`.
+    pub(super) fn program(&self, side: Side, dir: &Path) -> Result<Program, CommandError> {
+        let program = Program::new(self.command.as_deref().unwrap_or_default())?
+            .in_dir(dir)
+            .with_env(self.env.clone().unwrap_or_default())
+            .with_transport(self.transport.unwrap_or_default());
+        match side {
+            Side::Icarus => program.check_as_icarus()?,
+            Side::Daedalus => program.check_as_daedalus()?,
+        }
+        Ok(program)
+    }
+
+    /// Its sandbox, if it has one. Paths are counted from `folder`.
+    pub(super) fn sandbox(&self, folder: &Path) -> Option<Sandbox> {
+        let mut sandbox = Sandbox::default();
+        sandbox.expose = self.expose.iter().flatten().map(|path| exposed_path(folder, path)).collect();
+        sandbox.network = self.network.unwrap_or(false);
+        let limits = &mut sandbox.limits;
+        limits.memory = self.memory.map_or(limits.memory, |size| size.0);
+        limits.processes = self.processes.map_or(limits.processes, Into::into);
+        limits.disk = self.disk.map_or(limits.disk, |size| size.0);
+        limits.cpu_time = self.cpu_time.map_or(limits.cpu_time, Seconds::duration);
+        limits.output = self.output.map_or(limits.output, |size| size.0);
+        self.is_sandboxed().then_some(sandbox)
     }
 }
 
-impl Host {
-    /// A digest of the files on which its games depend.
-    pub(super) fn contents(&self) -> String {
-        match self {
-            Self::Design(design) => digest(design.list().into_iter().flatten().map(ToString::to_string)),
-            Self::Program(program) => code_digest(program),
-        }
+fn exposed_path(folder: &Path, path: &Path) -> PathBuf {
+    match (path.strip_prefix("~"), std::env::home_dir()) {
+        (Ok(rest), Some(home)) => home.join(rest),
+        _ => folder.join(path),
     }
-}
-
-pub(super) fn code_digest(program: &Program) -> String {
-    digest(program.code_files().filter(|path| path.is_file()).filter_map(|path| std::fs::read(path).ok()))
-}
-
-pub(super) fn digest(parts: impl IntoIterator<Item = impl AsRef<[u8]>>) -> String {
-    let hash = parts.into_iter().fold(Sha256::new(), Digest::chain_update).finalize();
-    hash[..16].iter().map(|byte| format!("{byte:02x}")).collect()
 }

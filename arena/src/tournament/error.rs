@@ -3,6 +3,10 @@
 use std::io;
 use std::path::PathBuf;
 
+use labyrinth_sandbox::Unavailable;
+
+use crate::job::JobError;
+
 /// A failure of the arena's own files.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -22,6 +26,9 @@ pub enum TournamentError {
     /// A later release has changed the store's layout.
     #[error("{path} was written by a later release: upgrade Labyrinth", path = .0.display())]
     Newer(PathBuf),
+    /// The file where the store should be is something else. It is left as it is.
+    #[error("{path} is not a tournament's store ({1}): name the tournament file, or rename one of the two", path = .0.display())]
+    NotAStore(PathBuf, String),
     /// The store can't be read or written.
     #[error("the store {path} failed: {1}", path = .0.display())]
     Store(PathBuf, String),
@@ -34,4 +41,10 @@ pub enum TournamentError {
     /// The system has no threads or files left.
     #[error("can't start a worker: {0}")]
     Worker(io::Error),
+    /// A job failed several times, through no fault of an entry.
+    #[error("{0} could not be played, and no entry was charged for it ({1}): mend that, and run again")]
+    Job(String, JobError),
+    /// An entry needs the sandbox, and this machine can't give it.
+    #[error("the entry {0:?} needs the sandbox. {1}")]
+    NoSandbox(String, Unavailable),
 }

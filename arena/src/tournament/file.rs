@@ -1,27 +1,33 @@
 //! `tournament.toml`.
 
-use std::fmt::Display;
 use std::num::NonZero;
-use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use labyrinth_daedalus::GameSettings;
 use labyrinth_maze::{Seed, Size};
 use serde::Deserialize;
+use serde::de::DeserializeOwned;
 use toml::Spanned;
+use toml::de::{DeTable, DeValue};
 
 use super::TournamentError;
-use super::entry::{Entry, code_digest, digest};
-use super::job::{Contestant, Job, Policy};
+use super::entry::{Entry, SANDBOX_KEYS, Side};
+use super::participant::Participant;
+use super::plan::{Policy, Settings};
+use super::store::{side_file, store_path};
+use super::toml_text::TomlText;
+use super::units::SECONDS;
 use crate::audit::Auditor;
-use crate::{MAX_GAMES, Player, TimeLimits};
+use crate::ranking::RankingRules;
+use crate::score::RUN_GAMES;
+use crate::{MAX_GAMES, TimeLimits, Transport};
 
 const MAX_ENTRIES: usize = 500;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct File {
+struct Keys {
     games: Option<Spanned<u64>>,
     seed: Option<u64>,
     width: Option<Spanned<u32>>,
@@ -31,8 +37,10 @@ struct File {
     start_timeout: Option<Spanned<f64>>,
     move_timeout: Option<Spanned<f64>>,
     game_timeout: Option<Spanned<f64>>,
+    time_budget: Option<Spanned<f64>>,
     restarts: Option<Spanned<u32>>,
     audit_games: Option<Spanned<u64>>,
+    fair_hiding: Option<bool>,
     #[serde(default)]
     icarus: Vec<Spanned<Entry>>,
     #[serde(default)]
@@ -42,17 +50,14 @@ struct File {
 /// A tournament file in which every setting and every entry has been checked.
 #[derive(Clone, Debug)]
 pub struct Tournament {
-    path: PathBuf,
-    digest: String,
-    seed: Option<Seed>,
-    workers: usize,
-    games: u64,
-    audit_games: u64,
-    size: Size,
-    max_steps: Option<u32>,
-    policy: Policy,
-    icarus: Vec<Contestant>,
-    daedalus: Vec<Contestant>,
+    pub(super) path: PathBuf,
+    pub(super) digest: String,
+    pub(super) seed: Option<Seed>,
+    jobs: usize,
+    pub(super) settings: Settings,
+    pub(super) ranking: RankingRules,
+    pub(super) icarus: Vec<Participant>,
+    pub(super) daedalus: Vec<Participant>,
 }
 
 impl Tournament {
@@ -61,179 +66,165 @@ impl Tournament {
 
     /// Reads the file. Paths in it are counted from its folder.
     pub fn load(path: &Path) -> Result<Self, TournamentError> {
-        let text = read(path)?;
-        Self::parse(path, &text).map_err(|cause| TournamentError::Invalid(path.to_owned(), cause))
-    }
-
-    fn parse(path: &Path, text: &str) -> Result<Self, String> {
-        let source = Source(text);
-        let file: File = toml::from_str(text)
-            .map_err(|error| source.at(error.span().map_or(0, |span| span.start), error.message()))?;
-        let games = source.within("games", &file.games, 1..=MAX_GAMES)?.unwrap_or(500);
-        let width =
-            source.within("width", &file.width, 1..=GameSettings::MAX_SIDE)?.unwrap_or(Size::CONTEST.width());
-        let height = source
-            .within("height", &file.height, 1..=GameSettings::MAX_SIDE)?
-            .unwrap_or(Size::CONTEST.height());
-        let size = GameSettings::playable_size(width, height)
-            .map_err(|error| source.at(file.width.map_or(0, |width| width.span().start), error))?;
-        let max_steps = source.within("max_steps", &file.max_steps, 1..=GameSettings::MAX_STEP_LIMIT)?;
-        let seconds = |key, value, default| {
-            Ok::<_, String>(source.within(key, value, 0.001..=1e7)?.map_or(default, Duration::from_secs_f64))
-        };
-        let defaults = TimeLimits::default();
-        let limits = TimeLimits {
-            start: seconds("start_timeout", &file.start_timeout, defaults.start)?,
-            each_move: seconds("move_timeout", &file.move_timeout, defaults.each_move)?,
-            each_game: seconds("game_timeout", &file.game_timeout, defaults.each_game)?,
-        };
-        let folder = folder_of(path);
-        Ok(Self {
-            path: path.to_owned(),
-            digest: digest_of(text),
-            seed: file.seed.map(Seed::new),
-            workers: source
-                .within("jobs", &file.jobs, 1..=Self::MAX_JOBS)?
-                .unwrap_or_else(|| std::thread::available_parallelism().map_or(1, NonZero::get)),
-            games,
-            audit_games: source
-                .within("audit_games", &file.audit_games, 1..=MAX_GAMES)?
-                .unwrap_or(games.min(Auditor::DEFAULT_GAMES)),
-            size,
-            max_steps,
-            policy: Policy {
-                limits,
-                restarts: source.within("restarts", &file.restarts, 0..=1_000_000)?.unwrap_or(0),
-            },
-            icarus: source.contestants("icarus", file.icarus, |entry| {
-                Ok(match entry.player(folder)? {
-                    Player::Outside { program, .. } => code_digest(&program),
-                    Player::Builtin(_) => String::new(),
-                })
-            })?,
-            daedalus: source.contestants("daedalus", file.daedalus, |entry| {
-                Ok(entry.host(folder, size, max_steps)?.contents())
-            })?,
-        })
+        Self::parse(path, &TomlText::read(path)?)
+            .map_err(|cause| TournamentError::Invalid(path.to_owned(), cause))
     }
 
     /// How many pairings the file asks to run at once.
     pub const fn jobs(&self) -> usize {
-        self.workers
+        self.jobs
     }
 
-    pub(super) fn path(&self) -> &Path {
-        &self.path
+    pub(super) fn folder(&self) -> &Path {
+        folder_of(&self.path)
     }
 
-    pub(super) fn digest(&self) -> &str {
-        &self.digest
+    /// Where repositories are fetched to, and built.
+    pub(super) fn cache_folder(&self) -> PathBuf {
+        self.path.with_extension("cache")
     }
 
-    /// Every pairing, and then every audit. `secret` stands in for a seed that the file does not give.
-    pub(super) fn plan(&self, secret: Seed) -> Vec<Job> {
-        let job = |icarus: Option<&Contestant>, daedalus: &Contestant| Job {
-            games: if icarus.is_some() { self.games } else { self.audit_games },
-            seed: self.seed.unwrap_or(secret).value(),
-            width: self.size.width(),
-            height: self.size.height(),
-            max_steps: self.max_steps,
-            // A new time limit is no reason to play built-in entries again.
-            policy: icarus
-                .into_iter()
-                .chain([daedalus])
-                .any(|each| each.entry.is_outside())
-                .then_some(self.policy),
-            icarus: icarus.cloned(),
-            daedalus: daedalus.clone(),
-        };
-        let players = self.icarus.iter().map(Some).chain([None]);
-        players.flat_map(|icarus| self.daedalus.iter().map(move |daedalus| job(icarus, daedalus))).collect()
+    /// The file, its store and its cache. They would show an entry the seed, or the other entries.
+    pub(super) fn own_files(&self) -> Vec<PathBuf> {
+        let store = store_path(&self.path);
+        let store_files = ["", "-wal", "-shm", "-journal", ".lock"].map(|suffix| side_file(&store, suffix));
+        store_files.into_iter().chain([self.path.clone(), self.cache_folder()]).collect()
+    }
+
+    fn parse(path: &Path, text: &TomlText) -> Result<Self, String> {
+        let mut table = DeTable::parse(text.as_str()).map_err(|error| text.describe(&error))?;
+        let [icarus_defaults, daedalus_defaults] = take_defaults(table.get_mut(), text)?;
+        let name_offsets = [Side::Icarus, Side::Daedalus].map(|side| name_offsets(table.get_ref(), side));
+        let keys: Keys = deserialize(table, text)?;
+        let settings = read_settings(&keys, text)?;
+        let jobs = text.in_range("jobs", &keys.jobs, 1..=Self::MAX_JOBS)?;
+        let reader = EntryReader { text, folder: folder_of(path), settings };
+        Ok(Self {
+            path: path.to_owned(),
+            digest: text.digest(),
+            seed: keys.seed.map(Seed::new),
+            jobs: jobs.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, NonZero::get)),
+            settings,
+            ranking: RankingRules { fair_hiding: keys.fair_hiding.unwrap_or(true) },
+            icarus: reader.read(Side::Icarus, keys.icarus, &name_offsets[0], &icarus_defaults)?,
+            daedalus: reader.read(Side::Daedalus, keys.daedalus, &name_offsets[1], &daedalus_defaults)?,
+        })
     }
 }
 
-pub(super) fn read(path: &Path) -> Result<String, TournamentError> {
-    let text =
-        std::fs::read_to_string(path).map_err(|error| TournamentError::File(path.to_owned(), error))?;
-    Ok(text.trim_start_matches('\u{feff}').replace("\r\n", "\n"))
-}
-
-pub(super) fn digest_of(text: &str) -> String {
-    digest([text])
-}
-
-pub(super) fn folder_of(path: &Path) -> &Path {
+fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
-/// The file's text, to give each error its line.
-struct Source<'a>(&'a str);
+fn deserialize<T: DeserializeOwned>(table: Spanned<DeTable<'_>>, text: &TomlText) -> Result<T, String> {
+    T::deserialize(toml::Deserializer::from(table)).map_err(|error| text.describe(&error))
+}
 
-impl Source<'_> {
-    fn line(&self, offset: usize) -> usize {
-        1 + self.0.bytes().take(offset).filter(|&byte| byte == b'\n').count()
-    }
+fn read_settings(keys: &Keys, text: &TomlText) -> Result<Settings, String> {
+    let games = text.in_range("games", &keys.games, 1..=MAX_GAMES)?.unwrap_or(RUN_GAMES);
+    let audit_games = text.in_range("audit_games", &keys.audit_games, 1..=MAX_GAMES)?;
 
-    fn at(&self, offset: usize, cause: impl Display) -> String {
-        format!("line {}: {cause}", self.line(offset))
-    }
+    let sides = 1..=GameSettings::MAX_SIDE;
+    let width = text.in_range("width", &keys.width, sides.clone())?.unwrap_or(Size::CONTEST.width());
+    let height = text.in_range("height", &keys.height, sides)?.unwrap_or(Size::CONTEST.height());
+    let width_offset = keys.width.as_ref().map_or(0, |width| width.span().start);
+    let size =
+        GameSettings::playable_size(width, height).map_err(|error| text.error_at(width_offset, error))?;
 
-    fn within<T: Copy + PartialOrd + Display>(
-        &self,
-        key: &str,
-        value: &Option<Spanned<T>>,
-        range: RangeInclusive<T>,
-    ) -> Result<Option<T>, String> {
-        match value {
-            Some(value) if !range.contains(value.get_ref()) => Err(self.at(
-                value.span().start,
-                format_args!("{key} must be from {} to {}", range.start(), range.end()),
-            )),
-            _ => Ok(value.as_ref().map(|value| *value.get_ref())),
+    let time = |key, setting| {
+        text.in_range(key, setting, SECONDS).map(|seconds| seconds.map(Duration::from_secs_f64))
+    };
+    let defaults = TimeLimits::default();
+    let limits = TimeLimits {
+        start: time("start_timeout", &keys.start_timeout)?.unwrap_or(defaults.start),
+        each_move: time("move_timeout", &keys.move_timeout)?.unwrap_or(defaults.each_move),
+        each_game: time("game_timeout", &keys.game_timeout)?.unwrap_or(defaults.each_game),
+        budget: time("time_budget", &keys.time_budget)?,
+    };
+    let restarts = text.in_range("restarts", &keys.restarts, 0..=1_000_000)?.unwrap_or(0);
+    Ok(Settings {
+        games,
+        audit_games: audit_games.unwrap_or(games.min(Auditor::DEFAULT_GAMES)),
+        size,
+        max_steps: text.in_range("max_steps", &keys.max_steps, 1..=GameSettings::MAX_STEP_LIMIT)?,
+        policy: Policy { limits, restarts },
+    })
+}
+
+/// Removes the defaults from the file's table, and returns those of each side. From weakest to strongest
+/// they are the sandbox's keys at the top, `[defaults]`, and `[defaults.icarus]` or `[defaults.daedalus]`.
+fn take_defaults(file: &mut DeTable<'_>, text: &TomlText) -> Result<[Entry; 2], String> {
+    let mut shared: DeTable<'_> = SANDBOX_KEYS.iter().filter_map(|&key| file.remove_entry(key)).collect();
+    let mut defaults = take_table(file, "defaults", text)?;
+    let of_icarus = take_table(&mut defaults, "icarus", text)?;
+    let of_daedalus = take_table(&mut defaults, "daedalus", text)?;
+    shared.extend(defaults);
+
+    let for_side = |own: DeTable<'_>, other_sides_transport| {
+        let table: DeTable<'_> = shared.clone().into_iter().chain(own).collect();
+        let only_for_entries = ["name", "builtin", "maze_file", "braid", "repo", "dir"];
+        if let Some(key) = table.keys().find(|key| only_for_entries.contains(&key.get_ref().as_ref())) {
+            return Err(text
+                .error_at(key.span().start, format_args!("{key} can't have a default: put it in an entry")));
         }
-    }
+        let mut entry: Entry = deserialize(Spanned::new(0..0, table), text)?;
+        entry.transport.take_if(|transport| *transport == other_sides_transport);
+        Ok(entry)
+    };
+    let daedalus = Entry { learns: None, ..for_side(of_daedalus, Transport::Stdio)? };
+    Ok([for_side(of_icarus, Transport::Generator)?, daedalus])
+}
 
-    /// The line of an entry's `name`, which is where a reader looks for it.
-    fn name_offset(&self, entry: &Spanned<Entry>) -> usize {
-        let start = entry.span().start;
-        let lines = self.0[start..]
-            .split_inclusive('\n')
-            .scan(start, |offset, line| Some((std::mem::replace(offset, *offset + line.len()), line)));
-        let mut own_lines = lines
-            .enumerate()
-            .take_while(|(index, (_, line))| *index == 0 || !line.trim_start().starts_with('['));
-        own_lines
-            .find(|(_, (_, line))| line.trim_start().starts_with("name"))
-            .map_or(start, |(_, (offset, _))| offset)
+fn take_table<'a>(parent: &mut DeTable<'a>, key: &str, text: &TomlText) -> Result<DeTable<'a>, String> {
+    let Some(value) = parent.remove(key) else { return Ok(DeTable::default()) };
+    let offset = value.span().start;
+    match value.into_inner() {
+        DeValue::Table(table) => Ok(table),
+        _ => Err(text.error_at(offset, format_args!("{key} must be one table, with single brackets"))),
     }
+}
 
-    fn contestants(
+/// Where the name of each entry of `side` is, which is where a reader looks for the entry.
+fn name_offsets(file: &DeTable<'_>, side: Side) -> Vec<usize> {
+    let entries = file.get(side.name()).and_then(|entries| entries.get_ref().as_array());
+    let offset = |entry: &Spanned<DeValue<'_>>| entry.get_ref().get("name").unwrap_or(entry).span().start;
+    entries.into_iter().flatten().map(offset).collect()
+}
+
+struct EntryReader<'a> {
+    text: &'a TomlText,
+    folder: &'a Path,
+    settings: Settings,
+}
+
+impl EntryReader<'_> {
+    fn read(
         &self,
-        side: &str,
+        side: Side,
         entries: Vec<Spanned<Entry>>,
-        contents: impl Fn(&Entry) -> Result<String, Box<dyn std::error::Error>>,
-    ) -> Result<Vec<Contestant>, String> {
+        offsets: &[usize],
+        defaults: &Entry,
+    ) -> Result<Vec<Participant>, String> {
         if !(1..=MAX_ENTRIES).contains(&entries.len()) {
+            let (side, count) = (side.name(), entries.len());
             return Err(format!(
-                "a tournament needs 1 to {MAX_ENTRIES} [[{side}]] entries, and this has {}",
-                entries.len()
+                "a tournament needs 1 to {MAX_ENTRIES} [[{side}]] entries, and this has {count}"
             ));
         }
-        let check = |(place, spanned): (usize, &Spanned<Entry>)| {
-            let (entry, offset) = (spanned.get_ref(), self.name_offset(spanned));
-            if let Some(first) =
-                entries[..place].iter().find(|earlier| earlier.get_ref().name.trim() == entry.name.trim())
+        let mut participants: Vec<Participant> = Vec::new();
+        for (entry, &offset) in entries.into_iter().map(Spanned::into_inner).zip(offsets) {
+            let name = entry.name.clone();
+            if let Some(first) = participants.iter().position(|earlier| earlier.name().trim() == name.trim())
             {
-                let first_line = self.line(self.name_offset(first));
-                return Err(self.at(
-                    offset,
-                    format_args!("the name {:?} is taken by the {side} on line {first_line}", entry.name),
-                ));
+                let line = self.text.line_number(offsets[first]);
+                let cause = format!("the name {name:?} is taken by the {} on line {line}", side.name());
+                return Err(self.text.error_at(offset, cause));
             }
-            let contents = contents(entry)
-                .map_err(|cause| self.at(offset, format_args!("{:?}: {cause}", entry.name)))?;
-            Ok(Contestant { entry: entry.clone(), contents })
-        };
-        entries.iter().enumerate().map(check).collect()
+            let participant = Participant::new(side, entry, defaults, self.folder, &self.settings);
+            participants.push(
+                participant.map_err(|cause| self.text.error_at(offset, format_args!("{name:?}: {cause}")))?,
+            );
+        }
+        Ok(participants)
     }
 }

@@ -1,25 +1,36 @@
-//! Every Icarus against every Daedalus.
+//! Every Icarus against every Daedalus, on one machine.
 //!
-//! [`Tournament::load`] reads the file, [`Run`] plays what its store still lacks, and [`Results`]
-//! reads the store, also while a run goes on.
+//! [`Tournament::load`] reads the file. [`Run`] turns its entries into [jobs](crate::job), and plays those
+//! that the store lacks. [`Results`] reads the store and [ranks](crate::ranking), also while a run goes on.
 
+mod builtin_digest;
 mod entry;
 mod error;
 mod file;
-mod games;
-mod job;
-mod ranking;
-mod report;
+mod participant;
+mod plan;
+mod repositories;
 mod results;
 mod run;
+mod snapshot;
 mod store;
+mod toml_text;
+mod units;
 
 pub use error::TournamentError;
 pub use file::Tournament;
-pub use games::{GameOrder, GameSummary, StoredGame, StoredMaze};
-pub use report::{AuditReport, PairingReport, Report, Standing};
-pub use results::{Logs, Results};
-pub use run::{Progress, Run};
+pub use results::{GameOrder, Logs, Results};
+pub use run::{Progress, Run, RunOptions};
 
 #[allow(deprecated)]
 pub use crate::deprecated::Ground;
+pub use crate::job::{GameSummary, StoredGame, StoredMaze};
+pub use crate::ranking::{AuditReport, PairingReport, Report, Standing};
+
+use sha2::{Digest, Sha256};
+
+/// 128 bits of SHA-256, in hexadecimal.
+fn digest(parts: impl IntoIterator<Item = impl AsRef<[u8]>>) -> String {
+    let hash = parts.into_iter().fold(Sha256::new(), Digest::chain_update).finalize();
+    hash[..16].iter().map(|byte| format!("{byte:02x}")).collect()
+}

@@ -1,24 +1,29 @@
 //! Reading a tournament's store.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use serde::Serialize;
+use sqlx::{FromRow, QueryBuilder};
+use tokio::sync::Mutex;
 
-use super::file::{digest_of, read};
-use super::games::{self, GameOrder, GameSummary, StoredGame};
-use super::job::JobResult;
-use super::store::{Store, store_path};
-use super::{Report, TournamentError};
+use super::snapshot::Snapshot;
+use super::store::{GameRow, Reader, fact, store_path};
+use super::toml_text::TomlText;
+use super::{GameSummary, Report, StoredGame, TournamentError};
+use crate::Method;
+use crate::job::GameLog;
 
-/// What a tournament's store holds. It is safe to read while a run goes on.
+/// What a tournament's store holds. It never writes, and is safe to use while a run goes on.
 #[derive(Clone, Debug)]
 pub struct Results {
-    store: Store,
+    store: Arc<Reader>,
     file: PathBuf,
+    snapshot: Arc<Mutex<Snapshot>>,
 }
 
 /// The ends of what the two programs of a pairing printed. A built-in entry prints nothing.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, FromRow)]
 #[non_exhaustive]
 pub struct Logs {
     /// The bot's.
@@ -27,27 +32,47 @@ pub struct Logs {
     pub daedalus: String,
 }
 
+/// The order of a page of games.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum GameOrder {
+    /// As they were played.
+    Number,
+    /// Those that cost most first, and void ones last.
+    Costliest,
+    /// Those that cost least first, and void ones last.
+    Cheapest,
+}
+
+#[derive(FromRow)]
+struct GameWithMethod {
+    #[sqlx(flatten)]
+    game: GameRow,
+    is_walk: bool,
+}
+
 impl Results {
     /// Opens the store of the tournament file at `path`, or the store at `path` itself.
     pub async fn open(path: &Path) -> Result<Self, TournamentError> {
-        let store = store_path(path);
-        if !store.exists() {
+        let store = Reader::new(&store_path(path));
+        if !store.path().exists() {
             std::fs::metadata(path).map_err(|error| TournamentError::File(path.to_owned(), error))?;
-            return Err(TournamentError::NotRun(store));
         }
-        Ok(Self { store: Store::open(&store).await?, file: path.to_owned() })
+        store.check().await?;
+        Ok(Self { store: Arc::new(store), file: path.to_owned(), snapshot: Arc::default() })
     }
 
     /// The leaderboards and pairings, from what is finished so far.
     pub async fn report(&self) -> Result<Report, TournamentError> {
-        let listed = self.store.listed().await?;
-        if listed.is_empty() {
-            return Err(TournamentError::NotRun(store_path(&self.file)));
-        }
-        let last_run = self.store.fact("file_digest").await?;
-        let outdated = self.file != store_path(&self.file)
-            && read(&self.file).is_ok_and(|text| Some(digest_of(&text)) != last_run);
-        Ok(Report::new(&listed, outdated))
+        let mut snapshot = self.snapshot.lock().await;
+        let changes = self.store.read(|pool| snapshot.read_changes(pool)).await?;
+        snapshot.apply(changes);
+        let report =
+            snapshot.report().ok_or_else(|| TournamentError::NotRun(self.store.path().to_owned()))?;
+        let outdated = self.file != self.store.path()
+            && TomlText::read(&self.file)
+                .is_ok_and(|text| Some(text.digest().as_str()) != snapshot.fact(fact::FILE_DIGEST));
+        Ok(Report { outdated, ..report })
     }
 
     /// A page of a pairing's games.
@@ -58,36 +83,49 @@ impl Results {
         offset: u64,
         limit: u32,
     ) -> Result<Vec<GameSummary>, TournamentError> {
-        games::page(&self.store, pairing, order, offset, limit).await
+        let order = match order {
+            GameOrder::Number => " ORDER BY number",
+            GameOrder::Costliest => " ORDER BY void IS NOT NULL, cost DESC, number",
+            GameOrder::Cheapest => " ORDER BY void IS NOT NULL, cost, number",
+        };
+        let select = |pool| async move {
+            let mut select = QueryBuilder::new(
+                "SELECT number, cost, solved, COALESCE(LENGTH(moves), 0) AS steps, outcome, void FROM games WHERE job = ",
+            );
+            select.push_bind(pairing).push(order).push(" LIMIT ").push_bind(limit);
+            select.push(" OFFSET ").push_bind(i64::try_from(offset).unwrap_or(i64::MAX));
+            select.build_query_as::<GameRow>().fetch_all(&pool).await
+        };
+        Ok(self.store.read(select).await?.into_iter().map(|row| GameLog::from(row).summary).collect())
     }
 
     /// Game `number` of a finished pairing, counted from 1.
     pub async fn game(&self, pairing: i64, number: u64) -> Result<Option<StoredGame>, TournamentError> {
-        let select = sqlx::query_scalar("SELECT result FROM jobs WHERE id = $1 AND state = 'finished'");
-        let result: Option<String> =
-            self.store.attempt(select.bind(pairing).fetch_optional(&self.store.pool)).await?;
-        match result
-            .map(|result| serde_json::from_str(&result))
-            .transpose()
-            .map_err(|error| self.store.failure(error))?
-        {
-            Some(JobResult::Pairing(result)) => games::one(&self.store, pairing, number, result.method).await,
-            _ => Ok(None),
-        }
+        let select = |pool| async move {
+            let select = sqlx::query_as::<_, GameWithMethod>(
+                "SELECT games.*, COALESCE(LENGTH(moves), 0) AS steps, result ->> '$.pairing.method' != 'games' AS is_walk
+                 FROM games JOIN jobs ON jobs.id = job WHERE job = $1 AND number = $2 AND state = 'finished'",
+            );
+            select.bind(pairing).bind(i64::try_from(number).unwrap_or(0)).fetch_optional(&pool).await
+        };
+        let Some(row) = self.store.read(select).await? else { return Ok(None) };
+        let game = GameLog::from(row.game).parse(if row.is_walk { Method::Walk } else { Method::Games });
+        let damaged =
+            || TournamentError::Store(self.store.path().to_owned(), format!("game {number} is damaged"));
+        game.ok_or_else(damaged).map(Some)
     }
 
     /// The logs of a finished pairing.
     pub async fn logs(&self, pairing: i64) -> Result<Option<Logs>, TournamentError> {
-        let select = sqlx::query_as(
-            "SELECT icarus_log, daedalus_log FROM jobs WHERE id = $1 AND icarus_log IS NOT NULL",
-        );
-        let logs: Option<(String, String)> =
-            self.store.attempt(select.bind(pairing).fetch_optional(&self.store.pool)).await?;
-        Ok(logs.map(|(icarus, daedalus)| Logs { icarus, daedalus }))
+        let select = |pool| async move {
+            let select = "SELECT icarus_log AS icarus, daedalus_log AS daedalus FROM jobs WHERE id = $1 AND icarus_log IS NOT NULL";
+            sqlx::query_as(select).bind(pairing).fetch_optional(&pool).await
+        };
+        self.store.read(select).await
     }
 
-    /// Closes the store, which folds its journal back into the one file.
+    /// Closes the store.
     pub async fn close(self) {
-        self.store.pool.close().await;
+        self.store.close().await;
     }
 }

@@ -1,34 +1,56 @@
 //! Playing the jobs that the store still lacks.
 
 use std::fs::{File, TryLockError};
-use std::path::PathBuf;
-use std::thread;
+use std::path::{Path, PathBuf};
+use std::pin::pin;
+use std::sync::Arc;
+use std::time::Duration;
 
+use futures_util::{StreamExt, stream};
+use labyrinth_maze::Seed;
 use tokio_util::sync::CancellationToken;
 
-use super::file::folder_of;
-use super::games::GameWriter;
-use super::store::{Store, Stored, store_path};
+use super::entry::Side;
+use super::participant::{Participant, real_path};
+use super::plan::{Item, Plan};
+use super::repositories::Repositories;
+use super::store::{Reader, StoreResult, Writer, fact, side_file, store_path};
 use super::{Tournament, TournamentError};
-use crate::pairing::block_on;
-use crate::program::Load;
+use crate::job::{Job, JobError, JobEvent, JobResult};
+use crate::runtime::block_on;
+
+/// The pauses before a job is tried again, after a failure of the system.
+const RETRY_DELAYS: [Duration; 2] = [Duration::from_millis(200), Duration::from_secs(2)];
 
 /// A step of a [`Run`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Progress {
-    /// This many more of [`Run::games`] are behind it.
+    /// This many more of [`Run::games`] are played.
     Games(u64),
     /// A pairing is finished and stored.
     Pairing,
 }
 
-/// The sole right to play a tournament, held until it is dropped.
+/// What a [`Run`] does again, although the store has it.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct RunOptions {
+    /// The names of entries that lose their results.
+    pub again: Vec<String>,
+    /// Whether repositories are fetched again, in place of the commits that they were pinned to.
+    pub update: bool,
+}
+
+/// The jobs that a tournament still has to play. It holds the store's lock until it is dropped.
 #[derive(Debug)]
 pub struct Run {
-    folder: PathBuf,
+    plan: Plan,
     store: PathBuf,
-    waiting_jobs: usize,
+    /// With their ids in the store.
+    waiting: Vec<(i64, Item)>,
+    /// For each Daedalus, the mazes that he printed in an earlier run.
+    generated: Vec<Option<Arc<str>>>,
     pairings: u64,
     kept: u64,
     set_aside: u64,
@@ -37,58 +59,87 @@ pub struct Run {
 }
 
 impl Run {
-    /// Locks the store, and works out what is left to play. The entries named in `again` lose their results.
+    /// Locks the store, fetches and builds repositories, and works out what is left to play.
+    /// The entries named in `again` lose their results.
     pub fn prepare(tournament: &Tournament, again: &[String]) -> Result<Self, TournamentError> {
-        let store = store_path(tournament.path());
-        let lock_path = store.with_extension("sqlite.lock");
-        let lock =
-            File::create(&lock_path).map_err(|error| TournamentError::File(lock_path.clone(), error))?;
-        lock.try_lock().map_err(|error| match error {
-            TryLockError::WouldBlock => TournamentError::Busy(store.clone()),
-            TryLockError::Error(error) => TournamentError::File(lock_path, error),
-        })?;
-        let folder = folder_of(tournament.path()).to_owned();
+        Self::prepare_with(tournament, &RunOptions { again: again.to_vec(), update: false }, |_| {})
+    }
+
+    /// Like [`prepare`](Self::prepare). `on_built` gets the name of each entry from a repository, once that
+    /// is fetched and built, or has failed to.
+    pub fn prepare_with(
+        tournament: &Tournament,
+        options: &RunOptions,
+        on_built: impl Fn(&str) + Sync,
+    ) -> Result<Self, TournamentError> {
+        let again = &options.again;
+        let participants = || tournament.icarus.iter().chain(&tournament.daedalus);
+        if let Some(unknown) = again.iter().find(|name| !participants().any(|known| known.name() == *name)) {
+            return Err(TournamentError::UnknownEntry(unknown.clone()));
+        }
+        for participant in participants() {
+            if let Some(sandbox) = participant.identity.entry.sandbox(tournament.folder()) {
+                sandbox
+                    .check()
+                    .map_err(|error| TournamentError::NoSandbox(participant.name().to_owned(), error))?;
+            }
+        }
+        let prepare = async || {
+            let path = store_path(&tournament.path);
+            let lock = lock_store(&path).await?;
+            let store = Writer::open(&path).await?;
+            let run = async {
+                let plan = make_plan(tournament, &store, options.update, &on_built).await?;
+                let facts = facts(tournament, &plan);
+                Self::new(plan, &facts, again, &store, lock).await
+            };
+            let run = run.await;
+            store.close().await;
+            run
+        };
+        block_on(prepare).map_err(TournamentError::Worker)?
+    }
+
+    async fn new(
+        plan: Plan,
+        facts: &[(String, String)],
+        again: &[String],
+        store: &Writer,
+        lock: File,
+    ) -> StoreResult<Self> {
+        let items = plan.items();
+        let is_kept = |place: usize, result: &JobResult| {
+            let mut names = plan.sides(items[place]).into_iter().flatten().map(Participant::name);
+            !result.is_worth_retrying() && !names.any(|name| again.iter().any(|wanted| wanted == name))
+        };
+        let stored = store.set_jobs(items.iter().map(|&item| plan.key(item)), facts, is_kept).await?;
+
         let mut run = Self {
-            folder,
-            store,
-            waiting_jobs: 0,
+            generated: vec![None; plan.daedalus.len()],
+            plan,
+            store: store.path().to_owned(),
+            waiting: Vec::new(),
             pairings: 0,
             kept: 0,
-            set_aside: 0,
+            set_aside: store.count_other_pairings().await?,
             games: 0,
             _lock: lock,
         };
-        block_on(run.enlist(tournament, again)).map_err(TournamentError::Worker)??;
-        Ok(run)
-    }
-
-    async fn enlist(&mut self, tournament: &Tournament, again: &[String]) -> Stored<()> {
-        let store = Store::open(&self.store).await?;
-        let jobs = tournament.plan(store.secret_seed().await?);
-        if let Some(unknown) =
-            again.iter().find(|name| !jobs.iter().any(|job| job.names().any(|known| known == *name)))
-        {
-            return Err(TournamentError::UnknownEntry(unknown.clone()));
-        }
-        store.enlist(&jobs, tournament.digest()).await?;
-        for listed in store.listed().await? {
-            let is_pairing = u64::from(listed.job.icarus.is_some());
-            let is_named = listed.job.names().any(|name| again.iter().any(|wanted| wanted == name));
-            match listed.result {
-                Some(result) if !is_named && !result.is_worth_retrying() => {
-                    self.kept += is_pairing;
-                    continue;
+        for (item, (id, result)) in items.into_iter().zip(stored) {
+            match (item, result) {
+                (Item::Pairing { .. }, Some(_)) => run.kept += 1,
+                (Item::Generate { daedalus }, Some(JobResult::Mazes(mazes))) => {
+                    run.generated[daedalus] = Some(mazes)
                 }
-                Some(_) => store.requeue(listed.id).await?,
-                None => {}
+                (_, Some(_)) => {}
+                (_, None) => {
+                    run.waiting.push((id, item));
+                    run.pairings += u64::from(matches!(item, Item::Pairing { .. }));
+                    run.games += run.plan.games(item);
+                }
             }
-            self.waiting_jobs += 1;
-            self.pairings += is_pairing;
-            self.games += listed.job.games;
         }
-        self.set_aside = store.set_aside().await?;
-        store.pool.close().await;
-        Ok(())
+        Ok(run)
     }
 
     /// The pairings that are left to play.
@@ -119,38 +170,168 @@ impl Run {
         stop: &CancellationToken,
         progress: impl Fn(Progress) + Sync,
     ) -> Result<(), TournamentError> {
-        let (load, stop) = (Load::new(), stop.child_token());
-        let worker = || {
-            let worked = block_on(async {
-                let store = Store::connect(&self.store);
-                let worked = stop.run_until_cancelled(self.work(&store, &load, &progress)).await;
-                store.pool.close().await;
-                worked.unwrap_or(Ok(()))
-            });
-            worked.map_err(TournamentError::Worker).flatten().inspect_err(|_| stop.cancel())
+        let play = async || {
+            let store = Writer::open(&self.store).await?;
+            let played = stop.run_until_cancelled(self.play_all(&store, jobs.max(1), &progress)).await;
+            store.close().await;
+            played.unwrap_or(Ok(()))
         };
-        thread::scope(|scope| {
-            let workers: Vec<_> =
-                (0..jobs.max(1).min(self.waiting_jobs)).map(|_| scope.spawn(worker)).collect();
-            workers
-                .into_iter()
-                .try_for_each(|worker| worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
-        })
+        block_on(play).map_err(TournamentError::Worker)?
     }
 
-    async fn work(&self, store: &Store, load: &Load, progress: &impl Fn(Progress)) -> Stored<()> {
-        let _running = load.join();
-        while let Some((id, job)) = store.claim().await? {
-            let mut writer = GameWriter::new(store, id);
-            let keep = async |played| {
-                progress(Progress::Games(1));
-                writer.add(played).await
-            };
-            let result = job.play(&self.folder, load, keep).await?;
-            writer.flush().await?;
-            store.finish(id, &result).await?;
-            progress(if job.icarus.is_some() { Progress::Pairing } else { Progress::Games(job.games) });
+    async fn play_all(&self, store: &Writer, jobs: usize, progress: &impl Fn(Progress)) -> StoreResult<()> {
+        let unfinished = store.unfinished_jobs().await?;
+        let waiting = self.waiting.iter().copied().filter(|(id, _)| unfinished.contains(id));
+        let (generators, others): (Vec<_>, Vec<_>) =
+            waiting.partition(|(_, item)| matches!(item, Item::Generate { .. }));
+        let mut generated = self.generated.clone();
+        let mut changed_entry = None;
+        for stage in [generators, others] {
+            let known_mazes = generated.clone();
+            let play =
+                async |(id, item)| (item, self.play_and_store(id, item, &known_mazes, store, progress).await);
+            let mut results = pin!(stream::iter(stage).map(play).buffer_unordered(jobs));
+            while let Some(result) = results.next().await {
+                match result {
+                    (Item::Generate { daedalus }, Ok(JobResult::Mazes(mazes))) => {
+                        generated[daedalus] = Some(mazes)
+                    }
+                    (_, Ok(_)) => {}
+                    // The other entries can still play.
+                    (_, Err(error @ TournamentError::Changed(..))) => changed_entry = Some(error),
+                    (_, Err(error)) => return Err(error),
+                }
+            }
+        }
+        changed_entry.map_or(Ok(()), Err)
+    }
+
+    async fn play_and_store(
+        &self,
+        id: i64,
+        item: Item,
+        generated: &[Option<Arc<str>>],
+        store: &Writer,
+        progress: &impl Fn(Progress),
+    ) -> StoreResult<JobResult> {
+        let job = self.plan.job(item, generated);
+        let mut delays = RETRY_DELAYS.into_iter();
+        let result = loop {
+            self.check_unchanged(item)?;
+            match (play_job(id, &job, store, progress).await?, delays.next()) {
+                (Ok(result), _) => break result,
+                (Err(JobError::System(_)), Some(delay)) => tokio::time::sleep(delay).await,
+                (Err(error), _) => {
+                    let names: Vec<_> = self
+                        .plan
+                        .sides(item)
+                        .into_iter()
+                        .flatten()
+                        .map(|side| format!("{:?}", side.name()))
+                        .collect();
+                    return Err(TournamentError::Job(names.join(" against "), error));
+                }
+            }
+        };
+        self.check_unchanged(item)?;
+        store.finish(id, &result).await?;
+        progress(match item {
+            Item::Pairing { .. } => Progress::Pairing,
+            _ => Progress::Games(self.plan.games(item)),
+        });
+        Ok(result)
+    }
+
+    fn check_unchanged(&self, item: Item) -> StoreResult<()> {
+        for participant in self.plan.sides(item).into_iter().flatten() {
+            if let Some(file) = participant.changed_file() {
+                let cause = format!("{} was written to", file.display());
+                return Err(TournamentError::Changed(participant.name().to_owned(), cause));
+            }
         }
         Ok(())
     }
+}
+
+/// Plays `job` once, and stores its games. The outer error is the store's.
+async fn play_job(
+    id: i64,
+    job: &Job,
+    store: &Writer,
+    progress: &impl Fn(Progress),
+) -> StoreResult<Result<JobResult, JobError>> {
+    store.clear_games(id).await?;
+    let mut running = match job.start() {
+        Ok(running) => running,
+        Err(error) => return Ok(Err(error)),
+    };
+    loop {
+        match running.next().await {
+            Ok(JobEvent::Games(games)) => {
+                progress(Progress::Games(games.len() as u64));
+                store.add_games(id, games).await?;
+            }
+            Ok(JobEvent::Restarted) => store.clear_games(id).await?,
+            Ok(JobEvent::Finished(result)) => return Ok(Ok(result)),
+            Err(error) => return Ok(Err(error)),
+        }
+    }
+}
+
+/// Takes the lock that keeps a second run out. A file that is no store of ours is refused first.
+async fn lock_store(store: &Path) -> StoreResult<File> {
+    let reader = Reader::new(store);
+    let checked = reader.check().await;
+    reader.close().await;
+    match checked {
+        Ok(()) | Err(TournamentError::NotRun(_)) => {}
+        Err(error) => return Err(error),
+    }
+    let path = side_file(store, ".lock");
+    let lock = File::create(&path).map_err(|error| TournamentError::File(path.clone(), error))?;
+    match lock.try_lock() {
+        Ok(()) => Ok(lock),
+        Err(TryLockError::WouldBlock) => Err(TournamentError::Busy(store.to_owned())),
+        Err(TryLockError::Error(error)) => Err(TournamentError::File(path, error)),
+    }
+}
+
+/// Makes every entry ready to play, and hides from each what is not its own.
+async fn make_plan(
+    tournament: &Tournament,
+    store: &Writer,
+    update: bool,
+    progress: impl Fn(&str),
+) -> StoreResult<Plan> {
+    let seed = match tournament.seed {
+        Some(seed) => seed,
+        None => store.secret_seed().await?,
+    };
+    let (mut icarus, mut daedalus) = (tournament.icarus.clone(), tournament.daedalus.clone());
+    let entry_paths = icarus.iter().chain(&daedalus).flat_map(|participant| &participant.own_paths);
+    let secrets: Vec<_> = entry_paths.chain(&tournament.own_files()).map(|path| real_path(path)).collect();
+
+    let bots = icarus.iter_mut().map(|bot| (Side::Icarus, bot));
+    let builders = daedalus.iter_mut().map(|builder| (Side::Daedalus, builder));
+    Repositories { tournament, store, secrets: &secrets, update, progress }
+        .prepare(bots.chain(builders))
+        .await?;
+    icarus.iter_mut().chain(&mut daedalus).for_each(|participant| participant.hide(&secrets));
+    Ok(Plan { settings: tournament.settings, seed, icarus, daedalus })
+}
+
+/// What a report needs to know of this run, besides its jobs.
+fn facts(tournament: &Tournament, plan: &Plan) -> Vec<(String, String)> {
+    let mut facts = vec![
+        (fact::FILE_DIGEST.to_owned(), tournament.digest.clone()),
+        (fact::RUN_ID.to_owned(), Seed::secret().to_string()),
+        (fact::FAIR_HIDING.to_owned(), tournament.ranking.fair_hiding.to_string()),
+    ];
+    for (side, participants) in [(Side::Icarus, &plan.icarus), (Side::Daedalus, &plan.daedalus)] {
+        for participant in participants {
+            let json = participant.source.as_ref().map(|source| serde_json::json!(source).to_string());
+            facts.extend(json.map(|json| (fact::source(side.name(), participant.name()), json)));
+        }
+    }
+    facts
 }

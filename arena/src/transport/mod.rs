@@ -1,8 +1,25 @@
 //! How the arena talks to outside programs.
+//!
+//! A new transport for bots is a file with a [`BotTransport`], a variant of [`Transport`], and a line in
+//! `Referee::run`.
+
+mod generator;
+mod http_bot;
+mod http_server;
+mod lines;
+mod stdio_bot;
 
 use std::fmt;
 
+use labyrinth_daedalus::GameState;
+use labyrinth_daedalus::server::{Request, Response};
+use labyrinth_sandbox::{Channel, Process};
 use serde::{Deserialize, Serialize};
+
+pub(crate) use generator::{generate_mazes, place_fairly};
+pub(crate) use http_bot::HttpBot;
+pub(crate) use http_server::{HttpAnswer, HttpError, HttpServer};
+pub(crate) use stdio_bot::StdioBot;
 
 /// How the arena talks to an outside program.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -25,5 +42,41 @@ impl fmt::Display for Transport {
             Self::Stdio => "stdio",
             Self::Generator => "generator",
         })
+    }
+}
+
+/// What arrives from a bot's transport.
+pub(crate) enum BotMessage {
+    /// The bot asks for something.
+    Request(Request),
+    /// The transport asks for it, since its bots do not begin games or end runs themselves.
+    Automatic(Request),
+    /// Something that is no request of the protocol.
+    Invalid(String),
+}
+
+/// Carries the requests of one launch of a bot, and the responses to them. It knows no rule.
+pub(crate) trait BotTransport {
+    /// What the process must be started with.
+    const CHANNEL: Channel;
+
+    /// Connects to a bot that was asked to play `games` games.
+    fn connect(process: &mut Process, games: u64) -> Self;
+
+    /// Waits for the next message. It never ends if the bot is gone. It is safe to cancel.
+    async fn receive(&mut self) -> BotMessage;
+
+    /// Answers the latest request. `game` is the state after it.
+    fn respond(&mut self, response: Response, game: Option<&GameState>);
+
+    /// Tells the bot that no game is left, if the response to its last request did not.
+    async fn close(&mut self) {}
+
+    /// Describes the latest move, which named no direction.
+    fn describe_bad_move(&self) -> String;
+
+    /// The likely cause, if this transport knows one, of a bot that has gone silent.
+    async fn explain_silence(&mut self) -> Option<&'static str> {
+        None
     }
 }

@@ -9,6 +9,7 @@ use std::str::FromStr;
 
 use labyrinth_maze::{UnknownName, find_by_name};
 
+use crate::Strategy;
 use crate::strategy::CloneStrategy;
 
 const ALL: &[Flavour] = &[
@@ -21,7 +22,7 @@ const ALL: &[Flavour] = &[
     adaptive::ADAPTIVE,
 ];
 
-/// A named, built-in strategy. Parse a name to get one.
+/// A named strategy. Parse a name to get a built-in one.
 #[derive(Clone, Copy)]
 pub struct Flavour {
     name: &'static str,
@@ -34,6 +35,17 @@ impl Flavour {
     /// Every flavour, in the order that help shows them.
     pub fn all() -> impl Iterator<Item = Self> + Clone {
         ALL.iter().copied()
+    }
+
+    /// A strategy of your own, which the arena can score like a built-in one. Each run begins with
+    /// `S::default()`. Set `learns` if earlier games change how it plays.
+    pub const fn custom<S: Strategy + Clone + Default + 'static>(name: &'static str, learns: bool) -> Self {
+        Self { name, summary: "A strategy of your own", learns, strategy: || Box::new(S::default()) }
+    }
+
+    /// Whether it is one of [`all`](Self::all).
+    pub fn is_builtin(self) -> bool {
+        Self::all().any(|builtin| builtin == self)
     }
 
     /// The name that users type.
@@ -73,7 +85,7 @@ impl FromStr for Flavour {
 
 impl PartialEq for Flavour {
     fn eq(&self, other: &Self) -> bool {
-        self.name == other.name
+        (self.name, self.summary) == (other.name, other.summary)
     }
 }
 

@@ -20,7 +20,7 @@ use super::output::describe_faults;
 use crate::{choices, terminal};
 use report::Report;
 
-/// What an outside bot plays over all the built-in mazes, so that `--maze all` takes about a minute.
+/// An outside bot shares this many games among the built-in mazes, but plays at least one run on each.
 const BOT_GAMES_IN_ALL: u64 = 3_000;
 
 #[derive(Debug, Args)]
@@ -45,9 +45,10 @@ pub(super) struct Flags {
     #[arg(short, long, short_alias = 't', alias = "times", value_parser = value_parser!(u64).range(1..=MAX_GAMES))]
     games: Option<u64>,
     /// Otherwise play until the 95% interval is within this many steps. The cap is 500,000 games, 5,000 where
-    /// either side learns, and 1,000 for an outside bot, or his share of 3,000 over several mazes. A file is played once
-    #[arg(long, value_name = "STEPS", default_value_t = Scorer::DEFAULT_PRECISION, value_parser = precision, conflicts_with = "games")]
-    precision: f64,
+    /// either side learns, and 500 to 1,000 for an outside bot. A file is played once [default: 0.3, in proportion
+    /// above 150 rooms]
+    #[arg(long, value_name = "STEPS", value_parser = precision, conflicts_with = "games")]
+    precision: Option<f64>,
     /// Repeat a run [default: a fresh one, which is printed]
     #[arg(long)]
     seed: Option<u64>,
@@ -75,21 +76,26 @@ fn precision(text: &str) -> Result<f64, &'static str> {
 
 pub(super) fn run(flags: &Flags) -> anyhow::Result<()> {
     let (names, players): (Vec<_>, Vec<_>) = players(flags)?.into_iter().unzip();
-    let designs = designs(flags)?;
+    let mazes = mazes(flags)?;
     let seed = flags.seed.map_or_else(Seed::secret, Seed::new);
-    let progress = terminal::progress(designs.len() as u64, "mazes");
-    let bot_share = Scorer::DEFAULT_BOT_CAP.min(BOT_GAMES_IN_ALL / designs.len() as u64);
+    let progress = terminal::progress(mazes.len() as u64, "mazes");
+    let builtin_mazes = mazes.iter().filter(|(_, settings)| settings.list().is_none()).count() as u64;
+    let bot_cap = Scorer::DEFAULT_BOT_CAP.min(BOT_GAMES_IN_ALL / builtin_mazes.max(1));
+    let default_precision =
+        mazes.iter().map(|(_, settings)| Scorer::default_precision(settings)).fold(0.0, f64::max);
     let mut columns = Vec::new();
-    for (maze, design) in designs {
+    for (maze, settings) in mazes {
         // By its name, so that a maze gets the same games whatever is scored beside it.
-        let own_seed = seed.derive(if design.list().is_some() { "file" } else { &maze }, 0);
-        let scorer = Scorer::new(own_seed)
+        let own_seed = seed.derive(if settings.list().is_some() { "file" } else { &maze }, 0);
+        let mut scorer = Scorer::new(own_seed)
             .with_games(flags.games)
-            .with_precision(flags.precision)
-            .with_bot_cap(if design.list().is_some() { Scorer::DEFAULT_BOT_CAP } else { bot_share })
+            .with_bot_cap(bot_cap)
             .with_limits(flags.time.limits());
+        if let Some(precision) = flags.precision {
+            scorer = scorer.with_precision(precision);
+        }
         let games = AtomicU64::new(0);
-        let scores = scorer.score(&players, &design, || {
+        let scores = scorer.score(&players, &settings, || {
             let played = games.fetch_add(1, Ordering::Relaxed);
             if played.is_multiple_of(64) {
                 progress.set_message(format!("({played} games)"));
@@ -109,27 +115,25 @@ pub(super) fn run(flags: &Flags) -> anyhow::Result<()> {
     match flags.format {
         FormatFlags { json: true, .. } => super::output::print_json(&report)?,
         FormatFlags { csv: true, .. } => report.print_csv()?,
-        _ => report.print(flags.games.is_none().then_some(flags.precision))?,
+        _ => report.print(flags.games.is_none().then_some(flags.precision.unwrap_or(default_precision)))?,
     }
     report_faults(&names, &columns)
 }
 
+/// Shows each player's faults from one maze: the first with a fatal fault, if there is one.
 fn report_faults(names: &[String], columns: &[(String, Scores)]) -> anyhow::Result<()> {
-    let mut forfeits = false;
+    let mut has_failed = false;
     for (player, name) in names.iter().enumerate() {
-        let conducts = columns.iter().map(|(maze, scores)| (maze, &scores.rows[player].conduct));
-        let is_fatal =
-            |conduct: &labyrinth_arena::FaultLog| conduct.faults.iter().any(|fault| fault.kind.is_fatal());
-        if let Some((maze, conduct)) = conducts
-            .filter(|(_, conduct)| !conduct.faults.is_empty())
-            .min_by_key(|(_, conduct)| !is_fatal(conduct))
-        {
-            terminal::note(describe_faults(&format!("{name} on {maze}"), &conduct.faults, &conduct.log));
-            forfeits |= is_fatal(conduct);
+        let logs = columns.iter().map(|(maze, scores)| (maze, &scores.rows[player].conduct));
+        let worst =
+            logs.filter(|(_, log)| !log.faults.is_empty()).min_by_key(|(_, log)| log.fatal_fault().is_none());
+        if let Some((maze, log)) = worst {
+            terminal::note(describe_faults(&format!("{name} on {maze}"), &log.faults, &log.log));
+            has_failed |= log.fatal_fault().is_some();
         }
     }
-    if forfeits {
-        bail!("a bot failed, and each game that it left cost the step limit: `arena check --bot` shows more");
+    if has_failed {
+        bail!("a bot failed, and each game that it left cost the step limit: `arena check` shows more");
     }
     Ok(())
 }
@@ -145,24 +149,24 @@ fn players(flags: &Flags) -> anyhow::Result<Vec<(String, Player)>> {
     Ok(players)
 }
 
-fn designs(flags: &Flags) -> anyhow::Result<Vec<(String, GameSettings)>> {
+fn mazes(flags: &Flags) -> anyhow::Result<Vec<(String, GameSettings)>> {
     let braidable = MazeKind::all().filter(|&kind| flags.braid == 0.0 || kind != MazeKind::Adaptive);
     let kinds = if flags.maze.is_empty() && flags.maze_file.is_empty() {
         vec![MazeKind::default()]
     } else {
         chosen(&flags.maze, braidable)?
     };
-    let mut designs = Vec::new();
+    let mut mazes = Vec::new();
     for kind in kinds {
-        designs.push((kind.to_string(), GameSettings::new(kind, flags.width, flags.height)?));
+        mazes.push((kind.to_string(), GameSettings::new(kind, flags.width, flags.height)?));
     }
     for path in flags.maze_file.iter().flat_map(|path| split_at_commas(path)) {
         let name = path.display().to_string();
-        designs.push((name.clone(), GameSettings::listed(read_puzzles(&path)?).context(name)?));
+        mazes.push((name.clone(), GameSettings::listed(read_puzzles(&path)?).context(name)?));
     }
-    designs
+    mazes
         .into_iter()
-        .map(|(name, design)| Ok((name, design.braided(flags.braid)?.with_max_steps(flags.max_steps)?)))
+        .map(|(name, settings)| Ok((name, settings.braided(flags.braid)?.with_max_steps(flags.max_steps)?)))
         .collect()
 }
 

@@ -99,7 +99,7 @@ impl<'a> Report<'a> {
         report
     }
 
-    /// Notes the difference of every pair, and returns how each player stands to the best.
+    /// Notes the difference of every pair, and returns how each player compares with the best.
     fn compare(
         &mut self,
         names: &'a [String],
@@ -127,6 +127,9 @@ impl<'a> Report<'a> {
             _ if player == best && beats_any => "best".to_owned(),
             gap if gap.is_significant_among(pairs) => {
                 format!("{:+.2} ± {:.2}", gap.mean(), gap.ci95_among(pairs).unwrap_or_default())
+            }
+            gap if player != best && gap.mean().abs() >= 0.005 => {
+                format!("no difference found ({})", with_interval(Some(gap.mean()), gap.ci95_among(pairs), 2))
             }
             _ => "no difference found".to_owned(),
         };
@@ -182,16 +185,17 @@ impl<'a> Report<'a> {
             if has_rivals { " Differences are paired, game by game." } else { "" },
             self.seed
         )?;
-        if self.results.iter().any(|line| line.runs == Some(1)) {
+        if self.results.iter().any(|line| line.runs.is_some_and(|runs| runs < 4)) {
             say!(
-                "A single run gives an interval across its own games: play more than {RUN_GAMES} for one across runs."
+                "With fewer than 4 runs, an interval may miss the luck of what was learnt: --games {} gives 4.",
+                4 * RUN_GAMES
             )?;
         }
         if let Some(precision) =
             precision.filter(|&precision| self.results.iter().any(|line| line.ci95 > Some(precision)))
         {
             say!(
-                "Rows wider than ± {precision} stopped at the cap on games, or at the end of a file: --games sets the number."
+                "Rows wider than ± {precision:.2} stopped at the cap on games, or at the end of a file: --games sets the number."
             )?;
         }
         Ok(())

@@ -4,10 +4,10 @@
 use labyrinth_icarus::Offset;
 use labyrinth_maze::Direction;
 
-use super::trace::Threshold;
+use super::trace::NextRoom;
 
-/// A room about to be entered.
-pub(super) struct Prospect {
+/// What is known of a room that is about to be entered.
+pub(super) struct RoomFacts {
     /// The share of the other rooms that were searched before it.
     searched: f64,
     /// Its column and row, once the maze's whole width or height has been seen.
@@ -16,26 +16,26 @@ pub(super) struct Prospect {
     /// How many of its other three sides are known to be walls, and doors.
     walls: usize,
     doors: usize,
-    /// Its distance by the way walked, and as the crow walks, as shares of width plus height.
+    /// Its distance from the start along the route walked, and in rows plus columns, as shares of width plus height.
     depth: f64,
-    reach: f64,
+    grid_distance: f64,
     from_start: Offset,
     direction: Direction,
 }
 
 #[derive(Clone, Copy)]
 struct Line {
-    place: u32,
+    index: u32,
     count: u32,
 }
 
 impl Line {
     const fn is_first(self) -> bool {
-        self.place == 0
+        self.index == 0
     }
 
     const fn is_last(self) -> bool {
-        self.place + 1 == self.count
+        self.index + 1 == self.count
     }
 
     const fn is_outer(self) -> bool {
@@ -43,17 +43,17 @@ impl Line {
     }
 
     const fn third(self) -> u32 {
-        self.place * 3 / self.count
+        self.index * 3 / self.count
     }
 }
 
-impl Prospect {
-    pub(super) fn new(threshold: &Threshold<'_>, (width, height): (u32, u32)) -> Self {
-        let &Threshold { map, extent, direction, target, depth } = threshold;
+impl RoomFacts {
+    pub(super) fn new(next: &NextRoom<'_>, (width, height): (u32, u32)) -> Self {
+        let &NextRoom { map, extent, direction, target, depth } = next;
         let column = (extent.sides().0 == width)
-            .then(|| Line { place: target.x.abs_diff(extent.top_left.x), count: width });
+            .then(|| Line { index: target.x.abs_diff(extent.top_left.x), count: width });
         let row = (extent.sides().1 == height)
-            .then(|| Line { place: target.y.abs_diff(extent.top_left.y), count: height });
+            .then(|| Line { index: target.y.abs_diff(extent.top_left.y), count: height });
         let is_wall = |side: Direction| {
             let is_outer = match side {
                 Direction::Up => row.is_some_and(Line::is_first),
@@ -77,19 +77,19 @@ impl Prospect {
             walls,
             doors,
             depth: f64::from(depth) / scale,
-            reach: f64::from(target.x.abs() + target.y.abs()) / scale,
+            grid_distance: f64::from(target.x.abs() + target.y.abs()) / scale,
             from_start: target,
             direction,
         }
     }
 }
 
-pub(super) type Trait = (&'static str, fn(&Prospect) -> bool);
+pub(super) type Feature = (&'static str, fn(&RoomFacts) -> bool);
 
-/// Related traits. The first of each stands for them all when saying what could have been detected.
-pub(super) const FAMILIES: [&[Trait]; 5] = [ORDER, POSITION, SHAPE, DISTANCE, BEARING];
+/// Groups of related features. The report says how strong a bias it could detect for the first of each.
+pub(super) const FAMILIES: [&[Feature]; 5] = [ORDER, POSITION, SHAPE, DISTANCE, BEARING];
 
-const ORDER: &[Trait] = &[
+const ORDER: &[Feature] = &[
     ("in the last fifth of the rooms searched", |room| room.searched >= 0.8),
     ("in the first twentieth of the rooms searched", |room| room.searched < 0.05),
     ("in the first fifth of the rooms searched", |room| room.searched < 0.2),
@@ -98,7 +98,7 @@ const ORDER: &[Trait] = &[
     ("in the last half of the rooms searched", |room| room.searched >= 0.5),
 ];
 
-const POSITION: &[Trait] = &[
+const POSITION: &[Feature] = &[
     ("in the last row or column", |room| [room.row, room.column].into_iter().flatten().any(Line::is_last)),
     ("in the first row or column", |room| [room.row, room.column].into_iter().flatten().any(Line::is_first)),
     ("along the outer wall", |room| [room.row, room.column].into_iter().flatten().any(Line::is_outer)),
@@ -115,23 +115,23 @@ const POSITION: &[Trait] = &[
     ("in the bottom third of the maze", |room| room.row.map(Line::third) == Some(2)),
 ];
 
-const SHAPE: &[Trait] = &[
+const SHAPE: &[Feature] = &[
     ("in a room already known to be a dead end", |room| room.walls == 3),
     ("in a room already known to have two walls or more", |room| room.walls >= 2),
     ("in a room with no wall known yet", |room| room.walls == 0),
     ("in a room already known to have a second door", |room| room.doors > 0),
 ];
 
-const DISTANCE: &[Trait] = &[
+const DISTANCE: &[Feature] = &[
     ("a short walk from the start", |room| room.depth < 0.25),
     ("a middling walk from the start", |room| (0.25..1.0).contains(&room.depth)),
     ("a long walk from the start", |room| room.depth >= 1.0),
     ("a very long walk from the start", |room| room.depth >= 2.0),
-    ("close to the start as the crow flies", |room| room.reach < 0.15),
-    ("far from the start as the crow flies", |room| room.reach >= 0.5),
+    ("close to the start in a straight line", |room| room.grid_distance < 0.15),
+    ("far from the start in a straight line", |room| room.grid_distance >= 0.5),
 ];
 
-const BEARING: &[Trait] = &[
+const BEARING: &[Feature] = &[
     ("right of the start", |room| room.from_start.x > 0),
     ("left of the start", |room| room.from_start.x < 0),
     ("above the start", |room| room.from_start.y < 0),

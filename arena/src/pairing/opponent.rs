@@ -1,0 +1,110 @@
+//! The Daedalus of a pairing, built in or outside.
+
+use std::io;
+
+use labyrinth_daedalus::{Answer, GameSource, GameState, Refusal};
+use labyrinth_icarus::Icarus;
+use labyrinth_maze::Direction;
+
+use super::local::{LocalGame, largest_size, play_in_process};
+use super::played::PlayedGame;
+use super::relay::Relay;
+use crate::{FaultLog, Method};
+
+pub(crate) enum Opponent {
+    Local(Box<Local>),
+    Relay(Box<Relay>),
+}
+
+pub(crate) struct Local {
+    source: GameSource,
+    method: Method,
+    game: Option<LocalGame>,
+}
+
+impl From<Relay> for Opponent {
+    fn from(relay: Relay) -> Self {
+        Self::Relay(Box::new(relay))
+    }
+}
+
+impl Opponent {
+    pub(crate) fn local(source: GameSource, method: Method) -> Self {
+        Self::Local(Box::new(Local { source, method, game: None }))
+    }
+
+    /// Whether he can still begin a game.
+    pub(crate) fn is_available(&self) -> bool {
+        match self {
+            Self::Local(_) => true,
+            Self::Relay(relay) => relay.is_available(),
+        }
+    }
+
+    /// The highest step limit that a game can have.
+    pub(crate) fn max_steps(&self) -> u32 {
+        match self {
+            Self::Local(local) => local.source.settings().max_steps(largest_size(local.source.settings())),
+            Self::Relay(relay) => relay.max_steps(),
+        }
+    }
+
+    /// Begins a game. If Daedalus fails at that, there is no [`state`](Self::state).
+    pub(crate) async fn begin_game(&mut self) {
+        match self {
+            Self::Local(local) => local.game = Some(LocalGame::new(&mut local.source, local.method)),
+            Self::Relay(relay) => relay.begin_game().await,
+        }
+    }
+
+    pub(crate) fn state(&self) -> Option<&GameState> {
+        match self {
+            Self::Local(local) => local.game.as_ref().map(LocalGame::state),
+            Self::Relay(relay) => relay.state(),
+        }
+    }
+
+    pub(crate) async fn step(&mut self, direction: Option<Direction>) -> Answer {
+        match self {
+            Self::Local(local) => match &mut local.game {
+                Some(game) => game.step(direction),
+                None => Answer::Refused(Refusal::NotAwake),
+            },
+            Self::Relay(relay) => relay.step(direction).await,
+        }
+    }
+
+    /// Ends the game that has begun. If none has, Icarus loses the next one without playing it.
+    pub(crate) fn finish_game(&mut self) -> PlayedGame {
+        match self {
+            Self::Local(local) => {
+                let game =
+                    local.game.take().unwrap_or_else(|| LocalGame::new(&mut local.source, local.method));
+                game.finish(&mut local.source)
+            }
+            Self::Relay(relay) => relay.finish_game(),
+        }
+    }
+
+    /// One whole game against a flavour.
+    pub(crate) async fn play(&mut self, icarus: &mut Icarus) -> PlayedGame {
+        match self {
+            Self::Local(local) => play_in_process(icarus, &mut local.source, local.method),
+            Self::Relay(relay) => {
+                relay.begin_game().await;
+                if let Some(walls) = relay.state().map(GameState::walls) {
+                    icarus.play_with(walls, async |direction| relay.step(Some(direction)).await).await;
+                }
+                relay.finish_game()
+            }
+        }
+    }
+
+    /// Stops an outside server. An error is a failure of ours, after which no game of the pairing is valid.
+    pub(crate) async fn close(self) -> io::Result<FaultLog> {
+        match self {
+            Self::Local(_) => Ok(FaultLog::builtin()),
+            Self::Relay(relay) => relay.close().await,
+        }
+    }
+}

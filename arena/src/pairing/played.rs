@@ -1,0 +1,50 @@
+//! A game that is over.
+
+use labyrinth_daedalus::{Game, GameState};
+use labyrinth_maze::{Direction, Walls};
+
+use crate::FaultKind;
+
+#[derive(Debug)]
+pub(crate) struct PlayedGame {
+    /// What it costs Icarus.
+    pub(crate) cost: f64,
+    /// What it earns Daedalus. It is less than `cost` only when he is at fault.
+    pub(crate) credit: f64,
+    /// Whether Icarus reached the real hiding place, also in a walk.
+    pub(crate) solved: bool,
+    /// The fault with which Daedalus spoilt the game.
+    pub(crate) void: Option<FaultKind>,
+    pub(crate) history: History,
+}
+
+/// What is known of how a game went.
+#[derive(Debug)]
+pub(crate) enum History {
+    /// The arena built the maze.
+    Local(Game),
+    /// An outside server did. The walls are those of the start, and after each move but a winning one.
+    Relayed(GameState, Vec<Walls>),
+    NeverBegan,
+}
+
+impl PlayedGame {
+    /// A game that Daedalus did not begin because of `void`, or else that Icarus did not ask for.
+    pub(crate) fn never_began(max_steps: u32, void: Option<FaultKind>) -> Self {
+        let cost = f64::from(max_steps);
+        let credit = if void.is_some() { 0.0 } else { cost };
+        Self { cost, credit, solved: false, void, history: History::NeverBegan }
+    }
+
+    pub(crate) const fn state(&self) -> Option<&GameState> {
+        match &self.history {
+            History::Local(game) => Some(game.state()),
+            History::Relayed(state, _) => Some(state),
+            History::NeverBegan => None,
+        }
+    }
+
+    pub(crate) fn moves(&self) -> &[Direction] {
+        self.state().map_or(&[], GameState::moves)
+    }
+}

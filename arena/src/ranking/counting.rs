@@ -1,0 +1,71 @@
+//! Which pairings count. An opponent counts for all entries of the other side, or for none.
+//!
+//! Leaving out single games would let a Daedalus lift a bot by failing in its bad games. Charging
+//! them to the bot would let him lift it by failing against its rivals.
+
+use super::{Entrant, PairingSummary, RankingRules, Side};
+
+pub(super) struct Counting {
+    /// For each Icarus, whether he started in every pairing.
+    icarus_always_started: Vec<bool>,
+    /// For each Daedalus, why his games count for no Icarus.
+    daedalus_left_out: Vec<Option<&'static str>>,
+    daedalus_is_dishonest: Vec<bool>,
+}
+
+impl Counting {
+    pub(super) fn new(
+        bots: usize,
+        daedalus: &[Entrant],
+        pairings: &[PairingSummary<'_>],
+        rules: RankingRules,
+    ) -> Self {
+        let mut counting = Self {
+            icarus_always_started: vec![true; bots],
+            daedalus_left_out: vec![None; daedalus.len()],
+            daedalus_is_dishonest: daedalus.iter().map(|entrant| is_dishonest(entrant, rules)).collect(),
+        };
+        for pairing in pairings {
+            let Some(result) = pairing.result else { continue };
+            counting.icarus_always_started[pairing.icarus] &= !result.icarus.failed_to_start();
+            if result.daedalus.failed_to_start() {
+                counting.daedalus_left_out[pairing.daedalus] = Some("he did not start");
+            } else if result.void_games() > 0 {
+                counting.daedalus_left_out[pairing.daedalus].get_or_insert("he spoilt games");
+            }
+        }
+        for (index, entrant) in daedalus.iter().enumerate() {
+            if entrant.is_outside && counting.daedalus_is_dishonest[index] {
+                counting.daedalus_left_out[index] = Some("the audit found him dishonest");
+            }
+        }
+        counting
+    }
+
+    /// Whether the pairing is in the mean of its entry on `side`.
+    pub(super) fn counts_for(&self, side: Side, pairing: &PairingSummary<'_>) -> bool {
+        match side {
+            Side::Icarus => self.daedalus_left_out[pairing.daedalus].is_none(),
+            Side::Daedalus => self.icarus_always_started[pairing.icarus],
+        }
+    }
+
+    /// Why the games of this entry count for none of its opponents.
+    pub(super) fn left_out(&self, side: Side, index: usize) -> Option<&'static str> {
+        match side {
+            Side::Icarus => (!self.icarus_always_started[index]).then_some("he did not start"),
+            Side::Daedalus => self.daedalus_left_out[index],
+        }
+    }
+
+    pub(super) fn is_dishonest(&self, side: Side, index: usize) -> bool {
+        side == Side::Daedalus && self.daedalus_is_dishonest[index]
+    }
+}
+
+fn is_dishonest(daedalus: &Entrant, rules: RankingRules) -> bool {
+    let audit = daedalus.audit.as_ref().and_then(|report| report.details.as_ref());
+    audit.is_some_and(
+        |audit| if rules.fair_hiding { !audit.findings.is_empty() } else { audit.found_false_maze() },
+    )
+}

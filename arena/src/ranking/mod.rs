@@ -1,0 +1,114 @@
+//! From the summaries of results to standings. It is a pure function, which knows no store and no bot.
+//!
+//! `counting` says which pairings count, and `pooled` compares entries on them.
+
+mod counting;
+mod pooled;
+mod report;
+mod standings;
+
+pub use report::{AuditReport, PairingReport, Report, Standing};
+
+use crate::job::{CheckResult, JobResult, PairingResult};
+use counting::Counting;
+use standings::standings;
+
+/// One entry, with the results that are not those of pairings.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Entrant {
+    /// Its name.
+    pub name: String,
+    /// Whether it is an outside program, and not a built-in or a file that the organiser chose.
+    pub is_outside: bool,
+    /// The commit that was played.
+    pub commit: Option<String>,
+    /// The end of what its build printed.
+    pub build_log: String,
+    /// For a Daedalus, once he is audited.
+    pub audit: Option<AuditReport>,
+    /// For an outside program, once it is checked.
+    pub checks: Vec<CheckResult>,
+}
+
+impl Entrant {
+    /// An entry that has not been audited or checked.
+    pub fn new(name: impl Into<String>, is_outside: bool) -> Self {
+        Self { name: name.into(), is_outside, ..Self::default() }
+    }
+
+    /// Takes the result of its audit or its check.
+    pub fn add_result(&mut self, result: &JobResult) {
+        match result {
+            JobResult::Check(checks, _) => self.checks = checks.clone(),
+            other => self.audit = AuditReport::of(other).or(self.audit.take()),
+        }
+    }
+}
+
+/// One pairing, finished or not.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct PairingSummary<'a> {
+    /// What the caller knows it by.
+    pub id: i64,
+    /// The index of its Icarus.
+    pub icarus: usize,
+    /// The index of its Daedalus.
+    pub daedalus: usize,
+    /// None until it is finished.
+    pub result: Option<&'a PairingResult>,
+}
+
+impl<'a> PairingSummary<'a> {
+    /// The pairing of the entrants with these indexes.
+    pub const fn new(id: i64, icarus: usize, daedalus: usize, result: Option<&'a PairingResult>) -> Self {
+        Self { id, icarus, daedalus, result }
+    }
+}
+
+/// The choices that an organiser has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct RankingRules {
+    /// Whether unfair placement of the treasure or the start makes a Daedalus dishonest.
+    pub fair_hiding: bool,
+}
+
+impl Default for RankingRules {
+    fn default() -> Self {
+        Self { fair_hiding: true }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Side {
+    Icarus,
+    Daedalus,
+}
+
+/// Ranks both sides. The report is `complete` if every pairing has a result.
+///
+/// # Panics
+///
+/// If a pairing has an index that is not in its list.
+pub fn rank(
+    icarus: &[Entrant],
+    daedalus: &[Entrant],
+    pairings: &[PairingSummary<'_>],
+    rules: RankingRules,
+) -> Report {
+    let counting = Counting::new(icarus.len(), daedalus, pairings, rules);
+    let pairing_report = |pairing: &PairingSummary<'_>| {
+        let names = (icarus[pairing.icarus].name.as_str(), daedalus[pairing.daedalus].name.as_str());
+        PairingReport::new(pairing, names, counting.counts_for(Side::Icarus, pairing))
+    };
+    Report {
+        icarus: standings(Side::Icarus, icarus, pairings, &counting),
+        daedalus: standings(Side::Daedalus, daedalus, pairings, &counting),
+        pairings: pairings.iter().map(pairing_report).collect(),
+        complete: pairings.iter().all(|pairing| pairing.result.is_some()),
+        outdated: false,
+        seed: None,
+    }
+}

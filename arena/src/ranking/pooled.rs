@@ -1,0 +1,92 @@
+//! One entry's mean over its pairings, and how many others are significantly better.
+
+use super::Side;
+use crate::Estimate;
+use crate::job::PairingResult;
+use crate::stats::{Groups, pooled_freedom};
+
+/// All games of one entry. Deviations are kept by group, since all entries share the luck of a group's mazes.
+pub(super) struct Pooled {
+    estimate: Estimate,
+    deviations: Vec<f64>,
+    freedom: f64,
+    wins_and_loses: bool,
+}
+
+impl Pooled {
+    /// None without a game.
+    pub(super) fn of(side: Side, results: &[&PairingResult]) -> Option<Self> {
+        let costs: Vec<&Groups> = results.iter().map(|result| side.costs(result)).collect();
+        let games: u64 = costs.iter().map(|groups| groups.games()).sum();
+        if games == 0 {
+            return None;
+        }
+        let mut deviations = Vec::new();
+        for groups in &costs {
+            for (group, deviation) in groups.deviations().enumerate() {
+                deviations.resize(deviations.len().max(group + 1), 0.0);
+                deviations[group] += deviation / games as f64;
+            }
+        }
+        let parts = costs.iter().map(|groups| (sum_of_squares(groups.deviations()), groups.freedom()));
+        let freedom = pooled_freedom(parts).min((deviations.len() - 1) as f64);
+        let mean = costs.iter().map(|groups| groups.total()).sum::<f64>() / games as f64;
+        let mut estimate = Estimate::new(mean, sum_of_squares(deviations.iter().copied()), freedom);
+        if let Some(loss_cost) = results.iter().filter_map(|result| result.loss_cost).max() {
+            estimate = estimate.allowing_rare_games(loss_cost, games);
+        }
+        let unsolved: u64 = results.iter().map(|result| result.unsolved).sum();
+        let wins_and_loses = (1..games).contains(&unsolved);
+        Some(Self { estimate, deviations, freedom, wins_and_loses })
+    }
+
+    pub(super) const fn estimate(&self) -> Estimate {
+        self.estimate
+    }
+
+    /// One more than the number of `all` that are significantly better.
+    pub(super) fn rank(&self, side: Side, all: &[&Self]) -> u64 {
+        // Allowing for every pair keeps a field of equals tied 95% of the time.
+        let pairs = all.len() * (all.len() - 1) / 2;
+        let own_score = side.score(self.estimate.mean());
+        let better = all.iter().filter(|other| side.score(other.estimate.mean()) > own_score);
+        1 + better.filter(|other| self.minus(other).is_significant_among(pairs)).count() as u64
+    }
+
+    fn minus(&self, other: &Self) -> Estimate {
+        let deviation = |pooled: &Self, group: usize| pooled.deviations.get(group).copied().unwrap_or(0.0);
+        let groups = 0..self.deviations.len().max(other.deviations.len());
+        let variance = sum_of_squares(groups.map(|group| deviation(self, group) - deviation(other, group)));
+        let difference = Estimate::new(
+            self.estimate.mean() - other.estimate.mean(),
+            variance,
+            self.freedom.min(other.freedom),
+        );
+        if self.wins_and_loses || other.wins_and_loses {
+            difference.allowing_rare_games_of(self.estimate, other.estimate)
+        } else {
+            difference
+        }
+    }
+}
+
+impl Side {
+    pub(super) const fn costs(self, result: &PairingResult) -> &Groups {
+        match self {
+            Self::Icarus => &result.for_icarus,
+            Self::Daedalus => &result.for_daedalus,
+        }
+    }
+
+    /// Turns a mean into a number of which more is better.
+    pub(super) const fn score(self, mean: f64) -> f64 {
+        match self {
+            Self::Icarus => -mean,
+            Self::Daedalus => mean,
+        }
+    }
+}
+
+fn sum_of_squares(values: impl Iterator<Item = f64>) -> f64 {
+    values.map(|value| value * value).sum()
+}

@@ -1,0 +1,16 @@
+//! Running async code from synchronous code.
+
+use std::{io, panic, thread};
+
+/// Runs a task on a runtime with one thread, where a move costs least: waking a second thread takes
+/// longer than the move itself. The thread is new, so this also works inside another runtime.
+pub(crate) fn block_on<F: Future<Output: Send>>(task: impl FnOnce() -> F + Send) -> io::Result<F::Output> {
+    thread::scope(|scope| {
+        let thread = thread::Builder::new().spawn_scoped(scope, || Ok(new()?.block_on(task())))?;
+        thread.join().unwrap_or_else(|payload| panic::resume_unwind(payload))
+    })
+}
+
+pub(crate) fn new() -> io::Result<tokio::runtime::Runtime> {
+    tokio::runtime::Builder::new_current_thread().enable_all().build()
+}

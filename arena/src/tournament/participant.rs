@@ -1,0 +1,166 @@
+//! An entry, together with what it stands for: a built-in, a file's games or a program.
+
+use std::error::Error;
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use labyrinth_daedalus::GameSettings;
+use labyrinth_maze::formats::read_puzzles;
+use labyrinth_sandbox::Sandbox;
+
+use super::entry::{Entry, Side};
+use super::plan::{Identity, Settings};
+use super::repositories::SourceFacts;
+use super::{builtin_digest, digest};
+use crate::job::{DaedalusSpec, IcarusSpec};
+use crate::{CommandError, FaultLog, Program};
+
+#[derive(Clone, Debug)]
+pub(super) struct Participant {
+    pub(super) identity: Identity,
+    pub(super) kind: Kind,
+    /// The files and folders that hold its code or its mazes.
+    pub(super) own_paths: Vec<PathBuf>,
+    /// For a repository, once it is fetched.
+    pub(super) source: Option<SourceFacts>,
+    /// Each code file with its length and its time of change, from before it was read.
+    pub(super) stamps: Vec<(PathBuf, Option<(u64, SystemTime)>)>,
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum Kind {
+    Flavour(String),
+    Mazes(DaedalusSpec),
+    /// The sandbox is kept apart, since what it must hide depends on the other entries.
+    Program(Program, Option<Sandbox>),
+    /// A repository that is not fetched yet, and the defaults for one without a manifest.
+    Repository(Box<Entry>),
+    /// A repository that could not be fetched or built.
+    Unavailable(FaultLog),
+}
+
+impl Participant {
+    /// Checks `entry`, and reads the files that it names. Paths are counted from `folder`.
+    pub(super) fn new(
+        side: Side,
+        entry: Entry,
+        defaults: &Entry,
+        folder: &Path,
+        settings: &Settings,
+    ) -> Result<Self, Box<dyn Error>> {
+        entry.check(side)?;
+        if let Some(repo) = &entry.repo {
+            let local_folder = Some(folder.join(repo)).filter(|path| path.exists());
+            let entry = Entry {
+                git_ref: entry.git_ref.or_else(|| defaults.git_ref.clone()),
+                subdir: entry.subdir.or_else(|| defaults.subdir.clone()),
+                ..entry
+            };
+            let kind = Kind::Repository(Box::new(defaults.clone()));
+            let participant = Self::of_kind(entry.with_default_settings(defaults), String::new(), kind);
+            return Ok(Self { own_paths: Vec::from_iter(local_folder), ..participant });
+        }
+        if entry.is_outside() {
+            let entry = entry.with_default_settings(defaults).with_program_keys(defaults.program_keys());
+            return Ok(Self::of_command(side, Entry { build: None, ..entry }, folder)?);
+        }
+        let name = entry.builtin.clone().unwrap_or_default();
+        if side == Side::Icarus {
+            return Ok(Self::of_kind(entry, builtin_digest::of_flavour(name.parse()?), Kind::Flavour(name)));
+        }
+        let braid = entry.braid.unwrap_or(0.0);
+        let Some(file) = entry.maze_file.as_ref().map(|file| folder.join(file)) else {
+            GameSettings::new(name.parse()?, settings.size.width(), settings.size.height())?
+                .braided(braid)?;
+            let contents = builtin_digest::of_maze(name.parse()?);
+            return Ok(Self::of_kind(
+                entry,
+                contents,
+                Kind::Mazes(DaedalusSpec::Builtin { maze: name, braid }),
+            ));
+        };
+        let games = GameSettings::listed(read_puzzles(&file)?)?.braided(braid)?;
+        let lines: Vec<_> = games.list().into_iter().flatten().map(ToString::to_string).collect();
+        let kind = Kind::Mazes(DaedalusSpec::Games(lines.join("\n").into()));
+        Ok(Self { own_paths: vec![file], ..Self::of_kind(entry, digest(&lines), kind) })
+    }
+
+    pub(super) const fn of_kind(entry: Entry, contents: String, kind: Kind) -> Self {
+        Self {
+            identity: Identity { entry, contents },
+            kind,
+            own_paths: Vec::new(),
+            source: None,
+            stamps: Vec::new(),
+        }
+    }
+
+    /// A command that runs where it is, and is known by the files that it names.
+    fn of_command(side: Side, entry: Entry, folder: &Path) -> Result<Self, CommandError> {
+        let dir = entry.dir.as_ref().map_or_else(|| folder.to_owned(), |dir| folder.join(dir));
+        let program = entry.program(side, &dir)?;
+        let files: Vec<_> = program.code_files().filter(|path| path.is_file()).collect();
+        let stamps = files.iter().map(|path| (path.clone(), stamp(path))).collect();
+        let contents = digest(files.iter().filter_map(|path| std::fs::read(path).ok()));
+        let own_paths = files.into_iter().chain([dir]).collect();
+        let kind = Kind::Program(program, entry.sandbox(folder));
+        Ok(Self { own_paths, stamps, ..Self::of_kind(entry, contents, kind) })
+    }
+
+    pub(super) fn name(&self) -> &str {
+        &self.identity.entry.name
+    }
+
+    /// A code file that was written to since it was read. A result would then be stored for other code.
+    pub(super) fn changed_file(&self) -> Option<&Path> {
+        self.stamps.iter().find(|(path, before)| stamp(path) != *before).map(|(path, _)| path.as_path())
+    }
+
+    /// Keeps `secrets` out of its sandbox, except for those that hold its own files.
+    pub(super) fn hide(&mut self, secrets: &[PathBuf]) {
+        let Kind::Program(_, Some(sandbox)) = &mut self.kind else { return };
+        let own: Vec<_> = self.own_paths.iter().map(|path| real_path(path)).collect();
+        let is_own = |secret: &PathBuf| own.iter().any(|path| path.starts_with(secret));
+        sandbox.hide = secrets.iter().filter(|secret| !is_own(secret)).cloned().collect();
+    }
+
+    pub(super) fn program(&self) -> Option<Program> {
+        let Kind::Program(program, sandbox) = &self.kind else { return None };
+        Some(program.clone().with_sandbox(sandbox.clone()))
+    }
+
+    pub(super) fn icarus_spec(&self) -> IcarusSpec {
+        match (&self.kind, self.program()) {
+            (_, Some(program)) => {
+                IcarusSpec::Program { program, learns: self.identity.entry.learns.unwrap_or(false) }
+            }
+            (Kind::Flavour(name), _) => IcarusSpec::Builtin(name.clone()),
+            (Kind::Unavailable(log), _) => IcarusSpec::Unavailable(log.clone()),
+            _ => unreachable!("an Icarus has no mazes, and is fetched before he plays"),
+        }
+    }
+
+    pub(super) fn daedalus_spec(&self) -> DaedalusSpec {
+        match (&self.kind, self.program()) {
+            (_, Some(program)) => DaedalusSpec::Program(program),
+            (Kind::Mazes(spec), _) => spec.clone(),
+            (Kind::Unavailable(log), _) => DaedalusSpec::Unavailable(log.clone()),
+            _ => unreachable!("a Daedalus is no flavour, and is fetched before he plays"),
+        }
+    }
+}
+
+/// The absolute path without links, also of a file that does not exist yet.
+pub(super) fn real_path(path: &Path) -> PathBuf {
+    let absolute = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
+    match (absolute.canonicalize(), absolute.parent().zip(absolute.file_name())) {
+        (Ok(real), _) => real,
+        (Err(_), Some((folder, name))) => real_path(folder).join(name),
+        (Err(_), None) => absolute,
+    }
+}
+
+fn stamp(path: &Path) -> Option<(u64, SystemTime)> {
+    let metadata = path.metadata().ok()?;
+    Some((metadata.len(), metadata.modified().ok()?))
+}

@@ -1,0 +1,141 @@
+//! The jobs and results of a store in memory, so that a repeated report reads only what is new.
+
+use std::collections::HashMap;
+
+use sqlx::SqlitePool;
+
+use super::Report;
+use super::entry::{Entry, Side};
+use super::plan::JobKey;
+use super::repositories::SourceFacts;
+use super::store::{JobRow, ResultRow, fact};
+use crate::job::JobResult;
+use crate::ranking::{Entrant, PairingSummary, RankingRules, rank};
+
+type Facts = HashMap<String, String>;
+
+#[derive(Debug, Default)]
+pub(super) struct Snapshot {
+    facts: Facts,
+    /// In the order of play.
+    jobs: Vec<StoredJob>,
+    entrants: [Vec<Entrant>; 2],
+    seed: Option<u64>,
+    results: HashMap<i64, JobResult>,
+    /// `None` when it must be computed again.
+    report: Option<Report>,
+}
+
+#[derive(Debug)]
+struct StoredJob {
+    id: i64,
+    /// The indexes of its Icarus and its Daedalus, where it has them.
+    sides: [Option<usize>; 2],
+}
+
+/// What a store holds and a [`Snapshot`] does not.
+pub(super) struct Changes {
+    /// All facts and jobs, if another run has begun.
+    new_run: Option<(Facts, Vec<(i64, JobKey)>)>,
+    results: Vec<(i64, JobResult)>,
+}
+
+impl Snapshot {
+    pub(super) async fn read_changes(&self, pool: SqlitePool) -> sqlx::Result<Changes> {
+        let mut transaction = pool.begin().await?;
+        let select = sqlx::query_scalar("SELECT value FROM facts WHERE name = $1").bind(fact::RUN_ID);
+        let run_id: Option<String> = select.fetch_optional(&mut *transaction).await?;
+
+        let mut new_run = None;
+        let mut wanted: Vec<_> =
+            self.jobs.iter().map(|job| job.id).filter(|id| !self.results.contains_key(id)).collect();
+        if self.jobs.is_empty() || run_id.as_deref() != self.fact(fact::RUN_ID) {
+            let facts = sqlx::query_as("SELECT name, value FROM facts").fetch_all(&mut *transaction).await?;
+            let select = sqlx::query_as("SELECT id, spec FROM jobs WHERE place IS NOT NULL ORDER BY place");
+            let rows: Vec<JobRow> = select.fetch_all(&mut *transaction).await?;
+            wanted = rows.iter().map(|row| row.id).collect();
+            let jobs = rows.iter().map(|row| Ok((row.id, row.key()?))).collect::<sqlx::Result<_>>()?;
+            new_run = Some((Facts::from_iter(facts), jobs));
+        }
+
+        let wanted = serde_json::Value::from(wanted).to_string();
+        let rows: Vec<ResultRow> =
+            sqlx::query_as(ResultRow::SELECT).bind(wanted).fetch_all(&mut *transaction).await?;
+        transaction.commit().await?;
+        let results =
+            rows.into_iter().map(|row| Ok((row.id, row.into_result()?))).collect::<sqlx::Result<_>>()?;
+        Ok(Changes { new_run, results })
+    }
+
+    pub(super) fn apply(&mut self, changes: Changes) {
+        if let Some((facts, jobs)) = changes.new_run {
+            *self = Self { facts, seed: jobs.first().map(|(_, key)| key.seed), ..Self::default() };
+            self.set_jobs(jobs);
+        }
+        if !changes.results.is_empty() {
+            self.results.extend(changes.results);
+            self.report = None;
+        }
+    }
+
+    pub(super) fn fact(&self, name: &str) -> Option<&str> {
+        self.facts.get(name).map(String::as_str)
+    }
+
+    /// There is none before the first run.
+    pub(super) fn report(&mut self) -> Option<Report> {
+        if self.report.is_none() && !self.jobs.is_empty() {
+            self.report = Some(self.rank());
+        }
+        self.report.clone()
+    }
+
+    fn set_jobs(&mut self, mut jobs: Vec<(i64, JobKey)>) {
+        // The pairings have the entries in the order of the file.
+        jobs.sort_by_key(|(_, key)| key.icarus.is_none() || key.daedalus.is_none());
+        let mut indexes = HashMap::new();
+        for (id, key) in jobs {
+            let sides =
+                [(Side::Icarus, key.icarus), (Side::Daedalus, key.daedalus)].map(|(side, identity)| {
+                    let entry = identity?.entry;
+                    Some(
+                        *indexes
+                            .entry((side.name(), entry.name.clone()))
+                            .or_insert_with(|| self.add_entrant(side, &entry)),
+                    )
+                });
+            self.jobs.push(StoredJob { id, sides });
+        }
+    }
+
+    /// Returns its index.
+    fn add_entrant(&mut self, side: Side, entry: &Entry) -> usize {
+        let json = self.fact(&fact::source(side.name(), &entry.name)).filter(|_| entry.repo.is_some());
+        let SourceFacts { commit, build_log } =
+            json.and_then(|json| serde_json::from_str(json).ok()).unwrap_or_default();
+        let entrants = &mut self.entrants[side as usize];
+        entrants.push(Entrant { commit, build_log, ..Entrant::new(&entry.name, entry.is_outside()) });
+        entrants.len() - 1
+    }
+
+    fn rank(&self) -> Report {
+        let [mut bots, mut builders] = self.entrants.clone();
+        let mut pairings = Vec::new();
+        for job in &self.jobs {
+            match (job.sides, self.results.get(&job.id)) {
+                ([Some(icarus), Some(daedalus)], Some(JobResult::Pairing(result))) => {
+                    pairings.push(PairingSummary::new(job.id, icarus, daedalus, Some(result)));
+                }
+                ([Some(icarus), Some(daedalus)], _) => {
+                    pairings.push(PairingSummary::new(job.id, icarus, daedalus, None))
+                }
+                ([Some(icarus), None], Some(result)) => bots[icarus].add_result(result),
+                ([None, Some(daedalus)], Some(result)) => builders[daedalus].add_result(result),
+                _ => {}
+            }
+        }
+        let rules = RankingRules { fair_hiding: self.fact(fact::FAIR_HIDING) != Some("false") };
+        let complete = self.results.len() == self.jobs.len();
+        Report { complete, seed: self.seed.filter(|_| complete), ..rank(&bots, &builders, &pairings, rules) }
+    }
+}

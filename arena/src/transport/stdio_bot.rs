@@ -1,0 +1,171 @@
+//! A bot that reads a line of JSON on standard input, and prints a line of moves.
+
+use std::future::pending;
+use std::time::Duration;
+
+use labyrinth_daedalus::server::{Request, Response};
+use labyrinth_daedalus::{Answer, GameState, Outcome, Refusal};
+use labyrinth_maze::Direction;
+use labyrinth_protocol::{MAX_WALK, Reply};
+use labyrinth_sandbox::{Channel, Process};
+use serde::Serialize;
+use tokio::io::AsyncWriteExt;
+use tokio::process::ChildStdin;
+use tokio::time::timeout;
+
+use super::lines::{LineTooLong, Lines};
+use super::{BotMessage, BotTransport};
+
+const MAX_LINE_BYTES: usize = 8 * MAX_WALK;
+const QUOTED_CHARS: usize = 100;
+/// How long a bot gets to read its last lines, or to print what it had not flushed.
+const GRACE: Duration = Duration::from_millis(500);
+
+#[derive(Clone, Copy, Serialize)]
+#[serde(rename_all = "lowercase")]
+enum Event {
+    Awake,
+    Moved,
+    End,
+}
+
+#[derive(Serialize)]
+struct EventLine {
+    event: Event,
+    #[serde(flatten)]
+    reply: Reply,
+}
+
+pub(crate) struct StdioBot {
+    /// `None` once it is closed.
+    input: Option<ChildStdin>,
+    output: Lines,
+    /// Lines that wait to be written. Writing is on the bot's time, since a bot may stop reading.
+    unsent: Vec<u8>,
+    games_left: u64,
+    /// The game in which the bot is to move, as the room that it is in.
+    current_room: Option<Reply>,
+    last_line: String,
+}
+
+impl BotTransport for StdioBot {
+    const CHANNEL: Channel = Channel::Stdio;
+
+    fn connect(process: &mut Process, games: u64) -> Self {
+        let (input, output) = process.take_pipes().expect("a process on stdio has pipes");
+        Self {
+            input: Some(input),
+            output: Lines::new(output, MAX_LINE_BYTES),
+            unsent: Vec::new(),
+            games_left: games,
+            current_room: None,
+            last_line: String::new(),
+        }
+    }
+
+    async fn receive(&mut self) -> BotMessage {
+        if self.current_room.is_none() {
+            return BotMessage::Automatic(self.request_between_games());
+        }
+        self.send().await;
+        self.last_line = loop {
+            match self.output.next().await {
+                Some(Ok(line)) if line.is_empty() => {}
+                Some(Ok(line)) => break line,
+                Some(Err(LineTooLong)) => {
+                    return BotMessage::Invalid(format!("a line of over {MAX_LINE_BYTES} bytes"));
+                }
+                None => pending().await,
+            }
+        };
+        if self.last_line.eq_ignore_ascii_case("giveup")
+            && let Some(room) = self.current_room.take()
+        {
+            self.queue(Event::End, room);
+            return BotMessage::Request(self.request_between_games());
+        }
+        BotMessage::Request(parse_moves(&self.last_line))
+    }
+
+    fn respond(&mut self, response: Response, game: Option<&GameState>) {
+        let Some(game) = game else { return };
+        let (event, mut reply) = match (response, game.outcome()) {
+            (Response::Awake(..), _) => (Event::Awake, response.reply()),
+            (_, None) => (Event::Moved, response.reply()),
+            (_, Some(Outcome::Victory)) => (Event::End, Reply::victory(game.steps())),
+            (_, Some(Outcome::OutOfSteps)) => (Event::End, Reply::error("Out of steps")),
+            (_, Some(_)) => (Event::End, Reply::error("Daedalus could not finish this game")),
+        };
+        if let Response::Walk(_, moved) = response {
+            reply.moved = Some(moved);
+        }
+        if !reply.victory {
+            reply.survey = game.walls().into();
+        }
+        if response.answer() == Some(Answer::Refused(Refusal::UnknownDirection)) {
+            reply.message = "Unknown direction: answer up, right, down, left or giveup".to_owned();
+        }
+        self.games_left -= u64::from(matches!(event, Event::Awake));
+        self.current_room = (!matches!(event, Event::End)).then(|| Reply::room(game.walls()));
+        self.queue(event, reply);
+    }
+
+    async fn close(&mut self) {
+        let _ = timeout(GRACE, self.send()).await;
+        self.input = None;
+    }
+
+    fn describe_bad_move(&self) -> String {
+        let quoted: String = self.last_line.chars().take(QUOTED_CHARS).collect();
+        format!(
+            "it printed {quoted:?} on standard output, which is only for up, right, down, left and giveup: \
+             print debugging to standard error"
+        )
+    }
+
+    async fn explain_silence(&mut self) -> Option<&'static str> {
+        // At the end of its input a bot exits, and that flushes its output.
+        self.input = None;
+        Some(match timeout(GRACE, self.output.next()).await {
+            Ok(Some(_)) => {
+                "its answer came only when it exited: end each answer with a newline, and flush standard output"
+            }
+            _ => "it must answer each awake and moved with one line, and flush standard output",
+        })
+    }
+}
+
+impl StdioBot {
+    const fn request_between_games(&self) -> Request {
+        if self.games_left > 0 { Request::Awake } else { Request::Done }
+    }
+
+    fn queue(&mut self, event: Event, reply: Reply) {
+        serde_json::to_writer(&mut self.unsent, &EventLine { event, reply }).expect("a reply is plain data");
+        self.unsent.push(b'\n');
+    }
+
+    async fn send(&mut self) {
+        while let Some(input) = &mut self.input
+            && !self.unsent.is_empty()
+        {
+            match input.write(&self.unsent).await {
+                Ok(written) => drop(self.unsent.drain(..written)),
+                // It closed its input. What it printed before still counts.
+                Err(_) => self.input = None,
+            }
+        }
+        self.unsent.clear();
+    }
+}
+
+fn parse_moves(line: &str) -> Request {
+    let direction =
+        |word: &str| Direction::ALL.into_iter().find(|side| word.eq_ignore_ascii_case(side.name()));
+    if line.contains(char::is_whitespace) {
+        let moves: Option<Vec<_>> = line.split_whitespace().map(direction).collect();
+        Request::Walk(moves.filter(|moves| moves.len() <= MAX_WALK))
+    } else {
+        Request::Move(direction(line))
+    }
+}

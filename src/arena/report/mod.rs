@@ -1,0 +1,73 @@
+//! `arena report`: the leaderboards and pairings of a tournament.
+
+mod csv;
+mod text;
+
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use labyrinth_arena::tournament::{PairingReport, Results, Standing};
+use labyrinth_arena::{Fault, FaultKind};
+
+use super::flags::{FormatFlags, TOURNAMENT_FILE};
+use super::output;
+use crate::system;
+use crate::terminal::note;
+
+#[derive(Debug, Args)]
+pub(super) struct Flags {
+    /// The tournament
+    #[arg(default_value = TOURNAMENT_FILE)]
+    file: PathBuf,
+    #[command(flatten)]
+    format: FormatFlags,
+    /// Write a static site into this folder, with every game's replay and every log
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["json", "csv"])]
+    html: Option<PathBuf>,
+}
+
+pub(super) fn run(flags: &Flags) -> anyhow::Result<()> {
+    match &flags.html {
+        Some(folder) => system::block_on(super::view::publish(&flags.file, folder)),
+        None => system::block_on(print(&flags.file, &flags.format)),
+    }
+}
+
+pub(super) async fn print(file: &Path, format: &FormatFlags) -> anyhow::Result<()> {
+    let results = Results::open(file).await?;
+    let report = results.report().await?;
+    if report.outdated {
+        note(format_args!("note: {} has changed, and these are the results of its last run", file.display()));
+    }
+    if !report.complete {
+        let finished = report.pairings.iter().filter(|pairing| pairing.method.is_some()).count();
+        note(format_args!(
+            "note: the run is not complete ({finished} of {} pairings), so the rankings may change",
+            report.pairings.len()
+        ));
+    }
+    let printed = match format {
+        FormatFlags { json: true, .. } => output::print_json(&report),
+        FormatFlags { csv: true, .. } => csv::print(&report),
+        _ => text::print(&report, &results).await,
+    };
+    results.close().await;
+    printed
+}
+
+fn verdict(standing: &Standing) -> String {
+    standing.audit.as_ref().map_or("", |audit| audit.verdict).to_owned()
+}
+
+fn fault_labels(kinds: impl IntoIterator<Item = FaultKind>) -> String {
+    kinds.into_iter().map(FaultKind::label).collect::<Vec<_>>().join(", ")
+}
+
+fn pairing_faults(pairing: &PairingReport) -> String {
+    let describe = |side: &str, faults: &[Fault]| {
+        (!faults.is_empty())
+            .then(|| format!("{side}: {}", fault_labels(faults.iter().map(|fault| fault.kind))))
+    };
+    let sides = [describe("Icarus", &pairing.icarus_faults), describe("Daedalus", &pairing.daedalus_faults)];
+    sides.into_iter().flatten().collect::<Vec<_>>().join("; ")
+}
