@@ -1,12 +1,15 @@
 //! `arena check`.
 
+use std::path::PathBuf;
+
 use anyhow::bail;
 use clap::{ArgGroup, Args};
-use labyrinth_arena::Program;
 use labyrinth_arena::check::{Checklist, Status, check_bot, check_server};
+use labyrinth_arena::{Program, Transport};
 use labyrinth_maze::Seed;
 
 use super::flags::TimeFlags;
+use super::folder::{EntryFolder, FolderFlags};
 use super::output::{one_line, print_json, quote_log};
 use crate::system;
 use crate::terminal::{counted, say};
@@ -14,12 +17,21 @@ use crate::terminal::{counted, say};
 #[derive(Debug, Args)]
 #[command(group = ArgGroup::new("program").required(true))]
 pub(super) struct Flags {
+    /// A folder with a labyrinth.toml, which is built and run in the sandbox, as in a tournament
+    #[arg(group = "program")]
+    dir: Option<PathBuf>,
     /// The command of a bot
     #[arg(long, value_name = "COMMAND", group = "program")]
     bot: Option<String>,
+    /// The bot reads standard input and prints its moves, in place of HTTP
+    #[arg(long, conflicts_with_all = ["dir", "server", "generator"])]
+    stdio: bool,
     /// The command of a server
     #[arg(long, value_name = "COMMAND", group = "program")]
     server: Option<String>,
+    /// The command of a Daedalus who prints mazes
+    #[arg(long, value_name = "COMMAND", group = "program")]
+    generator: Option<String>,
     /// Chooses the mazes of the check
     #[arg(long, default_value_t = 0)]
     seed: u64,
@@ -28,28 +40,63 @@ pub(super) struct Flags {
     json: bool,
     #[command(flatten)]
     time: TimeFlags,
+    #[command(flatten)]
+    folder: FolderFlags,
 }
 
 pub(super) fn run(flags: &Flags) -> anyhow::Result<()> {
-    let program = Program::new(flags.bot.as_deref().or(flags.server.as_deref()).unwrap_or_default())?;
-    let (seed, limits) = (Seed::new(flags.seed), flags.time.limits());
-    let list = system::block_on(async {
-        Ok(if flags.bot.is_some() {
-            check_bot(&program, seed, limits).await?
-        } else {
-            check_server(&program, seed, limits).await
-        })
-    })?;
+    let lists = system::block_on(check(flags))?;
+    let checks: Vec<_> = lists.iter().flat_map(|(_, list)| &list.checks).collect();
+    let failed = checks.iter().filter(|check| check.status == Status::Failed).count();
     let printed = if flags.json {
-        print_json(&serde_json::json!({ "passed": list.passed(), "checks": list.checks }))
+        print_json(&serde_json::json!({ "passed": failed == 0, "checks": checks }))
     } else {
-        print(&list)
+        lists.iter().try_for_each(|(side, list)| {
+            if lists.len() > 1 {
+                say!("As {side}:")?;
+            }
+            print(list)
+        })
     };
-    if !list.passed() {
-        let failed = list.checks.iter().filter(|check| check.status == Status::Failed).count();
+    if failed > 0 {
         bail!("{} broken", counted(failed as u64, "rule"));
     }
     printed
+}
+
+/// The result for each side that the program plays.
+async fn check(flags: &Flags) -> anyhow::Result<Vec<(&'static str, Checklist)>> {
+    let command = |command: &Option<String>, transport| {
+        command
+            .as_deref()
+            .map(|command| Program::new(command).map(|program| program.with_transport(transport)))
+            .transpose()
+    };
+    let mut icarus = command(&flags.bot, if flags.stdio { Transport::Stdio } else { Transport::Http })?;
+    let mut daedalus =
+        command(&flags.server, Transport::Http)?.or(command(&flags.generator, Transport::Generator)?);
+    let folder;
+    if let Some(path) = &flags.dir {
+        folder = EntryFolder::open(path).await?;
+        for (program, role) in
+            [(&mut icarus, &folder.manifest.icarus), (&mut daedalus, &folder.manifest.daedalus)]
+        {
+            if let Some(role) = role {
+                *program = Some(folder.build(role, &flags.folder).await?);
+            }
+        }
+    }
+
+    let (seed, limits) = (Seed::new(flags.seed), flags.time.limits());
+    let mut lists = Vec::new();
+    if let Some(program) = icarus {
+        lists.push(("Icarus", check_bot(&program, seed, limits).await?));
+    }
+    if let Some(program) = daedalus {
+        program.check_as_daedalus()?;
+        lists.push(("Daedalus", check_server(&program, seed, limits).await));
+    }
+    Ok(lists)
 }
 
 fn print(list: &Checklist) -> anyhow::Result<()> {

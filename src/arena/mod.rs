@@ -4,6 +4,7 @@ mod audit;
 mod check;
 mod doctor;
 mod flags;
+mod folder;
 mod init;
 mod new;
 mod output;

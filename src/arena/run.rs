@@ -58,7 +58,7 @@ pub(super) fn run(flags: &Flags) -> anyhow::Result<()> {
                 bail!("interrupted: the same command goes on from the pairings that were finished");
             }
         }
-        report::print(&flags.file, &flags.format).await
+        report::print(&flags.file, (&flags.format).into()).await
     })
 }
 

@@ -25,6 +25,8 @@ pub struct Entrant {
     pub commit: Option<String>,
     /// The end of what its build printed.
     pub build_log: String,
+    /// The organiser's own headings and values, such as those of a roster.
+    pub columns: Vec<(String, String)>,
     /// For a Daedalus, once he is audited.
     pub audit: Option<AuditReport>,
     /// For an outside program, once it is checked.

@@ -70,6 +70,9 @@ pub struct Standing {
     /// The end of what its build printed.
     #[serde(skip)]
     pub build_log: String,
+    /// The organiser's own headings and values. They may be private, and are only for the grades.
+    #[serde(skip)]
+    pub columns: Vec<(String, String)>,
     /// The rules of the protocol, for an outside program.
     #[serde(skip)]
     pub checks: Vec<CheckResult>,

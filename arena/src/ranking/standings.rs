@@ -85,6 +85,7 @@ fn unranked_standing(
         same_moves_as: Vec::new(),
         time_per_move: time_per_move(side, &results.all),
         build_log: entrant.build_log.clone(),
+        columns: entrant.columns.clone(),
         checks: entrant.checks.clone(),
     };
     (standing, pooled)

@@ -45,6 +45,7 @@ pub enum SourceError {
     Manifest(String),
     /// Its build failed.
     #[error("{reason}")]
+    #[non_exhaustive]
     Build {
         /// How it failed, and the cure if one is known.
         reason: String,

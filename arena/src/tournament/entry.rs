@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use labyrinth_sandbox::Sandbox;
 use serde::{Deserialize, Serialize};
+use toml::Spanned;
 
 use super::toml_text::BACKSLASH_ADVICE;
 use super::units::{ByteSize, Seconds};
@@ -93,6 +94,9 @@ pub(super) struct Entry {
     pub(super) cpu_time: Option<Seconds>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) output: Option<ByteSize>,
+    /// The organiser's own notes, for the grades. They are no part of the entry's identity.
+    #[serde(default, skip_serializing)]
+    pub(super) columns: BTreeMap<Spanned<String>, String>,
 }
 
 impl Entry {
@@ -174,6 +178,13 @@ impl Entry {
             output: self.output.or(defaults.output),
             ..self
         }
+    }
+
+    /// Its `columns`, in the order of the file.
+    pub(super) fn ordered_columns(&self) -> Vec<(String, String)> {
+        let mut columns: Vec<_> = self.columns.iter().collect();
+        columns.sort_by_key(|(heading, _)| heading.span().start);
+        columns.into_iter().map(|(heading, value)| (heading.get_ref().clone(), value.clone())).collect()
     }
 
     /// The keys that a manifest has too.

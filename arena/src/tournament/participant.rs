@@ -7,10 +7,10 @@ use std::time::SystemTime;
 use labyrinth_daedalus::GameSettings;
 use labyrinth_maze::formats::read_puzzles;
 use labyrinth_sandbox::Sandbox;
+use serde::{Deserialize, Serialize};
 
 use super::entry::{Entry, Side};
 use super::plan::{Identity, Settings};
-use super::repositories::SourceFacts;
 use super::{builtin_digest, digest};
 use crate::job::{DaedalusSpec, IcarusSpec};
 use crate::{CommandError, FaultLog, Program};
@@ -21,10 +21,18 @@ pub(super) struct Participant {
     pub(super) kind: Kind,
     /// The files and folders that hold its code or its mazes.
     pub(super) own_paths: Vec<PathBuf>,
-    /// For a repository, once it is fetched.
-    pub(super) source: Option<SourceFacts>,
+    pub(super) facts: EntryFacts,
     /// Each code file with its length and its time of change, from before it was read.
     pub(super) stamps: Vec<(PathBuf, Option<(u64, SystemTime)>)>,
+}
+
+/// What a report shows of an entry, although it does not decide any result.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(super) struct EntryFacts {
+    pub(super) commit: Option<String>,
+    pub(super) build_log: String,
+    pub(super) columns: Vec<(String, String)>,
 }
 
 #[derive(Clone, Debug)]
@@ -85,12 +93,13 @@ impl Participant {
         Ok(Self { own_paths: vec![file], ..Self::of_kind(entry, digest(&lines), kind) })
     }
 
-    pub(super) const fn of_kind(entry: Entry, contents: String, kind: Kind) -> Self {
+    pub(super) fn of_kind(entry: Entry, contents: String, kind: Kind) -> Self {
+        let facts = EntryFacts { columns: entry.ordered_columns(), ..EntryFacts::default() };
         Self {
             identity: Identity { entry, contents },
             kind,
             own_paths: Vec::new(),
-            source: None,
+            facts,
             stamps: Vec::new(),
         }
     }

@@ -4,21 +4,13 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use futures_util::{StreamExt, TryStreamExt, stream};
-use serde::{Deserialize, Serialize};
 
 use super::entry::{Entry, Side};
-use super::participant::{Kind, Participant};
+use super::participant::{EntryFacts, Kind, Participant};
 use super::store::{StoreResult, Writer, fact};
 use super::{Tournament, TournamentError, digest};
 use crate::source::{BuildOptions, Cache, FetchOptions, Manifest, Repository, SourceError, Tree};
 use crate::{FaultKind, FaultLog};
-
-/// What the store keeps of an entry's source.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(super) struct SourceFacts {
-    pub(super) commit: Option<String>,
-    pub(super) build_log: String,
-}
 
 pub(super) struct Repositories<'a, P> {
     pub(super) tournament: &'a Tournament,
@@ -64,7 +56,7 @@ impl<P: Fn(&str)> Repositories<'_, P> {
         for (side, participant) in group {
             let Kind::Repository(defaults) = &participant.kind else { continue };
             let entry = participant.identity.entry.clone();
-            let mut facts = SourceFacts::default();
+            let mut facts = EntryFacts { columns: entry.ordered_columns(), ..EntryFacts::default() };
             let prepared = match self.fetch(cache, &entry, commit.as_deref()).await {
                 Ok(tree) => {
                     if let (None, Some(fetched)) = (&commit, &tree.commit) {
@@ -76,15 +68,18 @@ impl<P: Fn(&str)> Repositories<'_, P> {
                 Err(error) => Err(error),
             };
             (*participant, facts.build_log) = prepared.or_else(|error| unavailable(entry, error))?;
-            participant.source = Some(facts);
+            participant.facts = facts;
             (self.progress)(participant.name());
         }
         Ok(())
     }
 
     async fn fetch(&self, cache: &Cache, entry: &Entry, commit: Option<&str>) -> Result<Tree, SourceError> {
-        let mut repository =
-            Repository::new(entry.repo.as_deref().unwrap_or_default()).relative_to(self.tournament.folder());
+        let location = entry.repo.as_deref().unwrap_or_default().trim();
+        if location.is_empty() {
+            return Err(SourceError::Fetch("no repository was handed in".to_owned()));
+        }
+        let mut repository = Repository::new(location).relative_to(self.tournament.folder());
         repository.reference = commit.map(str::to_owned).or_else(|| entry.git_ref.clone());
         repository.subdir = entry.subdir.clone();
         cache

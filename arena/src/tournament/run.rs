@@ -329,8 +329,10 @@ fn facts(tournament: &Tournament, plan: &Plan) -> Vec<(String, String)> {
     ];
     for (side, participants) in [(Side::Icarus, &plan.icarus), (Side::Daedalus, &plan.daedalus)] {
         for participant in participants {
-            let json = participant.source.as_ref().map(|source| serde_json::json!(source).to_string());
-            facts.extend(json.map(|json| (fact::source(side.name(), participant.name()), json)));
+            facts.push((
+                fact::entry(side.name(), participant.name()),
+                serde_json::json!(participant.facts).to_string(),
+            ));
         }
     }
     facts

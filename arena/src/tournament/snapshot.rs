@@ -6,8 +6,8 @@ use sqlx::SqlitePool;
 
 use super::Report;
 use super::entry::{Entry, Side};
+use super::participant::EntryFacts;
 use super::plan::JobKey;
-use super::repositories::SourceFacts;
 use super::store::{JobRow, ResultRow, fact};
 use crate::job::JobResult;
 use crate::ranking::{Entrant, PairingSummary, RankingRules, rank};
@@ -110,11 +110,16 @@ impl Snapshot {
 
     /// Returns its index.
     fn add_entrant(&mut self, side: Side, entry: &Entry) -> usize {
-        let json = self.fact(&fact::source(side.name(), &entry.name)).filter(|_| entry.repo.is_some());
-        let SourceFacts { commit, build_log } =
+        let json = self.fact(&fact::entry(side.name(), &entry.name));
+        let EntryFacts { commit, build_log, columns } =
             json.and_then(|json| serde_json::from_str(json).ok()).unwrap_or_default();
         let entrants = &mut self.entrants[side as usize];
-        entrants.push(Entrant { commit, build_log, ..Entrant::new(&entry.name, entry.is_outside()) });
+        entrants.push(Entrant {
+            commit,
+            build_log,
+            columns,
+            ..Entrant::new(&entry.name, entry.is_outside())
+        });
         entrants.len() - 1
     }
 

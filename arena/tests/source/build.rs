@@ -68,7 +68,7 @@ async fn each_failure_is_named_and_keeps_its_log() {
     let workspace = Workspace::new("");
     let failed = build(&workspace, &building("echo no good >&2; exit 3")).await.unwrap_err();
     assert!(
-        matches!(&failed, SourceError::Build { reason, log } if reason == "the build failed (exit status: 3)" && log == "no good\n"),
+        matches!(&failed, SourceError::Build { reason, log, .. } if reason == "the build failed (exit status: 3)" && log == "no good\n"),
         "{failed:?}"
     );
     assert_entry_fault(

@@ -1,6 +1,7 @@
 //! `arena report`: the leaderboards and pairings of a tournament.
 
 mod csv;
+mod grades;
 mod text;
 
 use std::path::{Path, PathBuf};
@@ -21,19 +22,41 @@ pub(super) struct Flags {
     file: PathBuf,
     #[command(flatten)]
     format: FormatFlags,
+    /// Print a CSV for a grade book, with a row for each entry and the roster's columns
+    #[arg(long, conflicts_with_all = ["json", "csv", "html"])]
+    grades: bool,
     /// Write a static site into this folder, with every game's replay and every log
     #[arg(long, value_name = "DIR", conflicts_with_all = ["json", "csv"])]
     html: Option<PathBuf>,
 }
 
-pub(super) fn run(flags: &Flags) -> anyhow::Result<()> {
-    match &flags.html {
-        Some(folder) => system::block_on(super::view::publish(&flags.file, folder)),
-        None => system::block_on(print(&flags.file, &flags.format)),
+#[derive(Clone, Copy)]
+pub(super) enum Layout {
+    Text,
+    Json,
+    Csv,
+    Grades,
+}
+
+impl From<&FormatFlags> for Layout {
+    fn from(flags: &FormatFlags) -> Self {
+        match flags {
+            FormatFlags { json: true, .. } => Self::Json,
+            FormatFlags { csv: true, .. } => Self::Csv,
+            _ => Self::Text,
+        }
     }
 }
 
-pub(super) async fn print(file: &Path, format: &FormatFlags) -> anyhow::Result<()> {
+pub(super) fn run(flags: &Flags) -> anyhow::Result<()> {
+    match &flags.html {
+        Some(folder) => system::block_on(super::view::publish(&flags.file, folder)),
+        None if flags.grades => system::block_on(print(&flags.file, Layout::Grades)),
+        None => system::block_on(print(&flags.file, Layout::from(&flags.format))),
+    }
+}
+
+pub(super) async fn print(file: &Path, layout: Layout) -> anyhow::Result<()> {
     let results = Results::open(file).await?;
     let report = results.report().await?;
     if report.outdated {
@@ -46,10 +69,11 @@ pub(super) async fn print(file: &Path, format: &FormatFlags) -> anyhow::Result<(
             report.pairings.len()
         ));
     }
-    let printed = match format {
-        FormatFlags { json: true, .. } => output::print_json(&report),
-        FormatFlags { csv: true, .. } => csv::print(&report),
-        _ => text::print(&report, &results).await,
+    let printed = match layout {
+        Layout::Text => text::print(&report, &results).await,
+        Layout::Json => output::print_json(&report),
+        Layout::Csv => csv::print(&report),
+        Layout::Grades => grades::print(&report),
     };
     results.close().await;
     printed

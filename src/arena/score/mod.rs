@@ -8,16 +8,18 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use anyhow::{Context, bail};
 use clap::{Args, value_parser};
+use futures_util::future::try_join_all;
 use labyrinth_arena::score::{Scorer, Scores};
-use labyrinth_arena::{MAX_GAMES, Player, Program};
+use labyrinth_arena::{MAX_GAMES, Player, Program, Transport};
 use labyrinth_daedalus::{GameSettings, MazeKind};
 use labyrinth_icarus::Flavour;
 use labyrinth_maze::formats::read_puzzles;
 use labyrinth_maze::{Seed, Size, UnknownName};
 
 use super::flags::{FormatFlags, TimeFlags};
+use super::folder::{EntryFolder, FolderFlags};
 use super::output::describe_faults;
-use crate::{choices, terminal};
+use crate::{choices, system, terminal};
 use report::Report;
 
 /// An outside bot shares this many games among the built-in mazes, but plays at least one run on each.
@@ -26,12 +28,17 @@ const BOT_GAMES_IN_ALL: u64 = 3_000;
 #[derive(Debug, Args)]
 #[command(after_help = [choices::mazes_help(), choices::flavours_help()].join("\n\n"))]
 pub(super) struct Flags {
+    /// Folders with a labyrinth.toml, which are built and run in the sandbox, as in a tournament
+    dir: Vec<PathBuf>,
     /// Flavours, with commas between, or `all` [default: samedirection]
     #[arg(short, long, value_name = "NAMES", value_delimiter = ',')]
     ia: Vec<String>,
     /// The command of an outside bot; give it again for another
     #[arg(long, value_name = "COMMAND")]
     bot: Vec<String>,
+    /// The bots read standard input and print their moves, in place of HTTP
+    #[arg(long, requires = "bot")]
+    stdio: bool,
     /// Play real games with the bots, since they learn from where treasures were
     #[arg(long, requires = "bot")]
     learns: bool,
@@ -68,6 +75,8 @@ pub(super) struct Flags {
     format: FormatFlags,
     #[command(flatten)]
     time: TimeFlags,
+    #[command(flatten)]
+    folder: FolderFlags,
 }
 
 fn precision(text: &str) -> Result<f64, &'static str> {
@@ -75,8 +84,9 @@ fn precision(text: &str) -> Result<f64, &'static str> {
 }
 
 pub(super) fn run(flags: &Flags) -> anyhow::Result<()> {
-    let (names, players): (Vec<_>, Vec<_>) = players(flags)?.into_iter().unzip();
     let mazes = mazes(flags)?;
+    let folders = system::block_on(try_join_all(flags.dir.iter().map(|path| EntryFolder::open(path))))?;
+    let (names, players): (Vec<_>, Vec<_>) = players(flags, &folders)?.into_iter().unzip();
     let seed = flags.seed.map_or_else(Seed::secret, Seed::new);
     let progress = terminal::progress(mazes.len() as u64, "mazes");
     let builtin_mazes = mazes.iter().filter(|(_, settings)| settings.list().is_none()).count() as u64;
@@ -138,10 +148,21 @@ fn report_faults(names: &[String], columns: &[(String, Scores)]) -> anyhow::Resu
     Ok(())
 }
 
-fn players(flags: &Flags) -> anyhow::Result<Vec<(String, Player)>> {
+fn players(flags: &Flags, folders: &[EntryFolder]) -> anyhow::Result<Vec<(String, Player)>> {
     let mut players = Vec::new();
+    for (path, folder) in flags.dir.iter().zip(folders) {
+        let name = path.display().to_string();
+        let role =
+            folder.manifest.icarus.as_ref().with_context(|| format!("{name} has no [icarus] to score"))?;
+        let program = system::block_on(folder.build(role, &flags.folder))?;
+        players.push((name, Player::outside(program, role.learns.unwrap_or(false))?));
+    }
+    let transport = if flags.stdio { Transport::Stdio } else { Transport::Http };
     for command in &flags.bot {
-        players.push((command.clone(), Player::outside(Program::new(command)?, flags.learns)?));
+        players.push((
+            command.clone(),
+            Player::outside(Program::new(command)?.with_transport(transport), flags.learns)?,
+        ));
     }
     let flavours =
         if flags.ia.is_empty() { vec![Flavour::default()] } else { chosen(&flags.ia, Flavour::all())? };

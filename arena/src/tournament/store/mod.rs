@@ -36,9 +36,9 @@ pub(super) mod fact {
         format!("pin {}", serde_json::json!([repo, git_ref]))
     }
 
-    /// The commit and the build log of an entry, as JSON.
-    pub(crate) fn source(side: &str, name: &str) -> String {
-        format!("source {side} {name}")
+    /// The commit, the build log and the columns of an entry, as JSON.
+    pub(crate) fn entry(side: &str, name: &str) -> String {
+        format!("entry {side} {name}")
     }
 }
 

@@ -1,0 +1,104 @@
+//! The tournament file for a roster.
+
+use std::fmt::Write;
+use std::path::Path;
+
+use anyhow::bail;
+use clap::ValueEnum;
+use toml::Value;
+
+use super::roster::Row;
+
+/// The limit of a tournament file.
+const MAX_ENTRIES: usize = 500;
+
+/// Opponents for a side on which the roster has nobody.
+const HOUSE_BOTS: [&str; 3] = ["adaptive", "samedirection", "classicrandom"];
+const HOUSE_MAZES: [(&str, &str, f64); 4] =
+    [("prim", "prim", 0.0), ("loops", "kruskal", 0.5), ("rings", "circle", 0.0), ("hall", "void", 0.0)];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub(super) enum Role {
+    Icarus,
+    Daedalus,
+    Both,
+}
+
+/// The text of the tournament at `file`, for the `rows` of the roster at `roster`.
+pub(super) fn tournament(
+    rows: &[Row],
+    default_role: Role,
+    roster: &Path,
+    file: &Path,
+) -> anyhow::Result<String> {
+    let mut text = include_str!("class.toml").to_owned();
+    for (side, role) in [("icarus", Role::Icarus), ("daedalus", Role::Daedalus)] {
+        // A class list may have a column `role` that says "student".
+        let role_of = |row: &Row| {
+            row.role.as_deref().and_then(|role| Role::from_str(role, true).ok()).unwrap_or(default_role)
+        };
+        let entries: Vec<_> = rows.iter().filter(|row| [role, Role::Both].contains(&role_of(row))).collect();
+        check_names(&entries)?;
+        for row in &entries {
+            write_entry(&mut text, side, row, &repo_location(&row.repo, roster, file)?)?;
+        }
+        if entries.is_empty() {
+            write_house_entries(&mut text, role)?;
+        }
+    }
+    Ok(text)
+}
+
+fn check_names(entries: &[&Row]) -> anyhow::Result<()> {
+    if entries.len() > MAX_ENTRIES {
+        bail!("it has {} entries for one side, and a tournament can have {MAX_ENTRIES}", entries.len());
+    }
+    for (index, row) in entries.iter().enumerate() {
+        if let Some(first) = entries[..index].iter().find(|earlier| earlier.name == row.name) {
+            bail!(
+                "line {}: the name {:?} is on line {} too: change one, or give --name-column",
+                row.line,
+                row.name,
+                first.line
+            );
+        }
+    }
+    Ok(())
+}
+
+/// A path in the roster counts from the roster's folder, and one in the tournament from the tournament's.
+fn repo_location(repo: &str, roster: &Path, file: &Path) -> std::io::Result<String> {
+    let (roster, file) = (std::path::absolute(roster)?, std::path::absolute(file)?);
+    let path = roster.with_file_name(repo);
+    let is_elsewhere = !repo.is_empty() && roster.parent() != file.parent() && path.exists();
+    Ok(if is_elsewhere { path.display().to_string() } else { repo.to_owned() })
+}
+
+fn write_entry(text: &mut String, side: &str, row: &Row, repo: &str) -> std::fmt::Result {
+    writeln!(text, "\n[[{side}]]\nname = {}\nrepo = {}", Value::from(row.name.as_str()), Value::from(repo))?;
+    for (key, value) in [("ref", &row.git_ref), ("subdir", &row.subdir)] {
+        if let Some(value) = value {
+            writeln!(text, "{key} = {}", Value::from(value.as_str()))?;
+        }
+    }
+    for (heading, value) in &row.columns {
+        // A table of one key, since that quotes the key as TOML needs.
+        write!(text, "columns.{}", toml::Table::from_iter([(heading.clone(), value.as_str().into())]))?;
+    }
+    Ok(())
+}
+
+fn write_house_entries(text: &mut String, role: Role) -> std::fmt::Result {
+    if role == Role::Icarus {
+        return HOUSE_BOTS
+            .iter()
+            .try_for_each(|name| writeln!(text, "\n[[icarus]]\nname = \"{name}\"\nbuiltin = \"{name}\""));
+    }
+    for (name, maze, braid) in HOUSE_MAZES {
+        writeln!(text, "\n[[daedalus]]\nname = \"{name}\"\nbuiltin = \"{maze}\"")?;
+        if braid > 0.0 {
+            writeln!(text, "braid = {braid}")?;
+        }
+    }
+    Ok(())
+}
