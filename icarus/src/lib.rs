@@ -3,6 +3,9 @@
 //! An [`Icarus`] is plain synchronous code: walls in, moves out. He is never told the maze's size.
 //! Without the default feature `client`, the crate needs neither reqwest nor Tokio.
 //!
+//! The feature `https` adds TLS to the client. It turns on reqwest's `rustls-no-provider`, so a program that
+//! builds reqwest clients of its own must then give them a crypto provider.
+//!
 //! ```
 //! use labyrinth_icarus::{Flavour, Icarus};
 //! use labyrinth_maze::{Direction, Seed, Walls};

@@ -8,6 +8,7 @@ mod completions;
 mod compose;
 mod faults;
 mod game;
+mod https;
 mod maze;
 mod other_servers;
 mod protocol;

@@ -6,15 +6,21 @@ use labyrinth_maze::Direction;
 
 use crate::{Contradiction, PlanError};
 
+const HTTPS_HINT: &str = if cfg!(feature = "https") { "" } else { " (https needs the feature `https`)" };
+
 /// Why a game over HTTP could not go on. Text from the server is quoted, with escapes.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum ClientError {
-    /// The address is no `http://` URL.
-    #[error(
-        "{0:?} is no address of a Daedalus: write one such as http://127.0.0.1:8013 (https is not supported)"
-    )]
+    /// The address is no `http://` URL, nor an `https://` one with the feature `https`.
+    #[error("{0:?} is no address of a Daedalus: write one such as http://127.0.0.1:8013{HTTPS_HINT}")]
     BadUrl(String),
+    /// The server's certificate is not trusted, the server does not speak TLS, or the system has no root certificates.
+    #[error(
+        "no secure connection to {0} ({1}): check that it speaks https under that name, and that this system \
+         trusts its certificate. On Linux, SSL_CERT_FILE can name a file of root certificates"
+    )]
+    Tls(String, String),
     /// Nothing ever answered at the address.
     #[error("no Daedalus answers at {0} ({1}): start one, or check the address")]
     Absent(String, String),

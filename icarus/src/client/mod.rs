@@ -3,6 +3,8 @@
 mod connections;
 mod error;
 mod play;
+#[cfg(feature = "https")]
+mod tls;
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -16,6 +18,7 @@ use serde::de::DeserializeOwned;
 use connections::{Answer, Connections, SendError};
 pub use error::ClientError;
 
+const SCHEMES: &[&str] = if cfg!(feature = "https") { &["http", "https"] } else { &["http"] };
 const AWAKE: &str = "/awake";
 const QUOTED_CHARS: usize = 200;
 
@@ -52,9 +55,17 @@ impl Client {
     pub const DEFAULT_TIMEOUT: Duration = Duration::from_secs(10);
 
     /// A client of the server at `url`. Nothing is sent yet.
+    ///
+    /// An `https://` URL needs the crate's feature `https`, and is checked against the system's root certificates.
     pub fn new(url: &str) -> Result<Self, ClientError> {
         let bad_url = || ClientError::BadUrl(url.to_owned());
-        let base = Url::parse(url).ok().filter(|base| base.scheme() == "http").ok_or_else(bad_url)?;
+        let base =
+            Url::parse(url).ok().filter(|base| SCHEMES.contains(&base.scheme())).ok_or_else(bad_url)?;
+        #[cfg(feature = "https")]
+        let http_settings = {
+            let tls = tls::config(base.scheme()).map_err(|error| tls_error(&base, &error))?;
+            move || http_settings().tls_backend_preconfigured(tls.clone())
+        };
         let connections = Connections::new(http_settings, join(&base, "/healthz")).map_err(|_| bad_url())?;
         Ok(Self {
             connections: Arc::new(connections),
@@ -172,6 +183,10 @@ impl Client {
                     Err(SendError::Http(error)) => error,
                     Err(SendError::Timeout) => return Err(ClientError::Timeout(excerpt(path), self.timeout)),
                 };
+            #[cfg(feature = "https")]
+            if let Some(error) = tls::find_error(&error) {
+                return Err(tls_error(&self.base, error));
+            }
             let server = self.base.origin().ascii_serialization();
             if self.has_answered || !error.is_connect() {
                 return Err(ClientError::Lost(server, root_cause(&error)));
@@ -206,6 +221,11 @@ fn http_settings() -> ClientBuilder {
         .no_proxy()
         .redirect(reqwest::redirect::Policy::none())
         .retry(reqwest::retry::never())
+}
+
+#[cfg(feature = "https")]
+fn tls_error(url: &Url, error: &rustls::Error) -> ClientError {
+    ClientError::Tls(url.origin().ascii_serialization(), error.to_string())
 }
 
 /// `base` with `path` added to its own path.

@@ -1,0 +1,81 @@
+//! Our Icarus against a Daedalus behind TLS.
+// Other systems keep their roots in a store that a test can't replace.
+#![cfg(target_os = "linux")]
+
+use std::io::{BufRead, BufReader, Write};
+use std::net::TcpListener;
+use std::sync::Arc;
+use std::thread;
+
+use rustls::pki_types::PrivatePkcs8KeyDer;
+use rustls::{ServerConfig, ServerConnection, StreamOwned};
+
+use crate::support::{Connection, Ended, Folder, Server};
+
+/// Starts a TLS proxy for `localhost` in front of `server`. Returns its port and its certificate as PEM.
+#[allow(deprecated, reason = "the client uses ring too")]
+fn proxy(server: &Server) -> (u16, String) {
+    let identity = rcgen::generate_simple_self_signed(["localhost".to_owned()]).unwrap();
+    let key = PrivatePkcs8KeyDer::from(identity.signing_key.serialize_der());
+    let config = ServerConfig::builder_with_provider(Arc::new(rustls::crypto::ring::default_provider()))
+        .with_safe_default_protocol_versions()
+        .unwrap()
+        .with_no_client_auth()
+        .with_single_cert(vec![identity.cert.der().clone()], key.into());
+    let config = Arc::new(config.unwrap());
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let (port, url) = (listener.local_addr().unwrap().port(), server.url.clone());
+    thread::spawn(move || {
+        for socket in listener.incoming().map(Result::unwrap) {
+            let tls = StreamOwned::new(ServerConnection::new(config.clone()).unwrap(), socket);
+            let upstream = Connection::to(&url);
+            thread::spawn(move || forward(BufReader::new(tls), upstream));
+        }
+    });
+    (port, identity.cert.pem())
+}
+
+fn forward(mut client: BufReader<impl std::io::Read + Write>, mut upstream: Connection) {
+    let mut line = String::new();
+    while client.read_line(&mut line).is_ok_and(|length| length > 0) {
+        if let Some(path) = line.strip_prefix("GET ").and_then(|rest| rest.split(' ').next()) {
+            let answer = upstream.get(path);
+            let head =
+                format!("HTTP/1.1 {} X\r\nContent-Length: {}\r\n\r\n", answer.status, answer.body.len());
+            let _ = client.get_mut().write_all((head + &answer.body).as_bytes());
+        }
+        line.clear();
+    }
+}
+
+/// Runs `line` on a system whose only root certificates are `roots`.
+fn run_trusting(roots: &str, line: &str) -> Ended {
+    let folder = Folder::new();
+    folder.write("roots.pem", roots);
+    folder.command(line).env("SSL_CERT_FILE", "roots.pem").env_remove("SSL_CERT_DIR").output().unwrap().into()
+}
+
+#[test]
+fn https_gives_the_same_games_as_http_which_needs_no_roots() {
+    let server = Folder::new().serve("daedalus --seed 1");
+    let (port, certificate) = proxy(&server);
+    let flags = "--seed 1 -t 3 --json";
+    let secure = run_trusting(&certificate, &format!("icarus --url https://localhost:{port} {flags}")).json();
+    assert_eq!(secure["solved"], 3);
+    assert_eq!(secure, run_trusting("", &format!("labyrinth -p 0 {flags}")).json());
+}
+
+#[test]
+fn a_server_that_cannot_be_trusted_is_refused_with_the_cause() {
+    let server = Folder::new().serve("daedalus");
+    let ((port, certificate), (_, other_certificate)) = (proxy(&server), proxy(&server));
+    for (roots, address, cause) in [
+        (other_certificate.as_str(), format!("localhost:{port}"), "invalid peer certificate"),
+        (&certificate, format!("127.0.0.1:{port}"), "not valid for name"),
+        ("", format!("localhost:{port}"), "No CA certificates"),
+        (&certificate, format!("localhost:{}", server.port()), "speaks https"),
+    ] {
+        let ended = run_trusting(roots, &format!("icarus --url https://{address}"));
+        ended.fails_with("no secure connection").fails_with(cause);
+    }
+}
