@@ -29,7 +29,10 @@ pub(crate) fn get_matches(command: Command, words: &[OsString]) -> ArgMatches {
         .help_heading(None)
         .help("Print a script that completes this command in a shell");
     let command = command.arg(flag);
-    if let Ok(matches) = command.clone().subcommand_required(false).try_get_matches_from(words)
+    // This spares an ordinary start a second parse.
+    let is_mentioned = words.iter().any(|word| word.to_string_lossy().contains(FLAG));
+    if is_mentioned
+        && let Ok(matches) = command.clone().subcommand_required(false).try_get_matches_from(words)
         && let Some(&shell) = matches.get_one::<Shell>(FLAG)
     {
         let printed = io::stdout().write_all(&script(&command, shell));
