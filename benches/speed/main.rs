@@ -4,13 +4,15 @@
 
 mod in_process;
 mod over_http;
+mod sandbox;
 
 use std::time::Duration;
 
-const BENCHMARKS: [(&str, fn()); 6] = [
+const BENCHMARKS: [(&str, fn()); 7] = [
     ("wire", over_http::wire),
     ("memory", over_http::memory),
     ("relay", over_http::relay),
+    ("sandbox", sandbox::sandbox),
     ("think", in_process::think),
     ("score", in_process::score),
     ("store", in_process::store),

@@ -1,6 +1,50 @@
-//! `arena new`.
+//! `arena new`, and its starters in the sandbox.
+#![cfg(target_os = "linux")]
 
-use crate::support::{Folder, assert_has};
+use std::path::Path;
+
+use crate::support::{Folder, assert_has, project_file, quoted};
+
+/// The starter passes its check, and scores exactly as the example bot does, which searches in the same order.
+fn assert_starter_works(language: &str, flags: &str) {
+    let folder = Folder::new();
+    folder.run(&format!("arena new bot --language {language}")).ok();
+    let check = folder.run(&format!("arena check bot --json {flags}")).json();
+    assert!(check["checks"].as_array().unwrap().iter().all(|check| check["status"] == "passed"), "{check}");
+
+    let mean = |player: &str| {
+        let scores =
+            folder.run(&format!("arena score {player} --maze prim --games 20 --seed 1 --json")).json();
+        scores[0]["mean"].as_f64().unwrap_or_else(|| panic!("{scores}"))
+    };
+    let over_http = format!("python3 {}", quoted(project_file("examples/bot.py").to_str().unwrap()));
+    assert_eq!(mean(&format!("bot {flags}")), mean(&format!("--bot {}", quoted(&over_http))));
+}
+
+#[test]
+#[ignore = "needs bubblewrap and Python"]
+fn the_python_starter_works() {
+    assert_starter_works("python", "");
+}
+
+#[test]
+#[ignore = "needs bubblewrap, Python and Node"]
+fn the_javascript_starter_works() {
+    assert_starter_works("javascript", "");
+}
+
+#[test]
+#[ignore = "needs bubblewrap, Python and Go"]
+fn the_go_starter_works() {
+    assert_starter_works("go", "");
+}
+
+#[test]
+#[ignore = "needs bubblewrap and Python"]
+fn the_rust_starter_works() {
+    let toolchain = Path::new(env!("CARGO")).ancestors().nth(2).unwrap();
+    assert_starter_works("rust", &format!("--expose {}", quoted(toolchain.to_str().unwrap())));
+}
 
 #[test]
 fn a_starter_never_overwrites_a_file() {
