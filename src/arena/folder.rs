@@ -9,7 +9,7 @@ use labyrinth_arena::source::{BuildOptions, Cache, FetchOptions, Manifest, RoleS
 use labyrinth_sandbox::Sandbox;
 use tempfile::TempDir;
 
-use super::output::quote_log;
+use super::output::{one_line, quote_log};
 use crate::terminal::note;
 
 #[derive(Debug, Args)]
@@ -74,7 +74,8 @@ impl EntryFolder {
         }
         let built = self.cache.build(&self.tree, &options).await.map_err(|error| match error {
             SourceError::Build { reason, log, .. } => {
-                anyhow!("{name}: {reason}\n{}", quote_log(&log).collect::<Vec<_>>().join("\n"))
+                let log = quote_log(&log).collect::<Vec<_>>().join("\n");
+                anyhow!("{name}: {}{}\n{log}", one_line(&reason), flag_advice(&reason))
             }
             other => other.into(),
         })?;
@@ -90,5 +91,16 @@ impl FolderFlags {
         sandbox.expose = self.expose.clone();
         sandbox.network = network;
         (!self.no_sandbox).then_some(sandbox)
+    }
+}
+
+/// A failed build's cure names a key of the tournament file. These commands take a flag instead.
+fn flag_advice(reason: &str) -> &'static str {
+    if reason.contains("`expose") {
+        ". With this command, give --expose DIR for each"
+    } else if reason.contains("`build_network") {
+        ". With this command, give --build-network"
+    } else {
+        ""
     }
 }

@@ -3,7 +3,7 @@
 
 use std::path::Path;
 
-use crate::support::{Folder, assert_has, project_file, quoted};
+use crate::support::{Ended, Folder, assert_has, project_file, quoted};
 
 /// The starter passes its check, and scores exactly as the example bot does, which searches in the same order.
 fn assert_starter_works(language: &str, flags: &str) {
@@ -14,8 +14,8 @@ fn assert_starter_works(language: &str, flags: &str) {
 
     let mean = |player: &str| {
         let scores =
-            folder.run(&format!("arena score {player} --maze prim --games 20 --seed 1 --json")).json();
-        scores[0]["mean"].as_f64().unwrap_or_else(|| panic!("{scores}"))
+            folder.run(&format!("arena score {player} --maze void --games 20 --seed 1 --json")).json();
+        scores["results"][0]["mean"].as_f64().unwrap_or_else(|| panic!("{scores}"))
     };
     let over_http = format!("python3 {}", quoted(project_file("examples/bot.py").to_str().unwrap()));
     assert_eq!(mean(&format!("bot {flags}")), mean(&format!("--bot {}", quoted(&over_http))));
@@ -59,4 +59,17 @@ fn a_starter_never_overwrites_a_file() {
 
     folder.run("arena new README.md").fails_with("can't write README.md/bot.py");
     folder.run("arena new other --language cobol").fails_with("python, javascript, go, rust");
+}
+
+#[test]
+#[ignore = "needs bubblewrap"]
+fn a_toolchain_outside_the_sandbox_is_named_with_the_flag_that_helps() {
+    let folder = Folder::new();
+    folder.run("arena new bot").ok();
+    folder.write("bot/labyrinth.toml", "[icarus]\ncommand = 'true'\nbuild = 'compile'");
+    std::fs::create_dir_all(folder.path("sdk/bin")).unwrap();
+    folder.write("sdk/bin/compile", "");
+    let path = format!("{}:/usr/bin:/bin", folder.path("sdk/bin").display());
+    let ended = Ended::from(folder.command("arena check bot").env("PATH", path).output().unwrap());
+    ended.fails_with(&format!("`expose = [{:?}]`", folder.path("sdk"))).fails_with("--expose DIR");
 }
