@@ -17,9 +17,14 @@ mod deprecated;
 pub mod server;
 mod settings;
 mod source;
+mod suite;
 
 #[allow(deprecated)]
 pub use deprecated::{Dealer, Design, DesignError, Umpire};
-pub use labyrinth_rules::{Answer, Game, GameState, Outcome, Record, RecordError, Recorder, Refusal};
+pub use labyrinth_rules::{
+    Analysis, Answer, Game, GameState, Leg, LegEnd, Origin, Outcome, Record, RecordError, Recorder, Refusal,
+    RefusedMove, StepBreakdown,
+};
 pub use settings::{GameSettings, GameSettingsError, MazeKind};
 pub use source::GameSource;
+pub use suite::{Family, Suite};

@@ -7,6 +7,8 @@ use std::sync::Arc;
 use labyrinth_maze::{Algorithm, MazeSpec, Puzzle, Size, UnknownName, find_by_name};
 use labyrinth_protocol::DEFAULT_MAX_STEPS;
 
+use crate::Family;
+
 /// What `--maze` can name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -15,10 +17,12 @@ pub enum MazeKind {
     Fixed(Algorithm),
     /// The fair algorithms that each opponent does worst on.
     Adaptive,
+    /// A family of a suite. It has a size of its own.
+    Family(Family),
 }
 
 impl MazeKind {
-    /// Every kind, in the order that help shows them.
+    /// Every kind but the families, in the order that help shows them.
     pub fn all() -> impl Iterator<Item = Self> + Clone {
         Algorithm::all().map(Self::Fixed).chain([Self::Adaptive])
     }
@@ -28,6 +32,7 @@ impl MazeKind {
         match self {
             Self::Fixed(algorithm) => algorithm.name(),
             Self::Adaptive => "adaptive",
+            Self::Family(family) => family.name(),
         }
     }
 
@@ -38,6 +43,7 @@ impl MazeKind {
             Self::Adaptive => {
                 "Shifts toward what the player does worst on: its mazes depend on earlier games"
             }
+            Self::Family(family) => family.summary(),
         }
     }
 
@@ -46,6 +52,7 @@ impl MazeKind {
         match self {
             Self::Fixed(algorithm) => algorithm.is_fair(),
             Self::Adaptive => true,
+            Self::Family(family) => !family.has_habit(),
         }
     }
 }
@@ -60,6 +67,9 @@ impl FromStr for MazeKind {
     type Err = UnknownName;
 
     fn from_str(name: &str) -> Result<Self, UnknownName> {
+        if name.contains('/') {
+            return name.parse().map(Self::Family);
+        }
         find_by_name("maze", name, Self::all().map(|kind| (kind.name(), kind)))
     }
 }
@@ -91,7 +101,7 @@ pub enum GameSettingsError {
     NoGames,
     /// Braid or a size was asked of mazes that are not built from one algorithm.
     #[error(
-        "braid and size can't change mazes from a file, nor braid the adaptive ones: name an algorithm, such as prim"
+        "braid and size can't change mazes from a file or a suite, nor braid the adaptive ones: name an algorithm, such as prim"
     )]
     NotAdjustable,
 }
@@ -100,6 +110,7 @@ pub enum GameSettingsError {
 pub(crate) enum Mazes {
     Built(MazeSpec),
     Adaptive(Size),
+    Family(Family),
     Listed(Arc<[Puzzle]>),
 }
 
@@ -116,12 +127,13 @@ impl GameSettings {
     /// The highest step limit.
     pub const MAX_STEP_LIMIT: u32 = 10_000_000;
 
-    /// Mazes of one kind and size.
+    /// Mazes of one kind and size. A [`Family`] keeps its own size.
     pub fn new(kind: MazeKind, width: u32, height: u32) -> Result<Self, GameSettingsError> {
         let size = Self::playable_size(width, height)?;
         let mazes = match kind {
             MazeKind::Fixed(algorithm) => Mazes::Built(MazeSpec::new(algorithm, size)),
             MazeKind::Adaptive => Mazes::Adaptive(size),
+            MazeKind::Family(family) => Mazes::Family(family),
         };
         Ok(Self { mazes, max_steps: None })
     }
@@ -179,7 +191,7 @@ impl GameSettings {
         self.max_steps.unwrap_or_else(|| Self::default_max_steps(size))
     }
 
-    /// How the mazes are built, unless they come from a list or adapt.
+    /// How the mazes are built, unless they come from a list or a suite, or adapt.
     pub fn maze_spec(&self) -> Option<MazeSpec> {
         match self.mazes {
             Mazes::Built(spec) => Some(spec),
@@ -200,7 +212,16 @@ impl GameSettings {
         match self.mazes {
             Mazes::Built(spec) => Some((MazeKind::Fixed(spec.algorithm()), spec.size())),
             Mazes::Adaptive(size) => Some((MazeKind::Adaptive, size)),
+            Mazes::Family(family) => Some((MazeKind::Family(family), family.size())),
             Mazes::Listed(_) => None,
+        }
+    }
+
+    /// The family, if the mazes are those of a suite.
+    pub const fn family(&self) -> Option<Family> {
+        match self.mazes {
+            Mazes::Family(family) => Some(family),
+            _ => None,
         }
     }
 
@@ -233,11 +254,20 @@ impl GameSettings {
             (None, None) if width.or(height).is_some() => return Err(GameSettingsError::NotAdjustable),
             (None, None) => self.clone(),
         };
+        if settings.family().is_some() && width.or(height).is_some() {
+            return Err(GameSettingsError::NotAdjustable);
+        }
         settings.with_max_steps(max_steps.or(self.max_steps))
     }
 
     pub(crate) const fn mazes(&self) -> &Mazes {
         &self.mazes
+    }
+}
+
+impl From<Family> for GameSettings {
+    fn from(family: Family) -> Self {
+        Self { mazes: Mazes::Family(family), max_steps: None }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use labyrinth_maze::{Direction, Puzzle, Room};
 
-use crate::{Answer, GameState, Outcome};
+use crate::{Answer, GameState, Origin, Outcome};
 
 /// Icarus in a maze. A refused move leaves him where he was.
 #[derive(Clone, Debug)]
@@ -10,6 +10,7 @@ pub struct Game {
     puzzle: Puzzle,
     position: Room,
     state: GameState,
+    origin: Option<Origin>,
 }
 
 impl Game {
@@ -20,7 +21,18 @@ impl Game {
         if position == puzzle.treasure() {
             state.end(Outcome::Victory);
         }
-        Self { puzzle, position, state }
+        Self { puzzle, position, state, origin: None }
+    }
+
+    /// Notes how the maze was built, for the record and the analysis.
+    #[must_use]
+    pub fn with_origin(self, origin: Option<Origin>) -> Self {
+        Self { origin, ..self }
+    }
+
+    /// How the maze was built, if that is known.
+    pub const fn origin(&self) -> Option<&Origin> {
+        self.origin.as_ref()
     }
 
     /// Tries a move. `None` stands for a request that names no direction.

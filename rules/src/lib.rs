@@ -12,13 +12,17 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod analysis;
 mod answer;
 mod deprecated;
 mod game;
+mod origin;
 mod record;
 mod state;
 
+pub use analysis::{Analysis, Leg, LegEnd, StepBreakdown};
 pub use answer::{Answer, Refusal};
 pub use game::Game;
+pub use origin::Origin;
 pub use record::{Record, RecordError, Recorder};
-pub use state::{GameState, Outcome};
+pub use state::{GameState, Outcome, RefusedMove};

@@ -6,15 +6,18 @@ use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
-use labyrinth_maze::Direction;
+use labyrinth_maze::{Direction, Room, Seed};
 use serde::{Deserialize, Serialize};
 
-use crate::{Answer, Game, Outcome};
+use crate::{Analysis, Answer, Game, Origin, Outcome, StepBreakdown};
 
+/// Fields that were added later are optional, so that every release reads what another wrote.
 const VERSION: u32 = 1;
+/// Stands for a request that named no direction.
+const NO_DIRECTION: char = '?';
 
 /// One line of a record file. Parse a line to get one.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Record {
     /// The version of the format.
@@ -31,7 +34,28 @@ pub struct Record {
     pub moves: String,
     /// How it ended.
     pub outcome: Outcome,
+    /// Each refused move: the number of steps before it, and its letter or `?`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub refused: Vec<(u32, char)>,
+    /// The kind of maze, as `--maze` names it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub kind: Option<String>,
+    /// The share of dead ends that were opened.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub braid: Option<f64>,
+    /// The seed of this one maze. It is text, since many readers of JSON would round the number.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub seed: Option<String>,
+    /// The x and y of each room that could get the treasure, if only some could.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub hiding_places: Option<Vec<(u32, u32)>>,
+    /// Whether Icarus walked on through every room. `maze` then has the treasure in a room that ends such a walk.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub all_rooms: bool,
 }
+
+// JSON has no NaN, so a record's braid always equals itself.
+impl Eq for Record {}
 
 /// Why a record can't be written or read.
 #[derive(Debug, thiserror::Error)]
@@ -55,7 +79,12 @@ fn invalid(cause: impl ToString) -> RecordError {
 impl Record {
     /// The record of `game`. One that has not ended counts as abandoned.
     pub fn new(player: &str, number: u64, game: &Game) -> Self {
-        let state = game.state();
+        let (state, origin) = (game.state(), game.origin());
+        let refused = state
+            .refused_moves()
+            .iter()
+            .map(|refused| (refused.after_steps, refused.direction.map_or(NO_DIRECTION, Direction::letter)));
+        let hiding_places = origin.and_then(|origin| origin.hiding_places.as_ref());
         Self {
             version: VERSION,
             player: player.to_owned(),
@@ -64,13 +93,27 @@ impl Record {
             maze: game.puzzle().to_string(),
             moves: Direction::to_letters(state.moves()),
             outcome: state.outcome().unwrap_or(Outcome::Abandoned),
+            refused: refused.collect(),
+            kind: origin.map(|origin| origin.kind.clone()),
+            braid: origin.map(|origin| origin.braid).filter(|&braid| braid > 0.0),
+            seed: origin.map(|origin| origin.seed.to_string()),
+            hiding_places: hiding_places.map(|rooms| rooms.iter().map(|room| (room.x, room.y)).collect()),
+            all_rooms: false,
         }
     }
 
     /// Plays the moves again, checking them and the outcome against the rules.
     pub fn replay(&self) -> Result<Game, RecordError> {
-        let mut game = Game::new(self.maze.parse().map_err(invalid)?, self.max_steps);
-        for (step, letter) in (1..).zip(self.moves.chars()) {
+        let mut game =
+            Game::new(self.maze.parse().map_err(invalid)?, self.max_steps).with_origin(self.origin());
+        let (mut moves, mut refused) = (self.moves.chars(), self.refused.iter().peekable());
+        for step in 1.. {
+            while let Some((_, letter)) = refused.next_if(|&&(after_steps, _)| after_steps < step) {
+                if !matches!(game.step(Direction::from_letter(*letter)), Answer::Refused(_)) {
+                    return Err(invalid(format_args!("{letter:?} before move {step} would not be refused")));
+                }
+            }
+            let Some(letter) = moves.next() else { break };
             if let Answer::Refused(_) = game.step(Direction::from_letter(letter)) {
                 return Err(invalid(format_args!("move {step}, {letter:?}, is against the rules")));
             }
@@ -80,6 +123,23 @@ impl Record {
         }
         game.end(self.outcome);
         Ok(game)
+    }
+
+    /// Where the steps went. For a walk through all rooms, that is the mean over all hiding places.
+    pub fn steps(&self) -> Result<StepBreakdown, RecordError> {
+        let game = self.replay()?;
+        let (analysis, rooms) = (Analysis::of_game(&game), game.puzzle().maze().size().area());
+        Ok(if self.all_rooms { analysis.steps_over_all_hiding_places(rooms) } else { analysis.steps() })
+    }
+
+    fn origin(&self) -> Option<Origin> {
+        let seed = Seed::new(self.seed.as_ref()?.parse().ok()?);
+        let to_rooms = |places: &Vec<_>| places.iter().map(|&(x, y)| Room::new(x, y)).collect();
+        Some(Origin {
+            braid: self.braid.unwrap_or(0.0),
+            hiding_places: self.hiding_places.as_ref().map(to_rooms),
+            ..Origin::new(self.kind.as_ref()?, seed)
+        })
     }
 }
 

@@ -9,6 +9,8 @@ use crate::{Answer, Refusal};
 /// Leaves room for a bot that tries sides at random, which averages up to three refusals a step.
 const REFUSALS_PER_STEP: u32 = 4;
 const MIN_REFUSALS: u32 = 100;
+/// Keeps a game with a very high step limit from filling memory.
+const MAX_KEPT_REFUSALS: usize = 10_000;
 
 /// How a game ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -23,6 +25,16 @@ pub enum Outcome {
     Abandoned,
 }
 
+/// A move that was refused before the game had ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct RefusedMove {
+    /// The number of steps before it.
+    pub after_steps: u32,
+    /// The side of the wall. `None` stands for a request that named no direction.
+    pub direction: Option<Direction>,
+}
+
 /// The moves, the limits and the outcome of one game. [`Game`](crate::Game) adds the maze. To judge
 /// a game on another server, call [`allow`](Self::allow) before a move and [`count`](Self::count) after.
 #[derive(Clone, Debug)]
@@ -30,6 +42,8 @@ pub struct GameState {
     walls: Walls,
     max_steps: u32,
     moves: Vec<Direction>,
+    refused_moves: Vec<RefusedMove>,
+    /// Also counts those after the end of the game.
     refusals: u32,
     outcome: Option<Outcome>,
     loss_reported: bool,
@@ -39,7 +53,15 @@ impl GameState {
     /// A game that begins between these walls.
     pub const fn new(walls: Walls, max_steps: u32) -> Self {
         let outcome = if max_steps == 0 { Some(Outcome::OutOfSteps) } else { None };
-        Self { walls, max_steps, moves: Vec::new(), refusals: 0, outcome, loss_reported: false }
+        Self {
+            walls,
+            max_steps,
+            moves: Vec::new(),
+            refused_moves: Vec::new(),
+            refusals: 0,
+            outcome,
+            loss_reported: false,
+        }
     }
 
     /// Decides whether a move may be made. `None` stands for a request that names no direction.
@@ -89,6 +111,11 @@ impl GameState {
         &self.moves
     }
 
+    /// The moves that were refused, in order, up to 10,000.
+    pub fn refused_moves(&self) -> &[RefusedMove] {
+        &self.refused_moves
+    }
+
     /// The number of moves made.
     #[inline]
     pub const fn steps(&self) -> u32 {
@@ -121,6 +148,9 @@ impl GameState {
     }
 
     fn refuse(&mut self, direction: Option<Direction>) -> Refusal {
+        if self.outcome.is_none() && self.refused_moves.len() < MAX_KEPT_REFUSALS {
+            self.refused_moves.push(RefusedMove { after_steps: self.steps(), direction });
+        }
         self.refusals = self.refusals.saturating_add(1);
         let tolerated = self.refusals <= self.max_steps.saturating_mul(REFUSALS_PER_STEP).max(MIN_REFUSALS);
         let loss = match self.outcome {

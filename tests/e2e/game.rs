@@ -90,7 +90,10 @@ fn a_killed_server_has_recorded_every_finished_game() {
     for (game, (line, (moves, outcome))) in
         (1..).zip(lines.into_iter().zip([("r", "abandoned"), ("rlrl", "out_of_steps"), ("rrr", "victory")]))
     {
-        let expected = json!({"version": 1, "player": "a\"\nb", "game": game, "max_steps": 4, "maze": CORRIDOR, "moves": moves, "outcome": outcome});
+        let mut expected = json!({"version": 1, "player": "a\"\nb", "game": game, "max_steps": 4, "maze": CORRIDOR, "moves": moves, "outcome": outcome});
+        if game == 1 {
+            expected["refused"] = json!([[1, "u"]]);
+        }
         assert_eq!(serde_json::from_str::<Value>(line).unwrap(), expected);
         assert_eq!(json!(line.parse::<Record>().unwrap().replay().unwrap().state().outcome()), outcome);
     }

@@ -4,7 +4,7 @@ use std::num::NonZero;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use labyrinth_daedalus::GameSettings;
+use labyrinth_daedalus::{GameSettings, Suite};
 use labyrinth_maze::{Seed, Size};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
@@ -41,6 +41,7 @@ struct Keys {
     restarts: Option<Spanned<u32>>,
     audit_games: Option<Spanned<u64>>,
     fair_hiding: Option<bool>,
+    suite: Option<Spanned<String>>,
     #[serde(default)]
     icarus: Vec<Spanned<Entry>>,
     #[serde(default)]
@@ -94,8 +95,12 @@ impl Tournament {
     fn parse(path: &Path, text: &TomlText) -> Result<Self, String> {
         let mut table = DeTable::parse(text.as_str()).map_err(|error| text.describe(&error))?;
         let [icarus_defaults, daedalus_defaults] = take_defaults(table.get_mut(), text)?;
-        let name_offsets = [Side::Icarus, Side::Daedalus].map(|side| name_offsets(table.get_ref(), side));
-        let keys: Keys = deserialize(table, text)?;
+        let mut name_offsets = [Side::Icarus, Side::Daedalus].map(|side| name_offsets(table.get_ref(), side));
+        let mut keys: Keys = deserialize(table, text)?;
+        for family in suite_entries(&keys, text)? {
+            name_offsets[1].push(family.span().start);
+            keys.daedalus.push(family);
+        }
         let settings = read_settings(&keys, text)?;
         let jobs = text.in_range("jobs", &keys.jobs, 1..=Self::MAX_JOBS)?;
         let reader = EntryReader { text, folder: folder_of(path), settings };
@@ -118,6 +123,18 @@ fn folder_of(path: &Path) -> &Path {
 
 fn deserialize<T: DeserializeOwned>(table: Spanned<DeTable<'_>>, text: &TomlText) -> Result<T, String> {
     T::deserialize(toml::Deserializer::from(table)).map_err(|error| text.describe(&error))
+}
+
+/// A Daedalus for each family of the file's suite.
+fn suite_entries(keys: &Keys, text: &TomlText) -> Result<Vec<Spanned<Entry>>, String> {
+    let Some(name) = &keys.suite else { return Ok(Vec::new()) };
+    let suite: Suite = name.get_ref().parse().map_err(|error| text.error_at(name.span().start, error))?;
+    let entries = suite.families().map(|family| Entry {
+        name: family.to_string(),
+        builtin: Some(family.to_string()),
+        ..Entry::default()
+    });
+    Ok(entries.map(|entry| Spanned::new(name.span(), entry)).collect())
 }
 
 fn read_settings(keys: &Keys, text: &TomlText) -> Result<Settings, String> {

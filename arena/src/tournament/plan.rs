@@ -95,7 +95,8 @@ impl Plan {
         for icarus in bots.clone() {
             items.extend(builders.clone().map(|daedalus| Item::Pairing { icarus, daedalus }));
         }
-        items.extend(others.into_iter().map(|daedalus| Item::Audit { daedalus }));
+        let audited = others.into_iter().filter(|&index| !self.daedalus[index].is_suite_family());
+        items.extend(audited.map(|daedalus| Item::Audit { daedalus }));
         let is_program = |participant: &Participant| matches!(participant.kind, Kind::Program(..));
         items.extend(
             bots.filter(|&index| is_program(&self.icarus[index])).map(|icarus| Item::CheckIcarus { icarus }),

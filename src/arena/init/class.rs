@@ -14,8 +14,7 @@ const MAX_ENTRIES: usize = 500;
 
 /// Opponents for a side on which the roster has nobody.
 const HOUSE_BOTS: [&str; 3] = ["adaptive", "samedirection", "classicrandom"];
-const HOUSE_MAZES: [(&str, &str, f64); 4] =
-    [("prim", "prim", 0.0), ("loops", "kruskal", 0.5), ("rings", "circle", 0.0), ("hall", "void", 0.0)];
+const HOUSE_MAZES: &str = "suite = \"quick\"              # the house mazes; \"standard\" is larger\n";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 pub(super) enum Role {
@@ -42,8 +41,11 @@ pub(super) fn tournament(
         for row in &entries {
             write_entry(&mut text, side, row, &repo_location(&row.repo, roster, file)?)?;
         }
-        if entries.is_empty() {
-            write_house_entries(&mut text, role)?;
+        if entries.is_empty() && role == Role::Icarus {
+            write_house_bots(&mut text)?;
+        } else if entries.is_empty() {
+            // A key of the whole file must come before its first table.
+            text = text.replacen("games =", &format!("{HOUSE_MAZES}games ="), 1);
         }
     }
     Ok(text)
@@ -88,17 +90,8 @@ fn write_entry(text: &mut String, side: &str, row: &Row, repo: &str) -> std::fmt
     Ok(())
 }
 
-fn write_house_entries(text: &mut String, role: Role) -> std::fmt::Result {
-    if role == Role::Icarus {
-        return HOUSE_BOTS
-            .iter()
-            .try_for_each(|name| writeln!(text, "\n[[icarus]]\nname = \"{name}\"\nbuiltin = \"{name}\""));
-    }
-    for (name, maze, braid) in HOUSE_MAZES {
-        writeln!(text, "\n[[daedalus]]\nname = \"{name}\"\nbuiltin = \"{maze}\"")?;
-        if braid > 0.0 {
-            writeln!(text, "braid = {braid}")?;
-        }
-    }
-    Ok(())
+fn write_house_bots(text: &mut String) -> std::fmt::Result {
+    HOUSE_BOTS
+        .iter()
+        .try_for_each(|name| writeln!(text, "\n[[icarus]]\nname = \"{name}\"\nbuiltin = \"{name}\""))
 }
