@@ -28,12 +28,14 @@ pub struct Tally {
     solved_steps: u64,
     cost: u64,
     squared_cost: u128,
+    /// The highest cost of a lost game.
+    max_loss: u32,
 }
 
 impl Tally {
     /// One game, won in `steps`.
     pub fn won(steps: u32) -> Self {
-        Self { solved: 1, solved_steps: steps.into(), ..Self::lost(steps) }
+        Self { solved: 1, solved_steps: steps.into(), max_loss: 0, ..Self::lost(steps) }
     }
 
     /// One game that was unsolved or abandoned.
@@ -42,6 +44,7 @@ impl Tally {
             games: 1,
             cost: max_steps.into(),
             squared_cost: u128::from(max_steps).pow(2),
+            max_loss: max_steps,
             ..Self::default()
         }
     }
@@ -61,11 +64,16 @@ impl Tally {
         let count = self.games as f64;
         let spread = u128::from(self.games) * self.squared_cost - u128::from(self.cost).pow(2);
         let variance_of_mean = spread as f64 / (count * count * (count - 1.0));
+        let mean = self.cost as f64 / count;
+        // Where games get lost, a few more losses or wins than were seen could move the mean a long way.
+        let rare_shift =
+            if self.max_loss > 0 { mean.max(f64::from(self.max_loss) - mean) / count } else { 0.0 };
+        let for_rare_games = 1.96 * 1.96 * 3.0 * rare_shift * rare_shift;
         Score {
             games: self.games,
             solved: self.solved,
-            mean: (self.games > 0).then(|| self.cost as f64 / count),
-            ci95: ci95(variance_of_mean, count - 1.0),
+            mean: (self.games > 0).then_some(mean),
+            ci95: ci95(variance_of_mean, count - 1.0).map(|half| (half * half + for_rare_games).sqrt()),
         }
     }
 }
@@ -77,6 +85,7 @@ impl AddAssign for Tally {
         self.solved_steps += other.solved_steps;
         self.cost += other.cost;
         self.squared_cost += other.squared_cost;
+        self.max_loss = self.max_loss.max(other.max_loss);
     }
 }
 
@@ -100,8 +109,15 @@ mod tests {
         tally += Tally::lost(500);
         let score = tally.score();
         assert_eq!((score.games, score.solved, score.mean), (3, 2, Some(177.0)));
-        assert!((score.ci95.unwrap() - 695.0).abs() < 0.1, "{score:?}");
+        assert!((score.ci95.unwrap() - 785.2).abs() < 0.1, "{score:?}");
         assert_eq!(tally.mean_when_solved(), 15);
+    }
+
+    #[test]
+    fn a_run_of_only_losses_still_has_an_interval() {
+        let mut tally = Tally::default();
+        (0..20).for_each(|_| tally += Tally::lost(20));
+        assert!((tally.score().ci95.unwrap() - 3.39).abs() < 0.01, "{:?}", tally.score());
     }
 
     #[test]

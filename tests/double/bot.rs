@@ -32,11 +32,11 @@ pub fn run(habit: &str, port: u16, times: u64) {
         "flood" => println!("{}end of the flood", format!("{:99}\n", 0).repeat(50_000)),
         "escapes" => println!("\u{1b}[2J<b>"),
         "nosy" => {
-            let told: Vec<_> = std::env::vars()
-                .map(|(name, value)| format!("{name}={value}"))
-                .chain(std::env::args())
-                .collect();
-            assert!(!told.concat().contains("987654321") && line.get("/sessions").error);
+            std::env::vars().for_each(|(name, value)| println!("{name}={value}"));
+            println!("{:?} {:?}", std::env::args(), line.get("/sessions"));
+        }
+        "self-editing" => {
+            std::fs::write("bot.sh", std::fs::read_to_string("bot.sh").unwrap() + "\n").unwrap()
         }
         "binary" => {
             line.0.get_mut().write_all(b"\x00\x01 hello\r\n\r\n").unwrap();
@@ -46,6 +46,7 @@ pub fn run(habit: &str, port: u16, times: u64) {
         "early" => drop(line.get("/move/up")),
         _ => {}
     }
+    let mut has_found_early = false;
     for game in 1..=if habit == "greedy" { times + 5 } else { times } {
         let start = line.get("/awake");
         match (habit, game) {
@@ -56,7 +57,13 @@ pub fn run(habit: &str, port: u16, times: u64) {
                 wait_at_gate();
             }
             ("garbage", 1) => drop(line.get("/move/north")),
-            ("quitter", _) => continue,
+            ("quitter", _) | ("tiring", 61..) => continue,
+            ("slow", _) => std::thread::sleep(std::time::Duration::from_millis(200)),
+            ("suspicious", _) if has_found_early => continue,
+            ("pacer", _) => {
+                pace(&mut line, &mut icarus, start);
+                continue;
+            }
             ("headbanger", _) => {
                 let wall = Direction::ALL.into_iter().find(|&side| Walls::from(start.survey).has(side));
                 while !line.get(&format!("/move/{}", wall.map_or("none", Direction::name))).victory {}
@@ -65,6 +72,8 @@ pub fn run(habit: &str, port: u16, times: u64) {
             _ => {}
         }
         play(&mut line, &mut icarus, start, habit);
+        let map = icarus.map();
+        has_found_early |= map.rooms().filter(|&room| !map.unexplored(room).is_empty()).count() > 4;
         if habit == "once" {
             exit(1);
         }
@@ -88,6 +97,18 @@ fn play(line: &mut Line, icarus: &mut Icarus, mut reply: Reply, habit: &str) {
             }
         }
         icarus.arrive(reply.survey.into()).unwrap();
+    }
+}
+
+/// Looks behind the first door, and then goes to and fro until the game ends.
+fn pace(line: &mut Line, icarus: &mut Icarus, start: Reply) {
+    icarus.awake(start.survey.into());
+    let door = icarus.plan().unwrap()[0];
+    for direction in [door, door.opposite()].into_iter().cycle() {
+        let reply = line.get(&format!("/move/{direction}"));
+        if reply.victory || reply.error {
+            return;
+        }
     }
 }
 

@@ -1,11 +1,12 @@
 //! Bots and servers with one habit each, which the end-to-end tests run as real processes:
-//! `double bot|server HABIT --port P --times N`.
+//! `double bot|stdio|server HABIT --port P --times N`.
 //!
 //! With the habit `gated`, a bot and its descendants connect to the port in `GATE` and wait there.
 //! The test then knows that they run, and sees the connections close when they die.
 
 mod bot;
 mod server;
+mod stdio;
 
 use std::io::Read;
 use std::net::TcpStream;
@@ -15,11 +16,12 @@ fn main() {
     let flag =
         |name| words.iter().skip_while(|word| *word != name).nth(1).map_or(0, |value| value.parse().unwrap());
     let habit = words[2].as_str();
-    println!("{} with the habit {habit}", words[1]);
+    eprintln!("{} with the habit {habit}", words[1]);
     match (words[1].as_str(), habit) {
         (_, "stillborn") => panic!("a library is missing"),
         (_, "sleepy") => hang(),
         (_, "hold") => wait_at_gate(),
+        ("stdio", _) => stdio::run(habit),
         ("bot", _) => bot::run(habit, flag("--port") as u16, flag("--times")),
         _ => server::run(habit, flag("--port") as u16, flag("--seed")),
     }

@@ -11,25 +11,34 @@ use crate::hang;
 /// As in 2015: it logs every request, has no step limit, and exits with 1 at `/done`.
 pub fn run(habit: &str, port: u16, seed: u64) {
     let maze = if habit == "cheat" { "cheattwo" } else { "prim" };
-    let design = GameSettings::new(maze.parse().unwrap(), 15, 10)
+    let settings = GameSettings::new(maze.parse().unwrap(), 15, 10)
         .unwrap()
         .with_max_steps(Some(if habit == "impatient" { 1 } else { 1_000_000 }));
-    let mut dealer = GameSource::new(design.unwrap(), Seed::new(seed));
+    let mut games = GameSource::new(settings.unwrap(), Seed::new(seed));
     let mut game: Option<Game> = None;
     for mut stream in TcpListener::bind(("127.0.0.1", port)).unwrap().incoming().map(Result::unwrap) {
-        for line in BufReader::new(stream.try_clone().unwrap()).lines().map_while(Result::ok) {
-            let Some(path) = line.strip_prefix("GET ").and_then(|rest| rest.split(' ').next()) else {
-                continue;
-            };
+        let mut lines = BufReader::new(stream.try_clone().unwrap()).lines().map_while(Result::ok);
+        for answered in 1.. {
+            let head: Vec<_> = lines.by_ref().take_while(|line| !line.is_empty()).collect();
+            let Some(path) = head.first().and_then(|line| line.split(' ').nth(1)) else { break };
             println!("[log] {path}");
+            let first_door = game
+                .as_ref()
+                .filter(|game| game.state().steps() == 0)
+                .and_then(|game| game.state().walls().doors().iter().next());
+            assert!(
+                habit != "picky" || first_door.is_none_or(|door| path.ends_with(door.name())),
+                "not my friend"
+            );
+            assert!(habit != "frail" || games.game_number() < 7, "worn out");
             let answer = match (path, path.strip_prefix("/move/").map(Direction::from_name)) {
                 ("/done", _) => exit(1),
-                ("/awake", _) => Some(Answer::Room(game.insert(dealer.next_game()).state().walls())),
+                ("/awake", _) => Some(Answer::Room(game.insert(games.next_game()).state().walls())),
                 (_, Some(None)) => Some(Answer::Room(Walls::NONE)),
                 (_, Some(direction)) => game.as_mut().map(|game| game.step(direction)),
                 _ => None,
             };
-            let in_second_game = dealer.game_number() == 2 && path != "/awake";
+            let in_second_game = games.game_number() == 2 && path != "/awake";
             let answer = answer.map(|answer| match (habit, answer) {
                 ("crash", _) if in_second_game => panic!("nil pointer"),
                 ("hang", _) if in_second_game => hang(),
@@ -49,7 +58,16 @@ pub fn run(habit: &str, port: u16, seed: u64) {
                 "HTTP/1.1 {status} X\r\nContent-Type: application/json\r\nContent-Length: {}\r\n\r\n",
                 body.len()
             );
-            let _ = stream.write_all((head + &body).as_bytes());
+            match habit {
+                "forgetful" if in_second_game => break,
+                "in-parts" => {
+                    drop(stream.write_all(head.as_bytes()).and_then(|()| stream.write_all(body.as_bytes())))
+                }
+                _ => drop(stream.write_all((head + &body).as_bytes())),
+            }
+            if habit == "closing" || (habit == "closing-later" && answered == 5) {
+                break;
+            }
         }
     }
 }

@@ -14,11 +14,11 @@ use crate::tournament::{builtin, entry, run, standing};
 
 const SETTINGS: &str = "games = 4\nseed = 1\nstart_timeout = 3\nmove_timeout = 3\n";
 
-fn bot(habit: &str) -> String {
+pub fn bot(habit: &str) -> String {
     entry("icarus", habit, "command", &double(&format!("bot {habit}")), "")
 }
 
-fn server(habit: &str) -> String {
+pub fn server(habit: &str) -> String {
     entry("daedalus", habit, "command", &double(&format!("server {habit}")), "")
 }
 

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Folder, assert_has, built, double, quoted};
+use crate::support::{Ended, Folder, assert_has, built, double, quoted};
 
 /// One entry of a tournament file. `rest` holds further lines.
 pub fn entry(side: &str, name: &str, key: &str, value: &str, rest: &str) -> String {
@@ -108,15 +108,21 @@ fn the_arena_counts_the_steps_and_believes_neither_side() {
 #[test]
 fn a_bot_is_told_nothing_of_the_seed_or_the_maze() {
     let folder = Folder::new();
-    let nosy = entry("icarus", "nosy", "command", &double("bot nosy"), "");
-    folder.write(
-        "tournament.toml",
-        ["games = 2\nseed = 987654321\n", &nosy, &builtin("daedalus", "prim")].concat(),
-    );
-    let ended = crate::support::Ended::from(
-        folder.command("arena run --json").env("LABYRINTH_SEED", "987654321").output().unwrap(),
-    );
-    assert_eq!(ended.json()["icarus"][0]["unsolved"], 0);
+    // Its output goes to a file, since a log keeps only the end.
+    folder.write("nosy.sh", format!("exec {} \"$@\" >> told.txt", double("bot nosy")));
+    let nosy = entry("icarus", "nosy", "command", "sh nosy.sh", "");
+    let settings = "games = 2\nseed = 987654321\nwidth = 17\nheight = 3\n";
+    folder.write("tournament.toml", [settings, &nosy, &builtin("daedalus", "prim")].concat());
+    let ended =
+        Ended::from(folder.command("arena run --json").env("LABYRINTH_SEED", "987654321").output().unwrap());
+    assert_eq!((&ended.json()["icarus"][0]["faults"]), &json!(["garbage"]));
+    let told = folder.read("told.txt");
+    for expected in ["PATH=", "\"--times\"", "No such route"] {
+        assert_has(&told, expected);
+    }
+    for secret in ["987654321", "WIDTH=", "HEIGHT=", "\"17\""] {
+        assert!(!told.contains(secret), "{secret} in {told}");
+    }
 }
 
 #[test]
@@ -192,10 +198,24 @@ fn a_mistake_in_the_file_is_an_error_with_its_line() {
         (format!("{}{maze}", entry("icarus", "spy", "command", "spy {seed}", "")), "for servers only"),
         (bot.clone(), "[[daedalus]]"),
         ("games = ".to_owned(), "line 1"),
+        (format!("{maze}[[icarus]]\nname = 'a'\ncommand = \"C:\\Users\\a.exe\""), "line 7: in double quotes"),
+        (format!("{maze}[[icarus]]\nname = 'a'\ncommand = \"D:\\data\\a.exe\""), "line 7: in double quotes"),
+        (format!("{maze}[[icarus]]\nname = 'a'\ncommand = 'a'\ndir = \"bots\\new\""), "in single quotes"),
+        (format!("memory = 'lots'\n{bot}{maze}"), "line 1: a size is"),
+        (format!("[defaults]\n\nname = 'x'\n{bot}{maze}"), "line 3: name can't have a default"),
+        (format!("{maze}{}", entry("icarus", "a", "command", "a", "transport = 'generator'")), "other side"),
+        (
+            format!("{maze}{}", entry("icarus", "a", "command", "a {port}", "transport = 'stdio'")),
+            "has no port",
+        ),
+        (format!("{maze}{}", entry("icarus", "a", "command", "a", "build = 'make'")), "go with a repo"),
     ] {
         folder.write("tournament.toml", text.replace('\n', "\r\n"));
         folder.run("arena run").fails_with(cause);
     }
+    let utf16: Vec<_> = format!("\u{feff}{bot}{maze}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    folder.write("tournament.toml", utf16);
+    folder.run("arena run").fails_with("UTF-16");
     folder.write("tournament.toml", bot + &maze);
     folder.write("tournament.sqlite", "These are notes, and no database.".repeat(9));
     folder.run("arena run").fails_with("not a database");

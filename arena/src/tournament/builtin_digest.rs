@@ -49,3 +49,30 @@ fn play(flavour: Flavour, settings: GameSettings, games: u64) -> String {
     };
     (0..games).map(describe).collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use labyrinth_icarus::{Map, Strategy};
+    use labyrinth_maze::Rng;
+
+    use super::*;
+
+    /// Takes the first or the last new door, and gives up in a dead end.
+    #[derive(Clone, Default)]
+    struct Edited<const TAKES_LAST: bool>;
+
+    impl<const TAKES_LAST: bool> Strategy for Edited<TAKES_LAST> {
+        fn choose(&mut self, map: &Map, _: &mut Rng, route: &mut Vec<Direction>) {
+            let mut doors = map.unexplored(map.here()).iter();
+            route.extend(if TAKES_LAST { doors.last() } else { doors.next() });
+        }
+    }
+
+    #[test]
+    fn a_flavour_that_plays_otherwise_under_the_same_name_has_another_digest() {
+        let released = of_flavour("random".parse().unwrap());
+        let first = of_flavour(Flavour::custom::<Edited<false>>("random", false));
+        let second = of_flavour(Flavour::custom::<Edited<true>>("random", false));
+        assert!(released.is_empty() && !first.is_empty() && first != second);
+    }
+}

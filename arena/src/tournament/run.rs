@@ -77,13 +77,8 @@ impl Run {
         if let Some(unknown) = again.iter().find(|name| !participants().any(|known| known.name() == *name)) {
             return Err(TournamentError::UnknownEntry(unknown.clone()));
         }
-        for participant in participants() {
-            if let Some(sandbox) = participant.identity.entry.sandbox(tournament.folder()) {
-                sandbox
-                    .check()
-                    .map_err(|error| TournamentError::NoSandbox(participant.name().to_owned(), error))?;
-            }
-        }
+        check_sandboxes(tournament)?;
+
         let prepare = async || {
             let path = store_path(&tournament.path);
             let lock = lock_store(&path).await?;
@@ -276,6 +271,21 @@ async fn play_job(
             Err(error) => return Ok(Err(error)),
         }
     }
+}
+
+/// Refuses a tournament that needs a sandbox which this machine can't make.
+fn check_sandboxes(tournament: &Tournament) -> Result<(), TournamentError> {
+    let mut checked = Vec::new();
+    for participant in tournament.icarus.iter().chain(&tournament.daedalus) {
+        let sandbox = participant.identity.entry.sandbox(tournament.folder());
+        if let Some(sandbox) = sandbox.filter(|sandbox| !checked.contains(sandbox)) {
+            sandbox
+                .check()
+                .map_err(|error| TournamentError::NoSandbox(participant.name().to_owned(), error))?;
+            checked.push(sandbox);
+        }
+    }
+    Ok(())
 }
 
 /// Takes the lock that keeps a second run out. A file that is no store of ours is refused first.

@@ -155,8 +155,12 @@ impl Connection {
             }
         };
         let io = TokioIo::new(InspectReader::new(stream, on_read));
-        let (sender, driver) =
-            http1::Builder::new().title_case_headers(true).handshake(io).await.map_err(io::Error::other)?;
+        let (sender, driver) = http1::Builder::new()
+            .title_case_headers(true)
+            .writev(false)
+            .handshake(io)
+            .await
+            .map_err(io::Error::other)?;
         Ok(Self { sender, socket, has_read, driver: AbortOnDropHandle::new(tokio::spawn(driver)) })
     }
 

@@ -27,15 +27,15 @@ proptest! {
     fn every_flavour_wins_in_every_maze(width in 1..14_u32, height in 1..14_u32, braid in prop_oneof![Just(0.0), 0.0..1.0], seed: u64) {
         prop_assume!(width * height > 1);
         for (kind, flavour) in MazeKind::all().flat_map(|kind| Flavour::all().map(move |flavour| (kind, flavour))) {
-            let design = GameSettings::new(kind, width, height).unwrap();
-            let mut dealer = GameSource::new(design.clone().braided(braid).unwrap_or(design), Seed::new(seed));
+            let mazes = GameSettings::new(kind, width, height).unwrap();
+            let mut source = GameSource::new(mazes.clone().braided(braid).unwrap_or(mazes), Seed::new(seed));
             let mut icarus = Icarus::new(flavour, Seed::new(seed));
             for number in 1..=2 {
-                let game = play(&mut icarus, dealer.next_game());
+                let game = play(&mut icarus, source.next_game());
                 prop_assert_eq!(game.position(), game.puzzle().treasure(), "{} in {}", flavour, kind);
                 let replayed = Record::new("test", number, &game).replay().unwrap();
                 prop_assert_eq!(replayed.state().tally(), game.state().tally());
-                dealer.observe(&game);
+                source.observe(&game);
             }
         }
     }

@@ -2,6 +2,8 @@
 
 mod audits;
 mod games;
+mod intervals;
+mod jobs;
 mod scores;
 
 use labyrinth_arena::Player;
@@ -9,16 +11,11 @@ use labyrinth_arena::score::{Row, Scorer};
 use labyrinth_daedalus::GameSettings;
 use labyrinth_maze::Seed;
 
-fn design(maze: &str, width: u32, height: u32) -> GameSettings {
+fn settings(maze: &str, width: u32, height: u32) -> GameSettings {
     GameSettings::new(maze.parse().unwrap(), width, height).unwrap()
 }
 
-fn row(flavour: &str, design: &GameSettings, games: u64, seed: u64) -> Row {
+fn row(flavour: &str, mazes: &GameSettings, games: u64, seed: u64) -> Row {
     let players = [Player::builtin(flavour.parse().unwrap())];
-    Scorer::new(Seed::new(seed))
-        .with_games(Some(games))
-        .score(&players, design, || {})
-        .unwrap()
-        .rows
-        .remove(0)
+    Scorer::new(Seed::new(seed)).with_games(Some(games)).score(&players, mazes, || {}).unwrap().rows.remove(0)
 }

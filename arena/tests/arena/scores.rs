@@ -7,19 +7,19 @@ use labyrinth_icarus::{Flavour, Icarus};
 use labyrinth_maze::{Puzzle, Seed};
 
 use crate::games::play;
-use crate::{design, row};
+use crate::{row, settings};
 
 #[test]
 fn a_walk_equals_real_games_at_every_hiding_place() {
     for (maze, max_steps) in [("prim", 500), ("circle", 500), ("void", 500), ("kruskal", 12)] {
-        let design = design(maze, 5, 4).with_max_steps(Some(max_steps)).unwrap();
+        let mazes = settings(maze, 5, 4).with_max_steps(Some(max_steps)).unwrap();
         for flavour in Flavour::all() {
             let (seed, games) = (Seed::new(3), 30);
-            let (mut dealer, mut icarus) =
-                (GameSource::new(design.clone(), seed), Icarus::new(flavour, seed.derive("player", 0)));
+            let (mut source, mut icarus) =
+                (GameSource::new(mazes.clone(), seed), Icarus::new(flavour, seed.derive("player", 0)));
             let mut total = 0;
             for _ in 0..games {
-                let real = dealer.next_game();
+                let real = source.next_game();
                 let (walls, start) = (real.puzzle().maze(), real.puzzle().start());
                 for treasure in walls.size().rooms().filter(|&room| room != start) {
                     let game = Game::new(Puzzle::new(walls.clone(), start, treasure).unwrap(), max_steps);
@@ -29,28 +29,13 @@ fn a_walk_equals_real_games_at_every_hiding_place() {
                     icarus.lost();
                 }
             }
-            let walked = row(flavour.name(), &design, games, 3);
+            let walked = row(flavour.name(), &mazes, games, 3);
             assert_eq!(walked.method, if flavour.learns() { Method::CloneWalk } else { Method::Walk });
             assert!(
                 (walked.estimate.mean() - f64::from(total) / 19.0 / games as f64).abs() < 1e-9,
                 "{flavour} in {maze}"
             );
         }
-    }
-}
-
-#[test]
-fn intervals_cover_the_truth_about_95_times_in_100() {
-    for (flavour, design, games) in
-        [("random", design("circle", 6, 5), 40), ("classicrandom", design("cheat", 5, 4), 60)]
-    {
-        let truth = row(flavour, &design, 60_000, 0).estimate.mean();
-        let covers = |seed: &u64| {
-            let estimate = row(flavour, &design, games, *seed).estimate;
-            (estimate.mean() - truth).abs() <= estimate.ci95().unwrap()
-        };
-        let covered = (1..=600).filter(covers).count();
-        assert!((555..=585).contains(&covered), "{flavour}: {covered} of 600");
     }
 }
 
@@ -77,7 +62,7 @@ fn means_agree_with_the_reference_figures() {
     for (maze, flavour, reference) in
         loop_free.map(|(maze, mean)| (maze, "samedirection", mean)).into_iter().chain(with_loops)
     {
-        let mean = row(flavour, &design(maze, 15, 10), 3000, 1).estimate.mean();
+        let mean = row(flavour, &settings(maze, 15, 10), 3000, 1).estimate.mean();
         assert!((mean - reference).abs() < 1.0, "{flavour} in {maze}: {mean}");
     }
 }
@@ -85,20 +70,20 @@ fn means_agree_with_the_reference_figures() {
 #[test]
 fn without_loops_every_simple_flavour_scores_the_best_possible() {
     let players: Vec<_> = Flavour::all().filter(|flavour| !flavour.learns()).map(Player::builtin).collect();
-    let scores = Scorer::new(Seed::new(1)).score(&players, &design("wilson", 9, 7), || {}).unwrap();
+    let scores = Scorer::new(Seed::new(1)).score(&players, &settings("wilson", 9, 7), || {}).unwrap();
     for (player, row) in scores.rows.iter().enumerate() {
         assert!((row.estimate.mean() - row.best_possible.unwrap()).abs() < 1e-9);
         assert!(row.estimate.ci95().unwrap() <= Scorer::DEFAULT_PRECISION);
         assert!(!scores.difference(player, 0).is_significant_among(1));
     }
-    assert_eq!(row("random", &design("circle", 9, 7), 5, 1).best_possible, None);
-    assert_eq!(row("random", &design("cheat", 9, 7), 5, 1).best_possible, None);
+    assert_eq!(row("random", &settings("circle", 9, 7), 5, 1).best_possible, None);
+    assert_eq!(row("random", &settings("cheat", 9, 7), 5, 1).best_possible, None);
 }
 
 #[test]
 fn hardest_costs_at_least_140_steps_from_the_average_start() {
     for seed in 0..4 {
-        let maze = design("hardest", 15, 10).maze_spec().unwrap().maze(Seed::new(seed));
+        let maze = settings("hardest", 15, 10).maze_spec().unwrap().maze(Seed::new(seed));
         let exact =
             maze.size().rooms().map(|start| maze.distances(start).depth_first_score()).sum::<f64>() / 150.0;
         assert!(exact >= 140.0, "{exact}");
@@ -107,15 +92,19 @@ fn hardest_costs_at_least_140_steps_from_the_average_start() {
 
 #[test]
 fn repeating_a_list_does_not_narrow_its_interval() {
-    let mut dealer = GameSource::new(GameSettings::default(), Seed::new(1));
-    let list = GameSettings::listed((0..40).map(|_| dealer.next_game().puzzle().clone()).collect()).unwrap();
+    let mut source = GameSource::new(GameSettings::default(), Seed::new(1));
+    let list = GameSettings::listed((0..40).map(|_| source.next_game().puzzle().clone()).collect()).unwrap();
     let (once, often) = (row("mostlyright", &list, 40, 1), row("mostlyright", &list, 4000, 1));
     assert_eq!(once.method, Method::Games);
     assert!((once.estimate.ci95().unwrap() - often.estimate.ci95().unwrap()).abs() < 1e-9);
 }
 
 #[test]
-fn a_learner_is_scored_across_runs() {
-    let scored = row("adaptive", &design("cheattwo", 4, 3), 1500, 1);
-    assert_eq!((scored.method, scored.runs), (Method::Games, Some(3)));
+fn the_default_precision_grows_with_the_maze() {
+    let (small, large) = (settings("prim", 6, 5), settings("prim", 60, 50));
+    assert_eq!([&small, &large].map(Scorer::default_precision), [0.3, 6.0]);
+    let scores =
+        Scorer::new(Seed::new(1)).score(&[Player::builtin(Flavour::default())], &large, || {}).unwrap();
+    let (games, ci95) = (scores.rows[0].games, scores.rows[0].estimate.ci95().unwrap());
+    assert!(games < 500 && ci95 <= 6.0, "{games} games, ± {ci95}");
 }

@@ -34,7 +34,10 @@ pub(super) async fn print(report: &Report, results: &Results) -> anyhow::Result<
     report.daedalus.iter().try_for_each(print_audit)?;
     print_faults(report, results).await?;
     let seed = report.seed.map(|seed| format!(" Seed: {seed}")).unwrap_or_default();
-    Ok(say!("\nIntervals are 95%. Entries that can't be told apart share a rank.{seed}")?)
+    Ok(say!(
+        "\nIntervals are 95%. Ranks compare entries on the same mazes, so they can differ where intervals overlap.\n\
+         Entries that can't be told apart share a rank.{seed}"
+    )?)
 }
 
 fn standing_row(standing: &Standing) -> Vec<String> {
