@@ -3,7 +3,7 @@ use std::fmt::Write;
 use labyrinth_arena::Player;
 use labyrinth_arena::score::Scorer;
 use labyrinth_arena::tournament::{Run, Tournament};
-use labyrinth_daedalus::{Answer, Game, GameSettings, GameSource, MazeKind};
+use labyrinth_daedalus::{GameSettings, GameSource, MazeKind};
 use labyrinth_icarus::{Flavour, Icarus};
 use labyrinth_maze::{Algorithm, Seed};
 use labyrinth_protocol::Tally;
@@ -13,40 +13,29 @@ use crate::{best_of, timed};
 
 const SEED: Seed = Seed::new(1);
 
-fn play(icarus: &mut Icarus, game: &mut Game) {
-    icarus.awake(game.state().walls());
-    loop {
-        match icarus.plan().unwrap().iter().fold(None, |_, &direction| Some(game.step(direction))) {
-            Some(Answer::Room(walls)) => icarus.arrive(walls).unwrap(),
-            Some(Answer::Victory(_)) => return icarus.won(),
-            _ => return icarus.lost(),
-        }
-    }
-}
-
 /// The time of a step, the rules included, against that of the rules alone.
 pub fn think() {
     for (width, height, games) in [(15, 10, 500), (200, 200, 3)] {
         for flavour in Flavour::all() {
-            let on_maze = |construction| {
-                let mut dealer = GameSource::new(
-                    GameSettings::new(MazeKind::Fixed(construction), width, height).unwrap(),
+            let on_maze = |algorithm| {
+                let mut source = GameSource::new(
+                    GameSettings::new(MazeKind::Fixed(algorithm), width, height).unwrap(),
                     SEED,
                 );
-                let dealt: Vec<_> = (0..games).map(|_| dealer.next_game()).collect();
+                let unplayed: Vec<_> = (0..games).map(|_| source.next_game()).collect();
                 let mut played = Vec::new();
                 let [thinking] = best_of(
                     if flavour.learns() { 1 } else { 3 },
                     [&mut || {
                         let mut icarus = Icarus::new(flavour, SEED);
-                        played = dealt.clone();
-                        timed(|| played.iter_mut().for_each(|game| play(&mut icarus, game)))
+                        played = unplayed.clone();
+                        timed(|| played.iter_mut().for_each(|game| icarus.play(game)))
                     }],
                 );
                 let [rules] = best_of(
                     3,
                     [&mut || {
-                        let replays = dealt.clone().into_iter().zip(&played);
+                        let replays = unplayed.clone().into_iter().zip(&played);
                         timed(|| {
                             replays.for_each(|(mut game, played)| {
                                 played
@@ -59,7 +48,7 @@ pub fn think() {
                     }],
                 );
                 let steps: f64 = played.iter().map(|game| f64::from(game.state().steps())).sum();
-                (thinking / steps, thinking / rules, construction)
+                (thinking / steps, thinking / rules, algorithm)
             };
             let (each, ratio, maze) =
                 Algorithm::all().map(on_maze).max_by(|a, b| a.0.total_cmp(&b.0)).unwrap();
@@ -85,15 +74,15 @@ pub fn score() {
             })
         }],
     );
-    let (mut dealer, mut icarus) =
+    let (mut source, mut icarus) =
         (GameSource::new(GameSettings::default(), SEED), Icarus::new(Flavour::default(), SEED));
     let [playing] = best_of(
         1,
         [&mut || {
             timed(|| {
                 while tally.games() % 1000 > 0 || tally.score().ci95.is_none_or(|ci95| ci95 > precision) {
-                    let mut game = dealer.next_game();
-                    play(&mut icarus, &mut game);
+                    let mut game = source.next_game();
+                    icarus.play(&mut game);
                     tally += game.state().tally();
                 }
             })
@@ -119,7 +108,7 @@ pub fn store() {
         .iter()
         .for_each(|maze| writeln!(file, "[[daedalus]]\nname = '{maze}'\nbuiltin = '{maze}'").unwrap());
     let players: Vec<_> = flavours.into_iter().map(Player::builtin).collect();
-    // The seed from which a tournament deals, so that the mazes are the same.
+    // The seed from which a tournament builds its mazes, so that the mazes are the same.
     let scorer = Scorer::new(SEED.derive("mazes", 0)).with_games(Some(500));
     let [unstored, stored] = best_of(
         3,

@@ -5,14 +5,16 @@
 mod in_process;
 mod over_http;
 mod sandbox;
+mod transports;
 
 use std::time::Duration;
 
-const BENCHMARKS: [(&str, fn()); 7] = [
+const BENCHMARKS: [(&str, fn()); 8] = [
     ("wire", over_http::wire),
     ("memory", over_http::memory),
     ("relay", over_http::relay),
     ("sandbox", sandbox::sandbox),
+    ("stdio", transports::stdio),
     ("think", in_process::think),
     ("score", in_process::score),
     ("store", in_process::store),
@@ -20,10 +22,10 @@ const BENCHMARKS: [(&str, fn()); 7] = [
 
 fn main() {
     let words: Vec<_> = std::env::args().skip(1).filter(|word| word != "--bench").collect();
-    if let [role, url] = &words[..]
-        && role == "bot"
-    {
-        return over_http::be_a_bot(url);
+    match &words[..] {
+        [role, url] if role == "bot" => return over_http::be_a_bot(url),
+        [role, argument] if transports::play_role(role, argument) => return,
+        _ => {}
     }
     assert!(
         words.iter().all(|word| BENCHMARKS.iter().any(|(name, _)| name == word)),

@@ -13,7 +13,7 @@ use tokio::runtime::Runtime;
 use crate::timed;
 
 /// Samples are short and take turns with their baseline, so that noise hits both alike.
-const MOVES: u32 = 200;
+pub const MOVES: u32 = 200;
 const ROUNDS: usize = 400;
 /// About the sizes of a move and its answer.
 const REQUEST: usize = 64;
@@ -76,7 +76,7 @@ async fn one_move(client: &mut Client) -> Duration {
 }
 
 /// The medians of the baseline and the measure in microseconds, and of their ratio.
-fn medians(mut baseline: impl FnMut() -> Duration, mut measure: impl FnMut() -> Duration) -> [f64; 3] {
+pub fn medians(mut baseline: impl FnMut() -> Duration, mut measure: impl FnMut() -> Duration) -> [f64; 3] {
     let round = |_| [baseline(), measure()].map(|time| time.as_secs_f64() * 1e6);
     let mut rounds: Vec<_> = (0..ROUNDS).map(round).map(|[base, own]| [base, own, own / base]).collect();
     [0, 1, 2].map(|column| {
@@ -93,7 +93,8 @@ async fn play(mut client: Client, games: u64) -> Tally {
     tally
 }
 
-pub fn wire() {
+/// Measures a round trip over loopback with no protocol at all.
+pub fn bare_round_trips() -> impl FnMut() -> Duration {
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     let mut near = TcpStream::connect(listener.local_addr().unwrap()).unwrap();
     let mut far = listener.accept().unwrap().0;
@@ -101,14 +102,17 @@ pub fn wire() {
     std::thread::spawn(move || {
         while far.read_exact(&mut [0; REQUEST]).and_then(|()| far.write_all(&[0; ANSWER])).is_ok() {}
     });
-    let mut bare = || {
+    move || {
         timed(|| {
             (0..MOVES).for_each(|_| {
                 near.write_all(&[0; REQUEST]).and_then(|()| near.read_exact(&mut [0; ANSWER])).unwrap()
             })
         }) / MOVES
-    };
+    }
+}
 
+pub fn wire() {
+    let mut bare = bare_round_trips();
     let (runtime, server) = (runtime(), Server::start(""));
     let mut client = server.client();
     let [trip, single, ratio] = medians(&mut bare, || runtime.block_on(one_move(&mut client)));
@@ -200,4 +204,5 @@ pub fn relay() {
     let mut arena = Command::new(env!("CARGO_BIN_EXE_arena"));
     assert!(arena.arg("run").current_dir(&folder).output().unwrap().status.success());
     println!("  {}", std::fs::read_to_string(folder.path().join("result")).unwrap());
+    crate::transports::bare_relay();
 }
