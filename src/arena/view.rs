@@ -1,4 +1,4 @@
-//! `arena view` and `arena report --html`: records and tournaments in a browser.
+//! `arena view`, and the pages that `arena report` writes: records and tournaments in a browser.
 
 use std::fs::File;
 use std::io::{self, Read};
@@ -80,6 +80,16 @@ pub(super) async fn publish(file: &Path, folder: &Path) -> anyhow::Result<()> {
     results.close().await;
     published?;
     Ok(say!("Wrote {}", folder.join("index.html").display())?)
+}
+
+pub(super) async fn write_feedback(file: &Path, folder: &Path) -> anyhow::Result<()> {
+    let results = Results::open(file).await?;
+    let written = until_interrupted(pages::write_feedback(&results, &title(file), folder)).await;
+    results.close().await;
+    for page in written? {
+        say!("Wrote {}", page.display())?;
+    }
+    Ok(())
 }
 
 /// Drops `writing` at Ctrl-C, which makes it remove its temporary files.

@@ -1,4 +1,4 @@
-// The pictures of the README. `scripts/browser pictures.js` makes them again, and needs ImageMagick.
+// The pictures of the README. `scripts/browser pictures.js` makes them again, and needs ImageMagick for the GIF.
 
 import { execFileSync } from "node:child_process";
 import { join } from "node:path";

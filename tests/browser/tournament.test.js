@@ -18,7 +18,7 @@ function playTournament({ write, run }) {
     builtin("icarus", "mostlyright"),
     entry("icarus", MARKUP, `command = "node crash.js {url}"`),
     builtin("daedalus", "void"),
-    entry("daedalus", "outside", `command = ${JSON.stringify(`'${process.env.LABYRINTH_BINARIES}/daedalus' -p {port} -x {width} -y {height} --maze cheat`)}`),
+    entry("daedalus", "outside", `command = ${JSON.stringify(`'${process.env.LABYRINTH_BINARIES}/daedalus' -p {port} -x {width} -y {height} --maze prim`)}`),
   ].join(""));
   run("arena run cup.toml");
   return JSON.parse(run("arena report cup.toml --json"));
@@ -28,7 +28,7 @@ function playTournament({ write, run }) {
 async function tour(page, report) {
   await sees(page, "#icarus", MARKUP);
   for (const side of ["icarus", "daedalus"]) {
-    const shown = await page.locator(`#${side} tbody tr`).evaluateAll((rows) =>
+    const shown = await page.locator(`#${side} tr.entry`).evaluateAll((rows) =>
       rows.map((row) => [".rank", "bdi", "td:last-child"].map((cell) => row.querySelector(cell).textContent)),
     );
     assert.deepEqual(shown, report[side].map(({ rank, name, mean, ci95 }) => [String(rank), name, `${mean.toFixed(1)} ± ${ci95.toFixed(1)}`]));
@@ -104,7 +104,7 @@ scenario("The Leaderboard follows a run", async ({ write, run, start, serve, ope
   write("cup.toml", first);
   run("arena run cup.toml");
   const page = await open(await serve("arena view cup.toml"));
-  await sees(page, "#terms", "1 bot against 1 maze builder, in 60 games");
+  await sees(page, "#summary", "1 bot against 1 maze builder, in 60 games");
 
   write("wait.js", `setInterval(() => require("fs").existsSync("go") && process.exit(), 20);`);
   write("cup.toml", first + entry("icarus", "late", `command = "node wait.js {port}"`));

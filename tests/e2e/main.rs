@@ -7,6 +7,7 @@ mod check;
 mod completions;
 mod compose;
 mod faults;
+mod feedback;
 mod game;
 mod https;
 mod maze;

@@ -288,6 +288,8 @@ fn view_tells_files_apart_by_their_content() {
             true
         );
     }
+    std::fs::copy(folder.path("cup.sqlite"), folder.path("backup.jsonl")).unwrap();
+    assert_eq!(folder.serve("arena view backup.jsonl").get("/api/standings").json()["complete"], true);
     for name in ["games.toml", "games.sqlite", "games"] {
         folder.write(name, format!("[run = 3]\n{}", record_line("a=b", "rrr", "victory")));
         let catalogue = folder.serve(&format!("arena view {name}")).get("/api/runs").json();

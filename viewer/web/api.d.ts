@@ -1,6 +1,18 @@
 // Generated from viewer/src/pages by `UPDATE_TYPES=1 cargo test --workspace --lib typescript`. Do not edit.
 
-export type AuditVerdict = { label: string, is_finding: boolean, details: Array<string>, };
+export type AuditVerdict = { label: string,
+/**
+ * Whether it cost the entry its rank.
+ */
+is_finding: boolean,
+/**
+ * One paragraph each.
+ */
+details: Array<string>,
+/**
+ * The last part of what the server printed, if it failed during the audit.
+ */
+log: string, };
 
 /**
  * What Replay can show.
@@ -16,7 +28,34 @@ flavours: Array<string>, };
  */
 export type Cells = "small" | "medium" | "large";
 
-export type Entry = { name: string, rank: number | null, mean: number | null, ci95: number | null, games: number, unsolved: number, faults: Array<string>, audit: AuditVerdict | null, };
+/**
+ * One row of a ranking.
+ */
+export type Entry = { name: string, rank: number | null, mean: number | null, ci95: number | null, games: number, unsolved: number,
+/**
+ * The label of each kind of fault.
+ */
+faults: Array<string>, audit: AuditVerdict | null,
+/**
+ * Why it has no rank, in whole sentences.
+ */
+why_unranked: string | null,
+/**
+ * Why its games count for no entry of the other side, in words that can follow "because".
+ */
+why_not_counted: string | null,
+/**
+ * The commit that was played, for an entry from a repository.
+ */
+commit: string | null,
+/**
+ * Such as "0.12 ms", for an outside program.
+ */
+time_per_move: string | null,
+/**
+ * The other bots that made exactly the same moves.
+ */
+same_moves_as: Array<string>, };
 
 export type FlavourGame = { name: string, tape: Recording, };
 
@@ -108,9 +147,23 @@ walls: string, };
 
 export type Pairing = { id: number, icarus: string, daedalus: string,
 /**
- * How it was scored, as a sentence. Absent until it is finished.
+ * How it was scored, in a whole sentence. Absent until it is finished.
  */
-method: string | null, mean: number | null, ci95: number | null, games: number, solved: number, void: number, faults: Array<SideFault>, };
+method: string | null, mean: number | null, ci95: number | null, games: number, solved: number,
+/**
+ * Further games, which Daedalus spoilt.
+ */
+void: number, faults: Array<PairingFault>,
+/**
+ * Whether it counts toward the rank of its bot.
+ */
+counted: boolean,
+/**
+ * Why it was not played, if one side never started.
+ */
+not_played: string | null, };
+
+export type PairingFault = { side: Side, label: string, text: string, };
 
 /**
  * The last part of what each program of a pairing printed.
@@ -148,7 +201,7 @@ export type SessionList = {
  */
 open: number, totals: Score, sessions: Array<Session>, };
 
-export type SideFault = { side: string, label: string, text: string, };
+export type Side = "icarus" | "daedalus";
 
 export type Standings = { title: string, complete: boolean, outdated: boolean, icarus: Array<Entry>, daedalus: Array<Entry>, pairings: Array<Pairing>, };
 

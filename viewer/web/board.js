@@ -160,7 +160,8 @@ export class Board {
     this.element.style.height = `${height / this.#density}px`;
     const overflows = Math.max(width / this.#space.width, height / this.#space.height) > this.#density;
     this.#stage.style.overflow = overflows ? "auto" : "";
-    if (glide && cellBefore > 2 && !reducedMotion.matches) this.#glideFrom(before, cellBefore);
+    const hasGrown = area.width !== before.width || area.height !== before.height;
+    if (glide && hasGrown && cellBefore > 2 && !reducedMotion.matches) this.#glideFrom(before, cellBefore);
   }
 
   /**

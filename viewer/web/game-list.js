@@ -7,6 +7,9 @@ import { saveInUrl, urlInteger, urlText } from "viewer/url.js";
 
 /** @import { GameRow, GameSet } from "viewer/api.js" */
 
+/** A page that embeds Replay can choose the order with `data-order` on an element around it. */
+const DEFAULT_ORDER = byId("order").closest("[data-order]")?.getAttribute("data-order") ?? "worst";
+
 export class GameList {
   #setField = typedById("game-set", HTMLSelectElement);
   #orderField = typedById("order", HTMLSelectElement);
@@ -40,7 +43,7 @@ export class GameList {
     this.#setField.value = urlText("run") ?? String(this.#sets[0].id);
     if (!this.#set) throw new Error("The games that this address names are not here. Choose others from the list.");
     this.#orderField.value = urlText("order") ?? "";
-    this.#orderField.value ||= "worst";
+    this.#orderField.value ||= DEFAULT_ORDER;
     const page = Math.min(Math.max(urlInteger("page") ?? 1, 1), this.#pages) - 1;
     this.#showPage(page, (rows) => urlInteger("game") ?? rows[0]?.game);
   }
@@ -76,7 +79,7 @@ export class GameList {
     if (!rows || thisRequest !== this.#latestRequest) return;
     this.#rows = rows;
     this.#page = page;
-    saveInUrl({ run: set.id, order: order !== "worst" && order, page: page > 0 && page + 1 });
+    saveInUrl({ run: set.id, order: order !== DEFAULT_ORDER && order, page: page > 0 && page + 1 });
     const mean = set.mean === null ? "" : `, mean ${formatMean(set)} steps`;
     byId("score").textContent = `${formatCount(set.games, "game")}${mean}`;
     byId("page").textContent = `Page ${formatNumber(page + 1)} of ${formatNumber(this.#pages)}`;

@@ -1,68 +1,88 @@
 // Every Icarus against every Daedalus, as a table of coloured buttons.
 
-import { make } from "viewer/dom.js";
+import { legend, make } from "viewer/dom.js";
 import { formatMean, formatNumber } from "viewer/format.js";
 
-/** @import { Pairing, Standings } from "viewer/api.js" */
+/** @import { Entry, Pairing, Standings } from "viewer/api.js" */
 
 /**
+ * Returns the head and body of the table, and the keys of its legend.
  * @param {Standings} standings
  * @param {boolean} byGap Colour by the gap to the best bot against the same Daedalus, instead of by the mean.
  * @param {(pairing: Pairing) => void} onOpen
  */
 export function heatMap({ icarus, daedalus, pairings }, byGap, onOpen) {
-  const scored = pairings.filter(({ mean }) => mean !== null);
-  /** @type {Map<string, number>} */
-  const best = new Map();
-  for (const { daedalus, mean } of scored) best.set(daedalus, Math.min(mean ?? 0, best.get(daedalus) ?? Infinity));
-  /** @param {Pairing} pairing */
-  const heat = ({ daedalus, mean }) => (mean ?? 0) - (byGap ? (best.get(daedalus) ?? 0) : 0);
-  // The colour scale leaves out broken pairings, or all others would get the same colour.
-  const working = scored.filter(({ faults, solved, games }) => faults.length === 0 && solved >= 0.9 * games);
-  const heats = (working.length > 0 ? working : scored).map(heat).sort((one, other) => one - other);
-  const low = heats[0] ?? 0;
-  const high = Math.max(heats.at(-1) ?? 0, low + 1);
-
-  /** @param {Pairing | undefined} pairing */
-  const cell = (pairing) => {
-    if (!pairing?.method) return make("td", {}, make("span", { className: "pending", title: "Not played yet" }, "…"));
-    const { mean, faults } = pairing;
-    const label = [
-      `${pairing.icarus} against ${pairing.daedalus}: ${formatMean(pairing)}`,
-      ...faults.map(({ label }) => label),
-    ].join(", ");
-    const button = make(
-      "button",
-      { type: "button", title: label, ariaLabel: label, onclick: () => onOpen(pairing) },
-      mean?.toFixed(1) ?? "–",
-    );
-    button.classList.toggle("faulty", faults.length > 0);
-    if (mean !== null)
-      button.style.setProperty("--heat", `${100 * Math.min(Math.max((heat(pairing) - low) / (high - low), 0), 1)}%`);
-    return make("td", {}, button);
-  };
+  const { low, high, shareOf } = colourScale(pairings, byGap);
   const byNames = new Map(pairings.map((pairing) => [JSON.stringify([pairing.icarus, pairing.daedalus]), pairing]));
-  /** @type {(name: string, scope: string) => HTMLElement} */
-  const header = (name, scope) => make("th", { scope, title: name }, make("bdi", {}, name));
+  /** @type {(bot: Entry, server: Entry) => HTMLElement} */
+  const cell = (bot, server) => {
+    const pairing = byNames.get(JSON.stringify([bot.name, server.name]));
+    if (!pairing?.method) return make("td", {}, make("span", { className: "pending", title: "Not played yet" }, "…"));
+    return make("td", {}, pairingButton(pairing, shareOf(pairing), onOpen));
+  };
   const rows = icarus.map((bot) =>
-    make(
-      "tr",
-      {},
-      header(bot.name, "row"),
-      ...daedalus.map((server) => cell(byNames.get(JSON.stringify([bot.name, server.name])))),
-    ),
+    make("tr", {}, header(bot.name, "row"), ...daedalus.map((server) => cell(bot, server))),
   );
   const columns = daedalus.map(({ name }) => header(name, "col"));
   for (const column of columns) column.style.width = `${100 / columns.length}%`;
+
   const sign = byGap ? "+" : "";
-  const fault = pairings.some(({ faults }) => faults.length > 0)
-    ? [make("span", {}, make("i", "key faulty"), "Fault")]
-    : [];
-  return {
-    table: [make("thead", {}, make("tr", {}, make("td"), ...columns)), make("tbody", {}, ...rows)],
-    legend: [
-      ...fault,
-      make("span", {}, `${sign}${formatNumber(low)}`, make("i", "key ramp"), `${sign}${formatNumber(high)}`),
-    ],
-  };
+  const keys = [make("span", {}, `${sign}${formatNumber(low)}`, make("i", "key ramp"), `${sign}${formatNumber(high)}`)];
+  if (pairings.some(isLeftOut)) keys.unshift(...legend({ "left-out": "Not counted for the bot" }));
+  if (pairings.some(({ faults }) => faults.length > 0)) keys.unshift(...legend({ faulty: "Fault" }));
+  return { table: [make("thead", {}, make("tr", {}, make("td"), ...columns)), make("tbody", {}, ...rows)], keys };
+}
+
+/** @type {(name: string, scope: string) => HTMLElement} */
+const header = (name, scope) => make("th", { scope, title: name }, make("bdi", {}, name));
+
+/** @param {Pairing} pairing */
+const isLeftOut = ({ counted, not_played }) => !counted && not_played === null;
+
+/**
+ * @param {Pairing} pairing
+ * @param {number} share Its place on the colour scale, from 0 to 1.
+ * @param {(pairing: Pairing) => void} onOpen
+ */
+function pairingButton(pairing, share, onOpen) {
+  const isPlayed = pairing.not_played === null;
+  const label = [
+    `${pairing.icarus} against ${pairing.daedalus}: ${isPlayed ? formatMean(pairing) : "not played"}`,
+    ...pairing.faults.map((fault) => fault.label),
+    ...(isLeftOut(pairing) ? ["not counted for the bot"] : []),
+  ].join(", ");
+  const text = isPlayed ? (pairing.mean?.toFixed(1) ?? "–") : "not played";
+  const button = make(
+    "button",
+    { type: "button", title: label, ariaLabel: label, onclick: () => onOpen(pairing) },
+    text,
+  );
+  button.classList.toggle("faulty", pairing.faults.length > 0);
+  button.classList.toggle("not-played", !isPlayed);
+  button.classList.toggle("left-out", isLeftOut(pairing));
+  button.style.setProperty("--heat", `${100 * share}%`);
+  return button;
+}
+
+/**
+ * @param {Pairing[]} pairings
+ * @param {boolean} byGap
+ */
+function colourScale(pairings, byGap) {
+  const scored = pairings.filter(({ mean, counted }) => mean !== null && counted);
+  /** @type {Map<string, number>} */
+  const bestMeans = new Map();
+  for (const { daedalus, mean } of scored) {
+    bestMeans.set(daedalus, Math.min(mean ?? 0, bestMeans.get(daedalus) ?? Infinity));
+  }
+  /** @param {Pairing} pairing */
+  const valueOf = ({ daedalus, mean }) => (mean ?? 0) - (byGap ? (bestMeans.get(daedalus) ?? 0) : 0);
+  // The scale leaves out broken pairings, or all others would get the same colour.
+  const working = scored.filter(({ faults, solved, games }) => faults.length === 0 && solved >= 0.9 * games);
+  const values = (working.length > 0 ? working : scored).map(valueOf).sort((one, other) => one - other);
+  const low = values[0] ?? 0;
+  const high = Math.max(values.at(-1) ?? 0, low + 1);
+  /** @param {Pairing} pairing */
+  const shareOf = (pairing) => Math.min(Math.max((valueOf(pairing) - low) / (high - low), 0), 1);
+  return { low, high, shareOf };
 }

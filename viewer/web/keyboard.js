@@ -9,11 +9,18 @@ export function onKey(actionFor) {
     const { target, key } = event;
     if (event.ctrlKey || event.metaKey || event.altKey) return;
     if (target instanceof Element && usesKey(target, key)) return;
+    if (!isMazeInView()) return;
     const action = actionFor(key.toLowerCase(), event);
     if (!action) return;
     event.preventDefault();
     action();
   });
+}
+
+/** On a long page, Space, Home and End must still scroll while the maze is out of view. */
+function isMazeInView() {
+  const boxes = [...document.querySelectorAll(".stage")].map((stage) => stage.getBoundingClientRect());
+  return boxes.some(({ top, bottom }) => bottom > 0 && top < innerHeight);
 }
 
 /**

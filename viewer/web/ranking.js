@@ -1,4 +1,4 @@
-// One ranking, as a table.
+// One ranking, as a table. Entries without a rank are listed below the others, each with the reason.
 
 import { make } from "viewer/dom.js";
 import { formatMean, formatNumber } from "viewer/format.js";
@@ -6,13 +6,18 @@ import { intervalPlot } from "viewer/interval-plot.js";
 
 /** @import { Entry } from "viewer/api.js" */
 
+/** @typedef {{ isIcarus: boolean, onOpen: (entry: Entry) => void }} RankingOptions */
+
+const COLUMNS = 4;
+const SHORT_COMMIT_LENGTH = 7;
+
 /**
- * Returns the head and the body of the table.
+ * Returns the head and the bodies of the table.
  * @param {Entry[]} entries
- * @param {{ isIcarus: boolean, onBadge: (entry: Entry) => void }} options
+ * @param {RankingOptions} options
  */
-export function rankingTable(entries, { isIcarus, onBadge }) {
-  const plot = intervalPlot(entries.map((entry) => ({ ...entry, isOutlier: isBroken(entry) })));
+export function rankingTable(entries, options) {
+  const plot = intervalPlot(entries.map((entry) => ({ ...entry, isOutlier: isOutlier(entry) })));
   const head = make(
     "tr",
     {},
@@ -21,39 +26,51 @@ export function rankingTable(entries, { isIcarus, onBadge }) {
     make("th", { scope: "col", ariaLabel: "Interval" }, plot.axis()),
     make("th", { scope: "col" }, "Mean"),
   );
-  const rows = entries.map((entry) =>
+  /** @param {Entry} entry */
+  const row = (entry) =>
     make(
       "tr",
-      entry.rank === 1 ? "first" : "",
+      entry.rank === 1 ? "entry first" : "entry",
       make("td", {}, make("span", "rank", String(entry.rank ?? "–"))),
-      make("th", { scope: "row" }, make("bdi", {}, entry.name), " ", ...badges(entry, isIcarus, onBadge)),
-      make("td", {}, plot.row(entry)),
+      nameCell(entry, options),
+      make("td", {}, entry.rank === null ? "" : plot.row(entry)),
       make("td", {}, formatMean(entry)),
-    ),
-  );
-  return [make("thead", {}, head), make("tbody", {}, ...rows)];
+    );
+  const ranked = entries.filter(({ rank }) => rank !== null);
+  const unranked = entries.filter(({ rank }) => rank === null);
+  const parts = [make("thead", {}, head), make("tbody", {}, ...ranked.map(row))];
+  if (unranked.length > 0) {
+    const title = make("tr", "group", make("th", { scope: "rowgroup", colSpan: COLUMNS }, "Without a rank"));
+    parts.push(make("tbody", "unranked", title, ...unranked.flatMap((entry) => [row(entry), reasonRow(entry)])));
+  }
+  return parts;
 }
 
 /** @param {Entry} entry */
-const isBroken = ({ faults, unsolved, games }) => faults.length > 0 || unsolved > games / 10;
+const isOutlier = ({ rank, faults, unsolved, games }) => rank === null || faults.length > 0 || unsolved > games / 10;
+
+/** @param {Entry} entry */
+const reasonRow = ({ why_unranked }) =>
+  make("tr", "reason", make("td"), make("td", { colSpan: COLUMNS - 1 }, make("p", "quiet", why_unranked ?? "")));
 
 /**
  * @param {Entry} entry
- * @param {boolean} isIcarus
- * @param {(entry: Entry) => void} onBadge
+ * @param {RankingOptions} options
  */
-function badges(entry, isIcarus, onBadge) {
-  const { audit, faults, unsolved } = entry;
-  /** @type {(text: string, isBad: boolean) => HTMLElement} */
-  const badge = (text, isBad) =>
-    make(
-      "button",
-      { type: "button", className: isBad ? "badge bad" : "badge plain", onclick: () => onBadge(entry) },
-      text,
-    );
-  return [
-    ...(audit ? [badge(audit.label, audit.is_finding)] : []),
-    ...faults.map((label) => badge(label, true)),
-    ...(isIcarus && unsolved > 0 ? [make("span", "badge plain", `${formatNumber(unsolved)} unsolved`)] : []),
-  ];
+function nameCell(entry, { isIcarus, onOpen }) {
+  const { audit, faults, unsolved, commit, time_per_move } = entry;
+  /** @type {(className: string, content: Node | string) => HTMLElement} */
+  const button = (className, content) =>
+    make("button", { type: "button", className, onclick: () => onOpen(entry) }, content);
+
+  const cell = make("th", { scope: "row" }, button("entry-name", make("bdi", {}, entry.name)), " ");
+  if (audit) cell.append(button(audit.is_finding ? "badge bad" : "badge plain", audit.label));
+  cell.append(...faults.map((label) => button("badge bad", label)));
+  if (entry.why_not_counted && entry.rank !== null) cell.append(button("badge plain", "not counted"));
+  if (entry.same_moves_as.length > 0) cell.append(button("badge plain", "same moves"));
+  if (isIcarus && unsolved > 0) cell.append(make("span", "badge plain", `${formatNumber(unsolved)} unsolved`));
+
+  const facts = [commit?.slice(0, SHORT_COMMIT_LENGTH), time_per_move && `${time_per_move} a move`].filter(Boolean);
+  if (facts.length > 0) cell.append(make("p", "facts", facts.join(" · ")));
+  return cell;
 }

@@ -28,6 +28,9 @@ pub(super) struct Flags {
     /// Write a static site into this folder, with every game's replay and every log
     #[arg(long, value_name = "DIR", conflicts_with_all = ["json", "csv"])]
     html: Option<PathBuf>,
+    /// Write a page for each entry into this folder, to hand to its author
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["json", "csv", "html", "grades"])]
+    feedback: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy)]
@@ -49,6 +52,9 @@ impl From<&FormatFlags> for Layout {
 }
 
 pub(super) fn run(flags: &Flags) -> anyhow::Result<()> {
+    if let Some(folder) = &flags.feedback {
+        return system::block_on(super::view::write_feedback(&flags.file, folder));
+    }
     match &flags.html {
         Some(folder) => system::block_on(super::view::publish(&flags.file, folder)),
         None if flags.grades => system::block_on(print(&flags.file, Layout::Grades)),

@@ -67,6 +67,11 @@ impl Replay {
         self.pairings.push(Pairing { icarus: icarus.to_owned(), daedalus: daedalus.to_owned(), games });
     }
 
+    /// Whether it has no game to show.
+    pub fn is_empty(&self) -> bool {
+        self.pairings.is_empty()
+    }
+
     /// HTML for the body of a page that has [`head`]. Names in it stay text.
     pub fn to_html(&self) -> String {
         self.body() + &RESOURCES.script

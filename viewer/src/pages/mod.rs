@@ -5,7 +5,9 @@
 mod assets;
 mod blocking;
 pub mod embed;
+mod entry;
 mod error;
+mod feedback;
 mod flavours;
 mod output;
 mod page;
@@ -28,6 +30,7 @@ use axum::Router;
 use labyrinth_arena::tournament::Results;
 use labyrinth_daedalus::server::Daedalus;
 
+pub use feedback::write_feedback;
 pub use output::PublishError;
 pub use publish::publish;
 pub use record::{RecordFile, RecordFileError};

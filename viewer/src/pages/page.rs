@@ -29,6 +29,8 @@ pub(super) struct Document<'a> {
     /// Shows a later run that it may replace this file.
     pub(super) generator: &'a str,
     pub(super) resources: &'a Resources,
+    /// Whether the body has a part that the script of `resources` works on.
+    pub(super) has_script: bool,
     /// The first leads to the home page.
     pub(super) links: Vec<Link>,
     /// HTML.
@@ -79,8 +81,15 @@ impl Page {
     fn html(self, site: &[Self], resources: &Resources, data: Option<&EmbeddedData>) -> String {
         let link = |&page: &Self| Link { title: page.title, file: page.file(site), is_current: page == self };
         let links = site.iter().map(link).collect();
-        Document { title: self.title, generator: "Labyrinth", resources, links, body: self.body(data) }
-            .to_string()
+        Document {
+            title: self.title,
+            generator: "Labyrinth",
+            resources,
+            has_script: true,
+            links,
+            body: self.body(data),
+        }
+        .to_string()
     }
 }
 

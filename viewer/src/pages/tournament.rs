@@ -88,11 +88,16 @@ pub(super) fn catalogue(title: &str, report: &Report) -> Catalogue {
         id: pairing.id,
         player: pairing.icarus.clone(),
         daedalus: Some(pairing.daedalus.clone()),
-        games: pairing.games + pairing.void,
+        games: replayable_games(pairing),
         mean: pairing.mean,
         ci95: pairing.ci95,
     };
     Catalogue::new(title, report.pairings.iter().map(game_set).filter(|set| set.games > 0).collect())
+}
+
+/// If Daedalus never started, all games are void, and there is nothing to show.
+pub(super) const fn replayable_games(pairing: &PairingReport) -> u64 {
+    if pairing.not_played.is_some() { 0 } else { pairing.games + pairing.void }
 }
 
 impl From<Logs> for PairingLogs {

@@ -1,0 +1,201 @@
+//! What one entry's page says. It is written as HTML here, so that it also reads where scripts are off.
+
+use askama::Template;
+use labyrinth_arena::check::Status;
+use labyrinth_arena::tournament::{GameOrder, PairingReport, Report, Results, Standing, TournamentError};
+
+use crate::pages::embed::Replay;
+use crate::pages::entry::{Entry, Side};
+use crate::pages::tournament::replayable_games;
+
+/// The page replays this many games against each of this many opponents.
+const REPLAYED_GAMES: u32 = 3;
+const REPLAYED_OPPONENTS: usize = 5;
+
+#[derive(Template)]
+#[template(path = "feedback.html")]
+pub(super) struct Feedback<'a> {
+    tournament: &'a str,
+    report: &'a Report,
+    side: Side,
+    standing: &'a Standing,
+    entry: Entry,
+    /// How many entries of its side have a rank.
+    ranked: usize,
+    /// How many others have the same rank.
+    tied: usize,
+    best_mean: Option<f64>,
+    pairings: Vec<OwnPairing<'a>>,
+    faults: Vec<Note<'a>>,
+    logs: Vec<Note<'a>>,
+    /// The HTML of Replay, unless the entry began no game.
+    replay: Option<String>,
+}
+
+/// One pairing. It leaves out the opponent's faults, since their details can quote what the opponent printed.
+struct OwnPairing<'a> {
+    opponent: &'a str,
+    mean: String,
+    solved: u64,
+    games: u64,
+    remark: Option<&'static str>,
+}
+
+/// The text of a fault or a log, with every opponent against whom it was exactly the same.
+struct Note<'a> {
+    text: String,
+    opponents: Vec<&'a str>,
+}
+
+impl<'a> Feedback<'a> {
+    pub(super) async fn read(
+        results: &Results,
+        report: &'a Report,
+        tournament: &'a str,
+        side: Side,
+        standing: &'a Standing,
+    ) -> Result<Self, TournamentError> {
+        let (peers, opponents) = match side {
+            Side::Icarus => (&report.icarus, &report.daedalus),
+            Side::Daedalus => (&report.daedalus, &report.icarus),
+        };
+        let own: Vec<_> =
+            report.pairings.iter().filter(|pairing| side.name(pairing) == standing.name).collect();
+        let mut logs = own_logs(results, side, &own).await?;
+        // After a failed build, the log of each pairing is the build log again.
+        logs.retain(|log| log.text != standing.build_log);
+        let ranked = peers.iter().filter(|peer| peer.rank.is_some());
+        let tied = ranked.clone().filter(|peer| peer.rank == standing.rank && peer.name != standing.name);
+        Ok(Self {
+            tournament,
+            report,
+            side,
+            standing,
+            entry: Entry::new(side, standing, &report.pairings),
+            ranked: ranked.clone().count(),
+            tied: tied.count(),
+            best_mean: ranked.clone().next().and_then(|best| best.mean),
+            pairings: own.iter().map(|pairing| OwnPairing::new(side, pairing, opponents)).collect(),
+            faults: own_faults(side, &own),
+            logs,
+            replay: worst_games(results, tournament, side, &own).await?,
+        })
+    }
+
+    pub(super) const fn has_replay(&self) -> bool {
+        self.replay.is_some()
+    }
+
+    fn mean(&self) -> String {
+        format_mean(self.entry.mean, self.entry.ci95)
+    }
+
+    /// The word for the result of a check, and the class of its badge.
+    const fn status_badge(status: &Status) -> (&'static str, &'static str) {
+        match status {
+            Status::Passed => ("passed", ""),
+            Status::Warning => ("warning", "bad"),
+            Status::Failed => ("failed", "bad"),
+            _ => ("not tried", "plain"),
+        }
+    }
+}
+
+impl<'a> OwnPairing<'a> {
+    fn new(side: Side, pairing: &'a PairingReport, opponents: &[Standing]) -> Self {
+        let opponent = side.other().name(pairing);
+        let is_left_out = opponents.iter().any(|other| other.name == opponent && other.left_out.is_some());
+        let remark = if pairing.method.is_none() {
+            Some("Not played yet.")
+        } else if pairing.not_played.is_some() && side.faults(pairing).is_empty() {
+            Some("Not played: the opponent never started.")
+        } else if pairing.not_played.is_some() {
+            Some("Not played: your entry did not start.")
+        } else if is_left_out {
+            Some("Not counted: this opponent counts toward nobody's rank.")
+        } else if side == Side::Daedalus && pairing.void > 0 {
+            Some("Your entry spoilt further games. Each counts as 0 steps toward its rank.")
+        } else {
+            None
+        };
+        Self {
+            opponent,
+            mean: format_mean(pairing.mean, pairing.ci95),
+            solved: pairing.solved,
+            games: pairing.games,
+            remark,
+        }
+    }
+}
+
+fn own_faults<'a>(side: Side, pairings: &[&'a PairingReport]) -> Vec<Note<'a>> {
+    let mut notes = Vec::new();
+    for pairing in pairings {
+        for fault in side.faults(pairing) {
+            add_note(&mut notes, fault.to_string(), side.other().name(pairing));
+        }
+    }
+    notes
+}
+
+async fn own_logs<'a>(
+    results: &Results,
+    side: Side,
+    pairings: &[&'a PairingReport],
+) -> Result<Vec<Note<'a>>, TournamentError> {
+    let mut notes = Vec::new();
+    for pairing in pairings {
+        let Some(logs) = results.logs(pairing.id).await? else { continue };
+        let text = if side == Side::Icarus { logs.icarus } else { logs.daedalus };
+        if !text.trim().is_empty() {
+            add_note(&mut notes, text, side.other().name(pairing));
+        }
+    }
+    Ok(notes)
+}
+
+fn add_note<'a>(notes: &mut Vec<Note<'a>>, text: String, opponent: &'a str) {
+    match notes.iter_mut().find(|note| note.text == text) {
+        Some(note) => note.opponents.push(opponent),
+        None => notes.push(Note { text, opponents: vec![opponent] }),
+    }
+}
+
+/// The worst games of the worst pairings: the costliest for an Icarus, and the cheapest for a Daedalus.
+async fn worst_games(
+    results: &Results,
+    tournament: &str,
+    side: Side,
+    pairings: &[&PairingReport],
+) -> Result<Option<String>, TournamentError> {
+    let (order, sign) = match side {
+        Side::Icarus => (GameOrder::Costliest, -1.0),
+        Side::Daedalus => (GameOrder::Cheapest, 1.0),
+    };
+    let mut played: Vec<_> = pairings.iter().filter(|pairing| replayable_games(pairing) > 0).collect();
+    let score = |pairing: &PairingReport| sign * pairing.mean.unwrap_or(0.0);
+    played.sort_by(|one, other| score(one).total_cmp(&score(other)));
+
+    let mut replay = Replay::new(tournament);
+    for pairing in played.into_iter().take(REPLAYED_OPPONENTS) {
+        let Some(method) = pairing.method else { continue };
+        let mut games = Vec::new();
+        for summary in results.games(pairing.id, order, 0, REPLAYED_GAMES).await? {
+            let has_begun = summary.outcome.is_some();
+            if has_begun {
+                games.extend(results.game(pairing.id, summary.number).await?);
+            }
+        }
+        games.sort_by_key(|game| game.summary.number);
+        replay.add(&pairing.icarus, &pairing.daedalus, method, games);
+    }
+    Ok((!replay.is_empty()).then(|| replay.body()))
+}
+
+fn format_mean(mean: Option<f64>, ci95: Option<f64>) -> String {
+    match (mean, ci95) {
+        (Some(mean), Some(ci95)) => format!("{mean:.1} ± {ci95:.1}"),
+        (Some(mean), None) => format!("{mean:.1}"),
+        (None, _) => "–".to_owned(),
+    }
+}
