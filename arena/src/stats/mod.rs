@@ -3,6 +3,8 @@
 mod estimate;
 mod groups;
 mod runs;
+#[cfg(test)]
+mod tests;
 
 pub use estimate::Estimate;
 pub(crate) use estimate::pooled_freedom;
