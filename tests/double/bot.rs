@@ -51,6 +51,7 @@ pub fn run(habit: &str, port: u16, times: u64) {
         let start = line.get("/awake");
         match (habit, game) {
             ("crash", 2) => panic!("index out of range{}", "\n    at a frame of the stack".repeat(20)),
+            ("flaky", 3) if std::fs::File::create_new("has-crashed").is_ok() => panic!("bad luck"),
             ("hang", 2) => hang(),
             ("gated", 2) => {
                 spawn_descendants();

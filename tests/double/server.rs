@@ -30,6 +30,10 @@ pub fn run(habit: &str, port: u16, seed: u64) {
                 habit != "picky" || first_door.is_none_or(|door| path.ends_with(door.name())),
                 "not my friend"
             );
+            assert!(
+                habit != "short-winded" || game.as_ref().is_none_or(|game| game.state().steps() < 310),
+                "too long"
+            );
             assert!(habit != "frail" || games.game_number() < 7, "worn out");
             let answer = match (path, path.strip_prefix("/move/").map(Direction::from_name)) {
                 ("/done", _) => exit(1),

@@ -92,7 +92,9 @@ fn each_repository_that_fails_has_its_fault_and_the_others_play() {
         assert_eq!((&entry["faults"], &entry["rank"]), (&json!([fault]), &json!(null)), "{name}");
     }
     assert_eq!((&report["icarus"][0]["name"], &report["daedalus"][0]["games"]), (&json!("good"), &json!(2)));
-    assert_has(&folder.run("arena report").ok(), "| no such header");
+    let text = folder.run("arena report").ok();
+    assert_has(&text, "| no such header");
+    assert_has(&text, "there is no folder missing");
 }
 
 #[test]
@@ -171,6 +173,8 @@ fn a_roster_that_is_unclear_is_refused_with_the_cure() {
         (&b"who,where\nAda,here\n"[..], "--name-column"),
         (b"name,repo\nAda,a\nAda,b\n", "line 3: the name \"Ada\" is on line 2"),
         (b"name,repo\nLovelace, Ada,a\n", "line 2: it has more cells"),
+        (b"name,repo,note\nAda,a,\"late\nBob,b,\n", "line 2: a quote is not closed"),
+        (b"name,repo,role\nAda,a,Icarus\nBob,b,deadalus\n", "line 3: \"deadalus\" is no role"),
         (b"name,repo\n,a\n", "line 2: it has no name"),
         (b"name,repo\nAd\xe1,a\n", "CSV UTF-8"),
     ] {

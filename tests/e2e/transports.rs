@@ -81,6 +81,32 @@ fn a_stdio_bot_is_told_when_it_forgets_to_flush_or_prints_its_debugging() {
 }
 
 #[test]
+fn blank_and_endless_lines_are_refused_moves() {
+    let flooding = |name, command| entry("icarus", name, "command", command, "transport = 'stdio'");
+    let long = "sh -c 'for _ in $(seq 101); do printf \"%090000d\\n\" 0; done'";
+    let bots = flooding("blank", "yes ''") + &flooding("long", long);
+    let report = run(&Folder::new(), &["games = 1\nmax_steps = 9\n", &bots, &builtin("daedalus", "prim")]);
+    for (pairing, detail) in [(0, "100 blank lines"), (1, "a line of over")] {
+        let faults = report["pairings"][pairing]["icarus_faults"].as_array().unwrap();
+        assert_eq!((faults.len(), &faults[0]["count"]), (1, &json!(101)), "{faults:?}");
+        assert_has(faults[0]["detail"].as_str().unwrap(), detail);
+    }
+}
+
+#[test]
+fn a_generator_that_failed_is_not_run_again_for_each_bot() {
+    let folder = Folder::new();
+    let script = "if test -e warm; then yes 2 1 0 0 1 0 d7; else touch warm; exit 1; fi";
+    let builder = generator("cold", &format!("sh -c '{script}'"));
+    let report =
+        run(&folder, &["games = 2\nwidth = 2\nheight = 1\n", &builtin("icarus", "random"), &builder]);
+    assert_eq!(
+        (&report["pairings"][0]["games"], &report["daedalus"][0]["faults"]),
+        (&json!(0), &json!(["crashed"]))
+    );
+}
+
+#[test]
 fn a_generator_is_scored_exactly_and_every_bot_meets_the_same_mazes() {
     let folder = Folder::new();
     // It has no seed, and always names the same start and treasure.

@@ -39,6 +39,28 @@ fn a_bot_that_paces_until_the_server_gives_up_has_lost_the_game() {
 }
 
 #[test]
+fn a_bot_cannot_put_a_server_out_of_the_ranking_by_pacing_until_it_crashes() {
+    let bots = bot("pacer") + &builtin("icarus", "samedirection");
+    let report = run(&Folder::new(), &["games = 3\nseed = 1\n", &bots, &server("short-winded")]);
+    let paced = &report["pairings"][0];
+    assert_eq!(
+        (&paced["counted"], &paced["games"], &paced["mean"]),
+        (&json!(true), &json!(3), &json!(500.0))
+    );
+    assert_eq!(paced["daedalus_faults"][0]["count"], 3);
+}
+
+#[test]
+fn a_bot_that_crashed_in_its_walks_gets_no_second_try() {
+    let settings = "games = 40\nseed = 1\nwidth = 3\nheight = 3\n";
+    let report = run(&Folder::new(), &[settings, "jobs = 1\n", &bot("flaky"), &builtin("daedalus", "prim")]);
+    assert_eq!(
+        (&report["icarus"][0]["faults"], &report["icarus"][0]["unsolved"]),
+        (&json!(["crashed"]), &json!(38))
+    );
+}
+
+#[test]
 fn no_daedalus_changes_a_rank_by_failing() {
     let bots = [bot("pacer"), builtin("icarus", "mostlyright"), builtin("icarus", "random")].concat();
     let base = ["games = 10\nseed = 1\nmax_steps = 320\n", &bots, &builtin("daedalus", "circle")].concat();

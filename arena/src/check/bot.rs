@@ -83,7 +83,10 @@ struct BotChecker {
 
 impl BotChecker {
     fn new(transport: Transport) -> Self {
-        let is_stdio = transport == Transport::Stdio;
+        let is_stdio = match transport {
+            Transport::Stdio => true,
+            Transport::Http | Transport::Generator => false,
+        };
         let list = Checklist::new(match is_stdio {
             true => &[STDIO_STARTS, STDIO_SPEAKS, MOVES, SURVIVES, COUNTS, STDIO_ENDS, LEAVES],
             false => &[STARTS, SPEAKS, WAKES, MOVES, STOPS, SURVIVES, COUNTS, ENDS, LEAVES],

@@ -119,10 +119,16 @@ impl<'a> Playable<'a> {
             games.add(played);
         };
         let walked = self.play_source(player, source.clone(), method, on_walk).await?;
-        if !walked.icarus.started {
+        // A bot that failed has lost the rest of its games, and gets no second try.
+        if walked.icarus.fatal_fault().is_some() {
             return Ok(walked);
         }
-        let Some(mismatch) = check.run(program, source.clone(), self.rules).await? else { return Ok(walked) };
+        let mut check_rules = self.rules;
+        check_rules.limits.budget =
+            self.rules.limits.budget.map(|budget| budget.saturating_sub(walked.icarus.play_time));
+        let Some(mismatch) = check.run(program, source.clone(), check_rules).await? else {
+            return Ok(walked);
+        };
         games.restart();
         let mut result = self.play_source(player, source, Method::Games, |played| games.add(played)).await?;
         result.icarus.add(mismatch, 0);

@@ -54,7 +54,7 @@ pub(crate) struct Referee<'a, O> {
     log: FaultLog,
     /// The games given to the observer. The current game, if any, is the next.
     finished_games: u64,
-    /// Whether Daedalus failed to begin a game. The bot can't know that, so its own count is lower.
+    /// Whether Daedalus failed to begin a game. The bot never saw that game, so one more `/awake` is no fault.
     has_skipped_games: bool,
     /// The score that the bot has seen, for `/done`.
     tally: Tally,
@@ -96,7 +96,8 @@ impl<'a, O: Observer> Referee<'a, O> {
         while self.opponent.is_available() && self.finished_games < self.rules.games {
             let launched = match program.transport() {
                 Transport::Stdio => self.launch::<StdioBot>(program).await,
-                _ => self.launch::<HttpBot>(program).await,
+                Transport::Http => self.launch::<HttpBot>(program).await,
+                Transport::Generator => unreachable!("a bot's transport is checked before it plays"),
             };
             match launched {
                 Ok(()) => {}

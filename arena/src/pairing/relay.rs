@@ -13,7 +13,7 @@ use super::relayed_game::RelayedGame;
 use super::server::{LaunchedServer, Server};
 use crate::fault::Failure;
 use crate::program::{Clock, LaunchValues};
-use crate::{Fault, FaultKind, FaultLog, Program};
+use crate::{FaultKind, FaultLog, Program};
 
 /// Where an outside Daedalus is.
 pub(crate) enum ServerSource {
@@ -32,6 +32,8 @@ pub(crate) struct Relay {
     clock: Clock,
     server: Option<Server>,
     launches: u32,
+    /// Launches that ended in an overlong game. They are not counted as restarts.
+    free_launches: u32,
     /// The start of the first game, which begins before the bot does.
     first_room: Option<Walls>,
     finished_games: u64,
@@ -60,6 +62,7 @@ impl Relay {
             clock: Clock::new(rules.limits),
             server: None,
             launches: 0,
+            free_launches: 0,
             first_room: None,
             finished_games: 0,
             game: None,
@@ -105,7 +108,12 @@ impl Relay {
             Err(refusal) => return Answer::Refused(refusal),
         };
         let server = self.server.as_mut().expect("a game ends when its server is stopped");
-        match relay_move(game, direction, server, &mut self.clock).await {
+        let is_overlong = game.is_overlong();
+        let answer = relay_move(game, direction, server, &mut self.clock).await;
+        if is_overlong && answer.is_ok() {
+            self.clock.refund_move();
+        }
+        match answer {
             Ok(answer) => answer,
             Err(failure) => {
                 self.fail(failure).await;
@@ -186,7 +194,8 @@ impl Relay {
             if let Some(server) = self.server.take() {
                 server.stop(&mut self.log).await;
             }
-            if !self.rules.allows_restart(&self.log, self.launches) {
+            self.free_launches += u32::from(self.game.as_ref().is_some_and(RelayedGame::is_overlong));
+            if !self.rules.allows_restart(&self.log, self.launches - self.free_launches) {
                 self.final_fault = Some(kind);
             }
         }
@@ -204,21 +213,28 @@ async fn relay_move(
     if !reply.error || woke_on_treasure {
         return Ok(game.accept(direction, &reply)?);
     }
-    // At a step limit of its own, a server says that the game is over: at once, or at the next move.
-    let says_game_over = |reply: &Reply| reply.error && reply.victory;
-    let is_own_limit = !reply.is_wall()
-        && (says_game_over(&reply)
-            || server.step(direction, clock).await.is_ok_and(|next| says_game_over(&next)));
-    Err(refusal_fault(is_own_limit, direction, &reply.message, &game.state).into())
+    let fault = if is_at_own_limit(&reply, direction, server, clock).await {
+        let (steps, limit) = (game.state.steps(), game.state.max_steps());
+        FaultKind::OwnLimit.because(format_args!("said {:?} after {steps} of {limit} steps", reply.message))
+    } else {
+        let detail =
+            format!("showed a door going {direction}, then refused the move with {:?}", reply.message);
+        FaultKind::Contradiction.because(detail)
+    };
+    Err(fault.into())
 }
 
-/// The fault of a server that refused a move through a door.
-fn refusal_fault(is_own_limit: bool, direction: Direction, message: &str, state: &GameState) -> Fault {
-    if is_own_limit {
-        let (steps, limit) = (state.steps(), state.max_steps());
-        FaultKind::OwnLimit.because(format_args!("said {message:?} after {steps} of {limit} steps"))
-    } else {
-        FaultKind::Contradiction
-            .because(format_args!("showed a door going {direction}, then refused the move with {message:?}"))
+/// At a step limit of its own, a server says that the game is over: in its `refusal`, or at the next move.
+async fn is_at_own_limit(
+    refusal: &Reply,
+    direction: Direction,
+    server: &mut Server,
+    clock: &mut Clock,
+) -> bool {
+    let says_game_over = |reply: &Reply| reply.error && reply.victory;
+    if refusal.is_wall() || says_game_over(refusal) {
+        return !refusal.is_wall();
     }
+    let next = server.step(direction, clock).await;
+    next.is_ok_and(|reply| says_game_over(&reply))
 }

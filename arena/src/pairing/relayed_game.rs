@@ -69,17 +69,20 @@ impl RelayedGame {
         Ok(())
     }
 
+    /// Whether a depth-first search would have won by now. A server that fails after that has not spoilt
+    /// the game. Otherwise a bot could make its bad games void, by pacing until the server gives up.
+    pub(super) const fn is_overlong(&self) -> bool {
+        self.state.steps() as usize >= 2 * (self.bounds.area() - 1)
+    }
+
     /// Scores the game. `fault` is what Daedalus did wrong in it.
     pub(super) fn finish(mut self, fault: Option<FaultKind>) -> PlayedGame {
         self.state.end(Outcome::Abandoned);
         let steps = self.state.steps();
-        // A depth-first search would have won by now, so the game was lost by Icarus before the server
-        // failed. Otherwise a bot could make its bad games void, by pacing until the server gives up.
-        let was_lost_first = steps as usize >= 2 * (self.bounds.area() - 1);
         let cost = f64::from(self.state.cost());
         let (credit, void) = match fault {
             None => (cost, None),
-            Some(kind) if was_lost_first && !kind.is_false_maze() => (f64::from(steps), None),
+            Some(kind) if self.is_overlong() && !kind.is_false_maze() => (f64::from(steps), None),
             Some(kind) => (0.0, Some(kind)),
         };
         let solved = self.state.outcome() == Some(Outcome::Victory);

@@ -17,8 +17,8 @@ use crate::{Fault, FaultKind, Method, Program};
 /// With fewer walks than this, a check would show little.
 const MIN_GAMES: usize = 30;
 const MAX_GAMES: usize = 100;
-/// About 1 in 1,000 bots that play both alike is scored by real games all the same.
-const COMPARISONS: usize = 50;
+/// The test is this many times stricter than 1 in 20, so about 1 sound bot in 1,000 fails it.
+const STRICTNESS: usize = 50;
 
 #[derive(Default)]
 pub(crate) struct WalkCheck {
@@ -55,10 +55,14 @@ impl WalkCheck {
         };
         let mut opponent = Opponent::local(source, Method::Games);
         let short_rules = PairingRules { games: self.walks.len() as u64, ..rules };
-        Referee::new(&mut opponent, short_rules, &mut compare).announcing(rules.games).run(program).await?;
+        let referee = Referee::new(&mut opponent, short_rules, &mut compare).announcing(rules.games);
+        if referee.run(program).await?.fatal_fault().is_some_and(|fault| fault.kind == FaultKind::TimeBudget)
+        {
+            return Ok(None);
+        }
 
         let difference = Groups::of(differences.into_iter(), |game| game).estimate();
-        Ok(difference.filter(|difference| difference.is_significant_among(COMPARISONS)).map(|difference| {
+        Ok(difference.filter(|difference| difference.is_significant_among(STRICTNESS)).map(|difference| {
             FaultKind::WalkMismatch.because(format_args!(
                 "{} real games differed from its walks by {:+.1} steps each, so it is scored by real games",
                 self.walks.len(),

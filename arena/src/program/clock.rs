@@ -7,6 +7,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
+use tokio::task::coop::unconstrained;
 use tokio::time::{Interval, MissedTickBehavior, interval};
 
 use crate::{Fault, FaultKind};
@@ -111,6 +112,11 @@ impl Clock {
         (self.on_move, self.on_game) = (Duration::ZERO, Duration::ZERO);
     }
 
+    /// Takes the latest move off the budget, since the other side was to blame for it.
+    pub(crate) const fn refund_move(&mut self) {
+        self.on_pairing = self.on_pairing.saturating_sub(self.on_move);
+    }
+
     /// The time used so far, without that for starting.
     pub(crate) const fn play_time(&self) -> Duration {
         self.play_time
@@ -125,7 +131,8 @@ impl Clock {
             let result = tokio::select! {
                 biased;
                 result = &mut action => Some(result),
-                _ = self.ticks.tick() => None,
+                // A busy action can use up the task's turn, and the tick must come all the same.
+                _ = unconstrained(self.ticks.tick()) => None,
             };
             let now = Instant::now();
             self.charge(now - since);

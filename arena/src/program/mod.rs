@@ -116,21 +116,21 @@ impl Program {
 
     /// Checks that it can play Icarus.
     pub fn check_as_icarus(&self) -> Result<(), CommandError> {
-        self.check_transport(Transport::Generator)?;
+        self.check_transport(self.transport.is_for_icarus())?;
         let forbidden = DAEDALUS_PLACEHOLDERS.into_iter().find(|placeholder| self.mentions(placeholder));
         forbidden.map_or(Ok(()), |placeholder| Err(CommandError::ServerOnly(placeholder)))
     }
 
     /// Checks that it can play Daedalus.
     pub fn check_as_daedalus(&self) -> Result<(), CommandError> {
-        self.check_transport(Transport::Stdio)
+        self.check_transport(self.transport.is_for_daedalus())
     }
 
-    fn check_transport(&self, of_other_side: Transport) -> Result<(), CommandError> {
-        if self.transport == of_other_side {
+    fn check_transport(&self, suits_side: bool) -> Result<(), CommandError> {
+        if !suits_side {
             return Err(CommandError::WrongTransport(self.transport));
         }
-        if self.transport != Transport::Http && (self.mentions("{port}") || self.mentions("{url}")) {
+        if !self.transport.has_port() && (self.mentions("{port}") || self.mentions("{url}")) {
             return Err(CommandError::NoPort(self.transport));
         }
         Ok(())
@@ -190,7 +190,7 @@ impl Program {
         };
         let mut arguments: Vec<_> = self.args.iter().map(fill).collect();
         let has_placeholder = placeholders.iter().any(|(placeholder, _)| self.mentions(placeholder));
-        if self.transport == Transport::Http && !has_placeholder {
+        if self.transport.has_port() && !has_placeholder {
             arguments.extend([
                 "--port".to_owned(),
                 port.to_string(),

@@ -8,7 +8,7 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use super::SourceError;
-use crate::{Program, Transport};
+use crate::{CommandError, Program, Transport};
 
 const MAX_BYTES: usize = 64 * 1024;
 
@@ -100,16 +100,16 @@ impl Manifest {
     /// A table and a key whose value is well formed but can't be used, and the reason.
     fn first_mistake(&self) -> Option<(&'static str, &'static str, String)> {
         let roles = [
-            ("icarus", &self.icarus, [Transport::Http, Transport::Stdio]),
-            ("daedalus", &self.daedalus, [Transport::Http, Transport::Generator]),
+            ("icarus", &self.icarus, Transport::is_for_icarus as fn(Transport) -> bool),
+            ("daedalus", &self.daedalus, Transport::is_for_daedalus),
         ];
-        for (table, settings, transports @ [first, second]) in roles {
+        for (table, settings, suits_side) in roles {
             let Some(settings) = settings else { continue };
             if let Some(Err(error)) = settings.command.as_deref().map(Program::new) {
                 return Some((table, "command", error.to_string()));
             }
-            if settings.transport.is_some_and(|transport| !transports.contains(&transport)) {
-                return Some((table, "transport", format!("[{table}] can use \"{first}\" or \"{second}\"")));
+            if let Some(transport) = settings.transport.filter(|&transport| !suits_side(transport)) {
+                return Some((table, "transport", CommandError::WrongTransport(transport).to_string()));
             }
         }
         None

@@ -82,7 +82,8 @@ fn an_average_pools_its_parts() {
 fn runs_are_never_surer_than_their_stretches_and_few_runs_count_only_if_they_clearly_differ() {
     // Each run of 20 games has 10 stretches, which lie `spread` above and below the run's own level.
     let ci95 = |levels: &[f64], spread: f64| {
-        let cost = |game: usize| levels[game / 20] + if game / 2 % 2 == 0 { spread } else { -spread };
+        let cost =
+            |game: usize| levels[game / 20] + if (game / 2).is_multiple_of(2) { spread } else { -spread };
         estimate_across_runs((0..20 * levels.len()).map(cost), 20).unwrap().ci95()
     };
     assert_near(ci95(&[5.0; 4], 1.0), 2.0227 / 39.0_f64.sqrt());

@@ -177,7 +177,7 @@ fn take_defaults(file: &mut DeTable<'_>, text: &TomlText) -> Result<[Entry; 2], 
     let of_daedalus = take_table(&mut defaults, "daedalus", text)?;
     shared.extend(defaults);
 
-    let for_side = |own: DeTable<'_>, other_sides_transport| {
+    let for_side = |own: DeTable<'_>, suits_side: fn(Transport) -> bool| {
         let table: DeTable<'_> = shared.clone().into_iter().chain(own).collect();
         let only_for_entries = ["name", "builtin", "maze_file", "braid", "repo", "dir", "columns"];
         if let Some(key) = table.keys().find(|key| only_for_entries.contains(&key.get_ref().as_ref())) {
@@ -185,11 +185,11 @@ fn take_defaults(file: &mut DeTable<'_>, text: &TomlText) -> Result<[Entry; 2], 
                 .error_at(key.span().start, format_args!("{key} can't have a default: put it in an entry")));
         }
         let mut entry: Entry = deserialize(Spanned::new(0..0, table), text)?;
-        entry.transport.take_if(|transport| *transport == other_sides_transport);
+        entry.transport.take_if(|transport| !suits_side(*transport));
         Ok(entry)
     };
-    let daedalus = Entry { learns: None, ..for_side(of_daedalus, Transport::Stdio)? };
-    Ok([for_side(of_icarus, Transport::Generator)?, daedalus])
+    let daedalus = Entry { learns: None, ..for_side(of_daedalus, Transport::is_for_daedalus)? };
+    Ok([for_side(of_icarus, Transport::is_for_icarus)?, daedalus])
 }
 
 fn take_table<'a>(parent: &mut DeTable<'a>, key: &str, text: &TomlText) -> Result<DeTable<'a>, String> {

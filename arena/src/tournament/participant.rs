@@ -130,7 +130,7 @@ impl Participant {
         self.stamps.iter().find(|(path, before)| stamp(path) != *before).map(|(path, _)| path.as_path())
     }
 
-    /// Keeps `secrets` out of its sandbox, except for those that hold its own files.
+    /// Hides each of `secrets` from its sandbox, unless that is or contains one of this entry's own paths.
     pub(super) fn hide(&mut self, secrets: &[PathBuf]) {
         let Kind::Program(_, Some(sandbox)) = &mut self.kind else { return };
         let own: Vec<_> = self.own_paths.iter().map(|path| real_path(path)).collect();

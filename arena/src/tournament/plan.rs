@@ -1,7 +1,5 @@
 //! The jobs that a tournament consists of, and the keys under which the store keeps them.
 
-use std::sync::Arc;
-
 use labyrinth_maze::{Seed, Size};
 use serde::{Deserialize, Serialize};
 
@@ -150,13 +148,13 @@ impl Plan {
         }
     }
 
-    /// `generated` has the mazes of each Daedalus who has printed his.
-    pub(super) fn job(&self, item: Item, generated: &[Option<Arc<str>>]) -> Job {
+    /// `generated` has what each generator gave when it ran.
+    pub(super) fn job(&self, item: Item, generated: &[Option<DaedalusSpec>]) -> Job {
         let program = |participant: &Participant| participant.program().expect("only programs are checked");
         let task = match item {
             Item::Pairing { icarus, daedalus } => {
-                let mazes = generated[daedalus].clone().map(DaedalusSpec::Mazes);
-                let daedalus = mazes.unwrap_or_else(|| self.daedalus[daedalus].daedalus_spec());
+                let daedalus =
+                    generated[daedalus].clone().unwrap_or_else(|| self.daedalus[daedalus].daedalus_spec());
                 Task::Pairing(self.icarus[icarus].icarus_spec(), daedalus)
             }
             Item::Generate { daedalus } | Item::Audit { daedalus } => {

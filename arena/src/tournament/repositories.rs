@@ -82,12 +82,15 @@ impl<P: Fn(&str)> Repositories<'_, P> {
         let mut repository = Repository::new(location).relative_to(self.tournament.folder());
         repository.reference = commit.map(str::to_owned).or_else(|| entry.git_ref.clone());
         repository.subdir = entry.subdir.clone();
-        cache
-            .fetch(
-                &repository,
-                &FetchOptions { exclude: self.tournament.own_files(), ..FetchOptions::default() },
-            )
-            .await
+        let options = FetchOptions { exclude: self.tournament.own_files(), ..FetchOptions::default() };
+        cache.fetch(&repository, &options).await.map_err(|error| match error {
+            // A report may be published, so it names the repository only as the file does.
+            SourceError::Fetch(cause) => {
+                let absolute = std::path::absolute(&repository.location).unwrap_or_default();
+                SourceError::Fetch(cause.replace(&*absolute.to_string_lossy(), location))
+            }
+            other => other,
+        })
     }
 
     /// Returns the program, and the log of its build.

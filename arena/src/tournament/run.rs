@@ -3,7 +3,6 @@
 use std::fs::{File, TryLockError};
 use std::path::{Path, PathBuf};
 use std::pin::pin;
-use std::sync::Arc;
 use std::time::Duration;
 
 use futures_util::{StreamExt, stream};
@@ -16,7 +15,7 @@ use super::plan::{Item, Plan};
 use super::repositories::Repositories;
 use super::store::{Reader, StoreResult, Writer, fact, side_file, store_path};
 use super::{Tournament, TournamentError};
-use crate::job::{Job, JobError, JobEvent, JobResult};
+use crate::job::{DaedalusSpec, Job, JobError, JobEvent, JobResult};
 use crate::runtime::block_on;
 
 /// The pauses before a job is tried again, after a failure of the system.
@@ -49,8 +48,8 @@ pub struct Run {
     store: PathBuf,
     /// With their ids in the store.
     waiting: Vec<(i64, Item)>,
-    /// For each Daedalus, the mazes that he printed in an earlier run.
-    generated: Vec<Option<Arc<str>>>,
+    /// For each Daedalus, what his generator gave in an earlier run.
+    generated: Vec<Option<DaedalusSpec>>,
     pairings: u64,
     kept: u64,
     set_aside: u64,
@@ -123,8 +122,8 @@ impl Run {
         for (item, (id, result)) in items.into_iter().zip(stored) {
             match (item, result) {
                 (Item::Pairing { .. }, Some(_)) => run.kept += 1,
-                (Item::Generate { daedalus }, Some(JobResult::Mazes(mazes))) => {
-                    run.generated[daedalus] = Some(mazes)
+                (Item::Generate { daedalus }, Some(result)) => {
+                    run.generated[daedalus] = generated_mazes(result)
                 }
                 (_, Some(_)) => {}
                 (_, None) => {
@@ -188,8 +187,8 @@ impl Run {
             let mut results = pin!(stream::iter(stage).map(play).buffer_unordered(jobs));
             while let Some(result) = results.next().await {
                 match result {
-                    (Item::Generate { daedalus }, Ok(JobResult::Mazes(mazes))) => {
-                        generated[daedalus] = Some(mazes)
+                    (Item::Generate { daedalus }, Ok(result)) => {
+                        generated[daedalus] = generated_mazes(result)
                     }
                     (_, Ok(_)) => {}
                     // The other entries can still play.
@@ -205,7 +204,7 @@ impl Run {
         &self,
         id: i64,
         item: Item,
-        generated: &[Option<Arc<str>>],
+        generated: &[Option<DaedalusSpec>],
         store: &Writer,
         progress: &impl Fn(Progress),
     ) -> StoreResult<JobResult> {
@@ -245,6 +244,15 @@ impl Run {
             }
         }
         Ok(())
+    }
+}
+
+/// What stands for a generator in his pairings: his mazes, or his failure.
+fn generated_mazes(result: JobResult) -> Option<DaedalusSpec> {
+    match result {
+        JobResult::Mazes(mazes) => Some(DaedalusSpec::Mazes(mazes)),
+        JobResult::AuditFailed(log) => Some(DaedalusSpec::Unavailable(log)),
+        _ => None,
     }
 }
 

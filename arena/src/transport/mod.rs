@@ -1,7 +1,7 @@
 //! How the arena talks to outside programs.
 //!
-//! A new transport for bots is a file with a [`BotTransport`], a variant of [`Transport`], and a line in
-//! `Referee::run`.
+//! A new transport for bots is a file with a [`BotTransport`], and a variant of [`Transport`]. The compiler
+//! then shows each place that must know of it.
 
 mod generator;
 mod http_bot;
@@ -35,6 +35,29 @@ pub enum Transport {
     Generator,
 }
 
+impl Transport {
+    pub(crate) const fn is_for_icarus(self) -> bool {
+        match self {
+            Self::Http | Self::Stdio => true,
+            Self::Generator => false,
+        }
+    }
+
+    pub(crate) const fn is_for_daedalus(self) -> bool {
+        match self {
+            Self::Http | Self::Generator => true,
+            Self::Stdio => false,
+        }
+    }
+
+    pub(crate) const fn has_port(self) -> bool {
+        match self {
+            Self::Http => true,
+            Self::Stdio | Self::Generator => false,
+        }
+    }
+}
+
 impl fmt::Display for Transport {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(match self {
@@ -63,7 +86,7 @@ pub(crate) trait BotTransport {
     /// Connects to a bot that was asked to play `games` games.
     fn connect(process: &mut Process, games: u64) -> Self;
 
-    /// Waits for the next message. It never ends if the bot is gone. It is safe to cancel.
+    /// Waits for the next message. It stays pending after the bot has exited, and is safe to cancel.
     async fn receive(&mut self) -> BotMessage;
 
     /// Answers the latest request. `game` is the state after it.

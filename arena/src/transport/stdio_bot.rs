@@ -17,6 +17,7 @@ use super::lines::{LineTooLong, Lines};
 use super::{BotMessage, BotTransport};
 
 const MAX_LINE_BYTES: usize = 8 * MAX_WALK;
+const MAX_BLANK_LINES: usize = 100;
 const QUOTED_CHARS: usize = 100;
 /// How long a bot gets to read its last lines, or to print what it had not flushed.
 const GRACE: Duration = Duration::from_millis(500);
@@ -43,7 +44,7 @@ pub(crate) struct StdioBot {
     /// Lines that wait to be written. Writing is on the bot's time, since a bot may stop reading.
     unsent: Vec<u8>,
     games_left: u64,
-    /// The game in which the bot is to move, as the room that it is in.
+    /// The bot's room. `None` between games.
     current_room: Option<Reply>,
     last_line: String,
 }
@@ -68,16 +69,7 @@ impl BotTransport for StdioBot {
             return BotMessage::Automatic(self.request_between_games());
         }
         self.send().await;
-        self.last_line = loop {
-            match self.output.next().await {
-                Some(Ok(line)) if line.is_empty() => {}
-                Some(Ok(line)) => break line,
-                Some(Err(LineTooLong)) => {
-                    return BotMessage::Invalid(format!("a line of over {MAX_LINE_BYTES} bytes"));
-                }
-                None => pending().await,
-            }
-        };
+        self.last_line = self.read_answer().await;
         if self.last_line.eq_ignore_ascii_case("giveup")
             && let Some(room) = self.current_room.take()
         {
@@ -138,6 +130,18 @@ impl BotTransport for StdioBot {
 impl StdioBot {
     const fn request_between_games(&self) -> Request {
         if self.games_left > 0 { Request::Awake } else { Request::Done }
+    }
+
+    async fn read_answer(&mut self) -> String {
+        for _ in 0..MAX_BLANK_LINES {
+            match self.output.next().await {
+                Some(Ok(line)) if line.is_empty() => {}
+                Some(Ok(line)) => return line,
+                Some(Err(LineTooLong)) => return format!("(a line of over {MAX_LINE_BYTES} bytes)"),
+                None => pending().await,
+            }
+        }
+        format!("({MAX_BLANK_LINES} blank lines)")
     }
 
     fn queue(&mut self, event: Event, reply: Reply) {

@@ -37,8 +37,11 @@ fn a_mistake_is_named_with_its_line() {
         ("[icarus]\n\ncomand = 'x'", "line 3: unknown field `comand`"),
         ("\n[Icarus]", "line 2: unknown field `Icarus`, expected `icarus`"),
         ("[icarus]\ntransport = 'pipe'", "line 2: unknown variant `pipe`"),
-        ("[icarus]\ntransport = 'generator'", r#"line 2: [icarus] can use "http" or "stdio""#),
-        ("icarus.build = 'x'\ndaedalus.transport = 'stdio'", "line 2: [daedalus] can use"),
+        ("[icarus]\ntransport = 'generator'", "line 2: the transport generator is for the other side"),
+        (
+            "icarus.build = 'x'\ndaedalus.transport = 'stdio'",
+            "line 2: the transport stdio is for the other side",
+        ),
         ("[icarus]\ncommand = ' '", "line 2: the command is empty"),
         ("[icarus]\ncommand = \"C:\\Users\\bot\"", "'single quotes'"),
         ("[icarus]\nnetwork = true", "line 2: unknown field `network`"),

@@ -30,9 +30,9 @@ pub(super) fn tournament(
     roster: &Path,
     file: &Path,
 ) -> anyhow::Result<String> {
+    check_roles(rows)?;
     let mut text = include_str!("class.toml").to_owned();
     for (side, role) in [("icarus", Role::Icarus), ("daedalus", Role::Daedalus)] {
-        // A class list may have a column `role` that says "student".
         let role_of = |row: &Row| {
             row.role.as_deref().and_then(|role| Role::from_str(role, true).ok()).unwrap_or(default_role)
         };
@@ -49,6 +49,19 @@ pub(super) fn tournament(
         }
     }
     Ok(text)
+}
+
+/// A column `role` may be about something else, but if it names one side, it must name one in every row.
+fn check_roles(rows: &[Row]) -> anyhow::Result<()> {
+    let with_role = rows.iter().filter_map(|row| Some((row.line, row.role.as_deref()?)));
+    let (sides, others): (Vec<_>, Vec<_>) =
+        with_role.partition(|(_, role)| Role::from_str(role, true).is_ok());
+    match others.first() {
+        Some((line, role)) if !sides.is_empty() => {
+            bail!("line {line}: {role:?} is no role: write icarus, daedalus or both")
+        }
+        _ => Ok(()),
+    }
 }
 
 fn check_names(entries: &[&Row]) -> anyhow::Result<()> {

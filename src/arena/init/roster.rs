@@ -50,6 +50,8 @@ const REPO_HEADINGS: &[&str] = &[
     "path",
 ];
 const REF_HEADINGS: &[&str] = &["ref", "commit", "tag", "branch"];
+const SUBDIR_HEADINGS: &[&str] = &["subdir", "subdirectory"];
+const ROLE_HEADINGS: &[&str] = &["role", "side"];
 
 pub(super) struct Roster {
     pub(super) rows: Vec<Row>,
@@ -93,6 +95,7 @@ pub(super) fn read(
     }
     let text = String::from_utf8(std::fs::read(path)?).ok().filter(|text| !text.contains('\0'));
     let text = text.context("it is not UTF-8 text: save it from the spreadsheet as \"CSV UTF-8\"")?;
+    let has_open_quote = text.matches('"').count() % 2 == 1;
     let tables = DELIMITERS.map(|delimiter| split(text.trim_start_matches('\u{feff}'), delimiter));
     for lines in &tables {
         // A title may stand above the headings.
@@ -101,6 +104,13 @@ pub(super) fn read(
         if let Some((index, layout)) =
             layouts.by_ref().enumerate().find_map(|(index, layout)| Some((index, layout?)))
         {
+            let spans_lines = |line: &&Line| line.cells.iter().any(|cell| cell.contains('\n'));
+            if let Some(line) = lines.iter().rfind(spans_lines).filter(|_| has_open_quote) {
+                bail!(
+                    "line {}: a quote is not closed, so the rows below it would be lost: close it",
+                    line.number
+                );
+            }
             return layout.read(&lines[index + 1..]);
         }
     }
@@ -167,11 +177,18 @@ impl Layout {
         }
         let name_headings: Vec<_> =
             self.names[0].iter().map(|&column| self.headings[column].as_str()).collect();
-        let columns_used = format!(
+        let mut columns_used = format!(
             "with names from {:?} and repositories from {:?}",
             name_headings.join(" + "),
             self.headings[self.repo]
         );
+        for (meaning, wanted) in
+            [("git refs", REF_HEADINGS), ("subfolders", SUBDIR_HEADINGS), ("roles", ROLE_HEADINGS)]
+        {
+            for column in find_columns(&self.headings, wanted) {
+                columns_used += &format!(", {meaning} from {:?}", self.headings[column]);
+            }
+        }
         Ok(Roster { rows: lines.iter().map(|line| self.row(line)).collect::<Result<_, _>>()?, columns_used })
     }
 
@@ -189,19 +206,20 @@ impl Layout {
             columns.iter().copied().map(cell).collect::<Vec<_>>().join(" ").trim().to_owned()
         };
         let name = self.names.iter().map(join).find(|name| !name.is_empty());
-        let others = (0..self.headings.len())
-            .filter(|&column| self.names[0] != [column] || simplified(&self.headings[column]) != "name");
+        // The grades have a column `name` of their own.
+        let is_plain_name =
+            |column: usize| self.names[0] == [column] && simplified(&self.headings[column]) == "name";
+        let is_padding =
+            |column: usize| self.headings[column].starts_with("column ") && cell(column).is_empty();
+        let others = (0..self.headings.len()).filter(|&column| !is_plain_name(column) && !is_padding(column));
         Ok(Row {
             line: line.number,
             name: name.with_context(|| format!("line {}: it has no name", line.number))?,
             repo: cell(self.repo),
             git_ref: under(REF_HEADINGS),
-            subdir: under(&["subdir", "subdirectory"]),
-            role: under(&["role", "side"]),
-            columns: others
-                .map(|column| (self.headings[column].clone(), cell(column)))
-                .filter(|(heading, value)| !heading.starts_with("column ") || !value.is_empty())
-                .collect(),
+            subdir: under(SUBDIR_HEADINGS),
+            role: under(ROLE_HEADINGS),
+            columns: others.map(|column| (self.headings[column].clone(), cell(column))).collect(),
         })
     }
 }

@@ -75,7 +75,8 @@ impl Writer {
     /// Makes `jobs` the current tournament, and returns the id of each with the result that it keeps.
     /// Other jobs keep their results too, but leave the rankings.
     ///
-    /// A result for which `is_kept` is false is forgotten. Readers see all of this happen at once.
+    /// `is_kept` gets the index of a job and its result, and says whether that stays.
+    /// Readers see all of this happen at once.
     pub(crate) async fn set_jobs(
         &self,
         jobs: impl Iterator<Item = JobKey>,
@@ -123,7 +124,7 @@ impl Writer {
         self.run(select.fetch_all(&self.pool)).await.map(HashSet::from_iter)
     }
 
-    /// How many finished pairings are not of the current tournament.
+    /// How many finished pairings are not of the current tournament. Only a pairing has an `icarus_log`.
     pub(crate) async fn count_other_pairings(&self) -> StoreResult<u64> {
         let count =
             sqlx::query_scalar("SELECT COUNT(*) FROM jobs WHERE place IS NULL AND icarus_log IS NOT NULL");
@@ -155,6 +156,7 @@ impl Writer {
 
     /// The one write that makes a job and its games count.
     pub(crate) async fn finish(&self, job: i64, result: &JobResult) -> StoreResult<()> {
+        // The one program of an audit or a check has its output in `daedalus_log`, whichever side it plays.
         let (icarus_log, daedalus_log) = match result {
             JobResult::Pairing(pairing) => (Some(&pairing.icarus.log), Some(&pairing.daedalus.log)),
             JobResult::AuditFailed(log) | JobResult::Check(_, log) => (None, Some(&log.log)),
