@@ -27,6 +27,7 @@ mod random;
 mod route;
 mod spec;
 mod statistics;
+mod tiles;
 
 pub use algorithms::Algorithm;
 pub use direction::{Direction, Directions, Walls};

@@ -1,5 +1,6 @@
 //! A maze with a start and goals.
 
+use crate::puzzle::check_room;
 use crate::{Maze, Puzzle, PuzzleError, Room, Route, Size};
 
 /// A maze as files and pictures hold it: with a start and at least one goal, which may be out of reach.
@@ -37,8 +38,9 @@ fn list_rooms(rooms: &[Room]) -> String {
 }
 
 /// Where the start and the goals are when a file doesn't say.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Convention {
+    #[default]
     CornerToCorner,
     Micromouse,
 }
@@ -71,9 +73,18 @@ impl Convention {
 }
 
 impl MarkedMaze {
-    /// From the top-left room to the bottom-right one.
+    /// `goals` must not be empty.
+    pub(crate) fn new(maze: Maze, start: Room, goals: Vec<Room>) -> Result<Self, PuzzleError> {
+        Self { maze, start, goals: Vec::new() }.with_start(start)?.with_goals(goals)
+    }
+
+    /// From the top-left room to the bottom-right one. In a tile grid, these are the first and the last
+    /// tile of the largest open area.
     pub fn corner_to_corner(maze: Maze) -> Self {
-        Convention::CornerToCorner.mark(maze)
+        match maze.is_tile_grid().then(|| maze.largest_area()).flatten() {
+            Some(area) => Self { maze, start: area.first, goals: vec![area.last] },
+            None => Convention::CornerToCorner.mark(maze),
+        }
     }
 
     /// From the bottom-left room to the one, two or four rooms at the centre.
@@ -83,13 +94,13 @@ impl MarkedMaze {
 
     /// Moves the start.
     pub fn with_start(self, start: Room) -> Result<Self, PuzzleError> {
-        self.check(start)?;
+        check_room(&self.maze, start)?;
         Ok(Self { start, ..self })
     }
 
     /// Replaces the goals. An empty list leaves them as they are.
     pub fn with_goals(self, mut goals: Vec<Room>) -> Result<Self, PuzzleError> {
-        goals.iter().try_for_each(|&goal| self.check(goal))?;
+        goals.iter().try_for_each(|&goal| check_room(&self.maze, goal))?;
         goals.sort_unstable_by_key(|goal| (goal.y, goal.x));
         goals.dedup();
         Ok(if goals.is_empty() { self } else { Self { goals, ..self } })
@@ -125,10 +136,6 @@ impl MarkedMaze {
     pub fn into_puzzle(self) -> Result<Puzzle, Unsolvable> {
         let treasure = self.solve()?.end();
         Ok(Puzzle::connected(self.maze, self.start, treasure))
-    }
-
-    fn check(&self, room: Room) -> Result<(), PuzzleError> {
-        if self.size().contains(room) { Ok(()) } else { Err(PuzzleError::Outside(room, self.size())) }
     }
 }
 

@@ -2,14 +2,18 @@
 
 use crate::{Direction, Distances, Room, Route, Size, Walls};
 
+/// The flag, beside the four wall bits, of a wall tile.
+pub(crate) const SOLID: u8 = 0x10;
+
 /// An enclosed grid of rooms in which both sides of every wall agree.
 ///
 /// Methods that take a [`Room`] panic if it lies outside, as indexing a slice does.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Maze {
     size: Size,
-    /// [`Walls::bits`] of each room, in [`Size::index`] order.
+    /// [`Walls::bits`] of each room, in [`Size::index`] order, and [`SOLID`] for a wall tile.
     cells: Vec<u8>,
+    is_tile_grid: bool,
 }
 
 /// Why a list of rooms is not a valid [`Maze`].
@@ -30,12 +34,12 @@ pub enum WallError {
 impl Maze {
     /// A maze with all its walls.
     pub fn walled(size: Size) -> Self {
-        Self { size, cells: vec![Walls::ALL.bits(); size.area()] }
+        Self { size, cells: vec![Walls::ALL.bits(); size.area()], is_tile_grid: false }
     }
 
     /// A maze from the walls of each room, row by row from the top.
     pub fn from_walls(size: Size, walls: impl IntoIterator<Item = Walls>) -> Result<Self, WallError> {
-        let maze = Self { size, cells: walls.into_iter().map(Walls::bits).collect() };
+        let maze = Self::from_cells(size, walls.into_iter().map(Walls::bits).collect());
         if maze.cells.len() != size.area() {
             return Err(WallError::Count(size, maze.cells.len()));
         }
@@ -52,7 +56,33 @@ impl Maze {
 
     /// For a caller who knows that the maze is enclosed and that both sides of every wall agree.
     pub(crate) fn from_cells(size: Size, cells: Vec<u8>) -> Self {
-        Self { size, cells }
+        Self { size, cells, is_tile_grid: false }
+    }
+
+    /// The same for a tile grid, in which walls stand only around the solid rooms and at the edge.
+    pub(crate) fn from_tile_cells(size: Size, cells: Vec<u8>) -> Self {
+        Self { size, cells, is_tile_grid: true }
+    }
+
+    /// Whether it was made [from tiles](Self::from_tiles), and no wall was changed since.
+    pub const fn is_tile_grid(&self) -> bool {
+        self.is_tile_grid
+    }
+
+    /// Whether the room is a wall tile. Such a room has four walls, and is never a start or a goal.
+    #[inline]
+    pub fn is_solid(&self, room: Room) -> bool {
+        self.cells[self.cell(room)] & SOLID != 0
+    }
+
+    /// The number of rooms that are not [solid](Self::is_solid).
+    pub fn room_count(&self) -> usize {
+        self.solid_flags().filter(|&solid| !solid).count()
+    }
+
+    /// Whether each room is solid, row by row from the top.
+    pub(crate) fn solid_flags(&self) -> impl Iterator<Item = bool> {
+        self.cells.iter().map(|&cell| cell & SOLID != 0)
     }
 
     /// Its width and height.
@@ -78,8 +108,9 @@ impl Maze {
     pub fn open(&mut self, room: Room, direction: Direction) {
         if let Some(next) = self.size.neighbour(room, direction) {
             let (near, far) = (self.cell(room), self.cell(next));
-            self.cells[near] &= !direction.bit();
-            self.cells[far] &= !direction.opposite().bit();
+            self.cells[near] &= !(direction.bit() | SOLID);
+            self.cells[far] &= !(direction.opposite().bit() | SOLID);
+            self.is_tile_grid = false;
         }
     }
 
@@ -90,6 +121,7 @@ impl Maze {
             let (near, far) = (self.cell(room), self.cell(next));
             self.cells[near] |= direction.bit();
             self.cells[far] |= direction.opposite().bit();
+            self.is_tile_grid = false;
         }
     }
 

@@ -22,14 +22,27 @@ pub enum PuzzleError {
     /// Walls separate the treasure from the start.
     #[error("the treasure at {1} can't be reached from the start at {0}")]
     Unreachable(Room, Room),
+    /// The start or the treasure is a wall tile.
+    #[error("tile {0} is a wall: tiles are (column, row), counted from (0, 0) at the top-left")]
+    Solid(Room),
+}
+
+/// Checks that `room` can be a start or a goal.
+pub(crate) fn check_room(maze: &Maze, room: Room) -> Result<(), PuzzleError> {
+    if !maze.size().contains(room) {
+        Err(PuzzleError::Outside(room, maze.size()))
+    } else if maze.is_solid(room) {
+        Err(PuzzleError::Solid(room))
+    } else {
+        Ok(())
+    }
 }
 
 impl Puzzle {
     /// Checks that the game can be won. A start on the treasure is a win in 0 steps.
     pub fn new(maze: Maze, start: Room, treasure: Room) -> Result<Self, PuzzleError> {
-        if let Some(room) = [start, treasure].into_iter().find(|&room| !maze.size().contains(room)) {
-            return Err(PuzzleError::Outside(room, maze.size()));
-        }
+        check_room(&maze, start)?;
+        check_room(&maze, treasure)?;
         match maze.shortest_route(start, &[treasure]) {
             Some(_) => Ok(Self::connected(maze, start, treasure)),
             None => Err(PuzzleError::Unreachable(start, treasure)),

@@ -14,7 +14,7 @@ pub struct Statistics {
     pub dead_ends: usize,
     /// How many walls could be added without disconnecting any two rooms.
     pub loops: usize,
-    /// Rooms that can't be reached from the start.
+    /// Rooms that can't be reached from the start. Wall tiles are not counted.
     pub unreachable: usize,
     /// The steps between the two rooms that lie furthest apart.
     pub longest_way: u32,
@@ -61,7 +61,7 @@ impl Statistics {
         Self {
             dead_ends: size.rooms().filter(|&room| doors(room) == 1).count(),
             loops: size.rooms().map(doors).sum::<usize>() / 2 + components - size.area(),
-            unreachable: size.area() - reached,
+            unreachable: maze.room_count() - reached,
             longest_way,
             longest_way_exact,
             solution: marked.goals().iter().filter_map(|&goal| distances.to(goal)).min(),

@@ -1,5 +1,6 @@
 //! The flags of `maze`.
 
+use std::num::NonZeroU32;
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
@@ -9,7 +10,9 @@ const EXAMPLES: &str = "Examples:
   maze 10x10 -a wilson -s
   maze 30x20 --heat -s -o maze.png
   maze 15x10 -a prim --count 500 -o games.mazes
-  maze solve contest.maz";
+  maze solve contest.maz
+  maze solve picture.png -o solved.png
+  maze sheet -o puzzles.pdf --count 12 --per-page 2";
 
 pub(super) const DEFAULT_SIZE: &str = "25x25";
 
@@ -37,6 +40,8 @@ pub(super) enum Task {
     Convert(FileFlags),
     /// Count dead ends and loops, and measure routes, in a file or in new mazes
     Stats(StatsFlags),
+    /// Make a PDF of puzzles to print, with their solutions
+    Sheet(super::sheet::SheetFlags),
 }
 
 #[derive(Debug, Args)]
@@ -73,10 +78,10 @@ pub(super) struct SpecFlags {
 
 #[derive(Debug, Args)]
 pub(super) struct OutputFlags {
-    /// Write to this file, in the format of its extension
+    /// Write to this file, in the format of its extension. Several pictures get numbered files
     #[arg(short, long, value_name = "FILE")]
     pub output: Option<PathBuf>,
-    /// What to write, whatever the extension [default: text]
+    /// What to write, whatever the extension [default: text, or tiles for a tile grid]
     #[arg(short, long, ignore_case = true)]
     pub format: Option<FormatName>,
     /// In a picture, the pixels from one room to the next [default: 32, less in large mazes]
@@ -96,6 +101,10 @@ pub(super) enum FormatName {
     Num,
     Maz,
     Json,
+    Tiles,
+    Csv,
+    #[value(alias = "pixel")]
+    Pixels,
     Svg,
     Png,
     Gif,
@@ -103,7 +112,7 @@ pub(super) enum FormatName {
 
 #[derive(Debug, Args)]
 pub(super) struct FileFlags {
-    /// A drawing, or a .mazes, .num, .maz or .json file; - is standard input
+    /// A drawing, a grid of tiles, a picture or another maze file; - is standard input
     pub file: PathBuf,
     #[command(flatten)]
     pub read: ReadFlags,
@@ -116,12 +125,27 @@ pub(super) struct ReadFlags {
     /// Take only the Nth maze of the file, counted from 1
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
     pub pick: Option<u32>,
-    /// Start in this room instead, counted from 0,0 at the top-left
+    /// Start in this room or tile instead, counted from 0,0 at the top-left
     #[arg(long, value_name = "X,Y", value_parser = room)]
     pub start: Option<Room>,
-    /// End in this room instead; repeat it for several goals
+    /// End in this room or tile instead; repeat it for several goals
     #[arg(long, value_name = "X,Y", value_parser = room)]
     pub goal: Vec<Room>,
+    /// Take the start and the goal from a convention instead
+    #[arg(long, value_name = "NAME", ignore_case = true)]
+    pub ends: Option<Ends>,
+    /// The symbols that are walls in a tile grid, such as 0 or '#~'; in a picture, dark or light
+    #[arg(long, value_name = "SYMBOLS", allow_hyphen_values = true)]
+    pub wall: Option<String>,
+    /// The width of a tile: in pixels in a picture, and in characters in text
+    #[arg(long, value_name = "N")]
+    pub tile_size: Option<NonZeroU32>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub(super) enum Ends {
+    Corners,
+    Micromouse,
 }
 
 #[derive(Debug, Args)]
@@ -156,12 +180,13 @@ pub(super) fn size(text: &str) -> Result<Size, String> {
             Err("give width and height as two whole numbers, such as 10x10".to_owned())
         }
         None => {
-            Err("give a size such as 10x10, or first of all a command: solve, convert or stats".to_owned())
+            Err("give a size such as 10x10, or first of all a command: solve, convert, stats or sheet"
+                .to_owned())
         }
     }
 }
 
-fn algorithm(name: &str) -> Result<Algorithm, String> {
+pub(super) fn algorithm(name: &str) -> Result<Algorithm, String> {
     if name.trim().eq_ignore_ascii_case("adaptive") {
         return Err("adaptive is not an algorithm, but a Daedalus that learns on which mazes Icarus does \
                     worst: run it with `daedalus --maze adaptive`"
@@ -170,7 +195,7 @@ fn algorithm(name: &str) -> Result<Algorithm, String> {
     name.parse::<Algorithm>().map_err(|error| error.to_string())
 }
 
-fn share(text: &str) -> Result<f64, &'static str> {
+pub(super) fn share(text: &str) -> Result<f64, &'static str> {
     text.parse()
         .ok()
         .filter(|share| (0.0..=1.0).contains(share))

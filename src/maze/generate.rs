@@ -50,20 +50,28 @@ impl Batch {
         if index == 0 { self.seed } else { self.seed.derive("maze", index) }
     }
 
-    /// Tells a person at a terminal how to get the same mazes again.
+    /// Prints the seed, unless the user chose it.
     pub fn print_seed(&self, flags: &SpecFlags) {
-        if flags.seed.is_none() && io::stderr().is_terminal() {
-            terminal::note(format_args!("Seed: {}", self.seed));
+        if flags.seed.is_none() {
+            print_seed(self.seed);
         }
+    }
+}
+
+/// Tells a person at a terminal how to get the same mazes again.
+pub(super) fn print_seed(seed: Seed) {
+    if io::stderr().is_terminal() {
+        terminal::note(format_args!("Seed: {seed}"));
     }
 }
 
 pub(super) fn run(flags: &GenerateFlags) -> anyhow::Result<()> {
     let batch = Batch::new(&flags.spec, flags.size)?;
     let output = Output::new(&flags.output, if flags.solve { Solution::Drawn } else { Solution::Hidden })?;
-    output.check(flags.size, batch.count)?;
+    output.check_size(flags.size, false)?;
+    output.check_count(flags.size, batch.count)?;
     if output.kind == OutputKind::Picture(Kind::Gif) {
-        output.animate(&batch.spec, batch.seed)?;
+        output.animate(&batch.spec, (0..batch.count).map(|index| batch.seed_at(index)), batch.count)?;
     } else {
         let bar = progress::rooms(batch.rooms());
         let mazes = (0..batch.count).map(|index| {
@@ -71,7 +79,7 @@ pub(super) fn run(flags: &GenerateFlags) -> anyhow::Result<()> {
             let route = flags.solve.then(|| marked.solve()).transpose()?;
             Ok((marked, route))
         });
-        output.write(mazes, &bar)?;
+        output.write(mazes, batch.count, &bar)?;
     }
     batch.print_seed(&flags.spec);
     Ok(())

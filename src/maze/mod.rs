@@ -1,11 +1,13 @@
-//! The `maze` command: generate, solve, convert and measure.
+//! The `maze` command: generate, solve, convert, measure and print.
 
 mod destination;
 mod files;
 mod flags;
 mod generate;
+mod input;
 mod output;
 mod progress;
+mod sheet;
 mod stats;
 mod studio;
 
@@ -22,5 +24,6 @@ pub fn main() -> ExitCode {
         Some(Task::Solve(flags)) => files::run(flags, true),
         Some(Task::Convert(flags)) => files::run(flags, false),
         Some(Task::Stats(flags)) => stats::run(flags),
+        Some(Task::Sheet(flags)) => sheet::run(flags),
     })
 }

@@ -3,12 +3,12 @@
 use std::path::Path;
 
 use anyhow::{anyhow, ensure};
-use labyrinth_maze::{MarkedMaze, Seed, Size, Statistics};
+use labyrinth_maze::{MarkedMaze, Maze, Seed, Size, Statistics};
 use serde_json::{Value, json};
 
 use super::flags::{self, StatsFlags};
 use super::generate::Batch;
-use super::{files, progress};
+use super::{input, progress};
 use crate::terminal::{counted, say};
 
 /// Sample walks through mazes with loops cover about this many rooms in all.
@@ -24,10 +24,14 @@ pub(super) fn run(flags: &StatsFlags) -> anyhow::Result<()> {
     if spec.algorithm.is_some() || (subject.to_str().is_some_and(is_size) && !subject.exists()) {
         ensure!(size.is_ok() || !subject.exists(), "-a measures new mazes: give either -a or a file");
         ensure!(flags.read.pick.is_none(), "--pick is for a file, not for new mazes");
+        ensure!(
+            flags.read.wall.is_none() && flags.read.tile_size.is_none(),
+            "--wall and --tile-size are for a file, not for new mazes"
+        );
         let size = size.map_err(|cause| anyhow!("{} is not a size: {cause}", subject.display()))?;
         let batch = Batch::new(spec, size)?;
         let mazes =
-            (0..batch.count).map(|index| files::override_ends(batch.maze(index, |_| ()), &flags.read));
+            (0..batch.count).map(|index| input::override_ends(batch.maze(index, |_| ()), &flags.read));
         measure(mazes, batch.rooms(), batch.seed)?.print(flags.json)?;
         batch.print_seed(spec);
         Ok(())
@@ -36,8 +40,8 @@ pub(super) fn run(flags: &StatsFlags) -> anyhow::Result<()> {
             spec.braid.is_none() && spec.count.is_none(),
             "--braid and --count are for new mazes, not for a file"
         );
-        let mazes = files::read(subject, &flags.read)?;
-        let rooms = files::rooms(&mazes);
+        let mazes = input::read(subject, &flags.read)?;
+        let rooms = input::total_area(&mazes);
         measure(mazes.into_iter().map(Ok), rooms, Seed::new(spec.seed.unwrap_or(0)))?.print(flags.json)
     }
 }
@@ -57,8 +61,8 @@ fn measure(
     let mut totals = Totals::default();
     for marked in mazes {
         let marked = marked?;
-        totals.add(marked.size(), &Statistics::measure(&marked, walks, seed.derive("walks", totals.mazes)));
-        bar.set_position(totals.rooms);
+        totals.add(marked.maze(), &Statistics::measure(&marked, walks, seed.derive("walks", totals.mazes)));
+        bar.inc(marked.size().area() as u64);
     }
     Ok(totals)
 }
@@ -82,20 +86,21 @@ struct Totals {
 }
 
 impl Totals {
-    fn add(&mut self, size: Size, maze: &Statistics) {
+    fn add(&mut self, maze: &Maze, measured: &Statistics) {
+        let size = maze.size();
         self.size = Some(size).filter(|_| self.mazes == 0 || self.size == Some(size));
         self.mazes += 1;
-        self.rooms += size.area() as u64;
-        self.dead_ends += maze.dead_ends as u64;
-        self.loops += maze.loops as u64;
-        self.unreachable += maze.unreachable as u64;
-        self.longest_way += u64::from(maze.longest_way);
-        self.longest_way_unsure |= !maze.longest_way_exact;
-        self.solvable += u64::from(maze.solution.is_some());
-        self.solution += u64::from(maze.solution.unwrap_or(0));
-        self.score += maze.score;
-        self.fair_score += maze.fair_score;
-        self.scores_sampled |= !maze.scores_exact;
+        self.rooms += maze.room_count() as u64;
+        self.dead_ends += measured.dead_ends as u64;
+        self.loops += measured.loops as u64;
+        self.unreachable += measured.unreachable as u64;
+        self.longest_way += u64::from(measured.longest_way);
+        self.longest_way_unsure |= !measured.longest_way_exact;
+        self.solvable += u64::from(measured.solution.is_some());
+        self.solution += u64::from(measured.solution.unwrap_or(0));
+        self.score += measured.score;
+        self.fair_score += measured.fair_score;
+        self.scores_sampled |= !measured.scores_exact;
     }
 
     fn print(&self, json: bool) -> anyhow::Result<()> {

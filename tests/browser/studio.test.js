@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
-import { PHONE, picture, scenario, sees } from "./support.js";
+import { join } from "node:path";
+import { MARKUP, PHONE, picture, scenario, sees } from "./support.js";
 
 const STILL = { reducedMotion: "reduce" };
 
@@ -76,4 +77,78 @@ scenario("Studio traces by dragging and by keys, but not through walls", async (
   await sees(page, "#traced", "Solved in 9 steps, 4 more than needed");
   await page.waitForURL(/trace=rrrdlldrr/);
   await sees(await open(page.url()), "#traced", "Solved in 9 steps");
+});
+
+/** Drops a file on the page, as from a file manager. */
+async function drop(page, name, content) {
+  const dataTransfer = await page.evaluateHandle(([name, bytes]) => {
+    const transfer = new DataTransfer();
+    transfer.items.add(new File([new Uint8Array(bytes)], name));
+    return transfer;
+  }, [name, [...Buffer.from(content)]]);
+  await page.dispatchEvent("#stage", "drop", { dataTransfer });
+}
+
+async function downloaded(page, control) {
+  const [download] = await Promise.all([page.waitForEvent("download"), control.click()]);
+  return readFileSync(await download.path());
+}
+
+scenario("Studio opens a dropped file, says how it read it, and traces from its start", async ({ serve, open, run, write, expectErrors }) => {
+  const page = await open(await serve("maze -g"), STILL);
+  await sees(page, "#title", "dfs");
+  const tiles = "#####\n#E#S#\n#...#\n#####\n";
+  await drop(page, `${MARKUP}.txt`, tiles);
+  await sees(page, "#title", `${MARKUP}.txt · 5 × 4`);
+  await sees(page, "#report", "Start: (3, 1), marked S");
+  await sees(page, "#length", "4 steps");
+  for (const key of "asaaw") await page.keyboard.press(key);
+  await sees(page, "#traced", "Solved in 4 steps");
+  write("tiles.txt", tiles);
+  assert.equal(String(await downloaded(page, page.getByRole("link", { name: "JSON" }))), run("maze convert tiles.txt -f json"));
+
+  await drop(page, "grid.csv", "S,1,0\n0,1,E\n");
+  await sees(page, "#length", "None");
+  await sees(page, "#report", "add --wall 0");
+  await page.getByLabel("Walls").fill("0");
+  await page.keyboard.press("Enter");
+  await sees(page, "#length", "3 steps");
+  await sees(page, "#command", "maze convert grid.csv --wall 0");
+
+  expectErrors(/status of 400/);
+  await drop(page, "letter.txt", "Dear reader");
+  await sees(page, "#notice", "this text holds none");
+  await page.getByRole("button", { name: "Carve another" }).click();
+  await sees(page, "#title", "dfs");
+});
+
+scenario("Studio opens a chosen picture, and a file of several mazes that needs many requests", async ({ serve, open, run, folder }) => {
+  const page = await open(await serve("maze -g"), { ...STILL, ...PHONE });
+  await sees(page, "#title", "dfs");
+  run("maze 7x5 --seed 1 -o picture.png");
+  run("maze 100x60 --seed 1 --count 3 -f tiles -o large.txt");
+  const steps = (line) => run(line).match(/Shortest way: (\d+)/)[1].replace(/\B(?=(\d{3})+$)/g, ",");
+  await page.locator("#file").setInputFiles(join(folder, "picture.png"));
+  await sees(page, "#title", "picture.png · 7 × 5");
+  await sees(page, "#length", `${steps("maze solve picture.png")} steps`);
+  await page.locator("#file").setInputFiles(join(folder, "large.txt"));
+  await sees(page, "#title", "large.txt · 201 × 121");
+  await page.getByLabel("Maze number").fill("3");
+  await page.keyboard.press("Enter");
+  await sees(page, "#length", `${steps("maze solve large.txt --pick 3")} steps`);
+});
+
+scenario("Studio's sheet is the one that the command makes", async ({ serve, open, run, folder, expectErrors }) => {
+  const page = await open(await serve("maze 9x7 -g -a prim --seed 5"), STILL);
+  await sees(page, "#title", "prim");
+  await page.getByLabel("Difficulty").selectOption("hard");
+  await page.getByLabel("Paper").selectOption("letter");
+  const button = page.getByRole("button", { name: "Make a PDF sheet" });
+  run("maze sheet 9x7 -a prim --seed 5 --count 12 --per-page 2 --difficulty hard --paper letter -o same.pdf");
+  assert((await downloaded(page, button)).equals(readFileSync(join(folder, "same.pdf"))));
+
+  expectErrors(/status of 400/);
+  await page.getByLabel("Title").fill("迷路");
+  await button.click();
+  await sees(page, "#notice", "the font lacks");
 });

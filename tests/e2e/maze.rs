@@ -8,7 +8,7 @@ use std::process::{Command, Stdio};
 use labyrinth_maze::{Algorithm, MazeSpec, Seed, Size};
 use serde_json::json;
 
-use crate::support::{Ended, Folder, assert_has, built};
+use crate::support::{Ended, Folder, assert_has, built, project_file};
 
 /// A loop, a closed room, and two goals of which one is in that room.
 const CONTEST: &str = "\
@@ -117,7 +117,7 @@ fn one_maze_can_be_picked_from_many() {
     assert_eq!(folder.run("maze solve games.mazes").ok().matches("Shortest way").count(), 3);
     let second = folder.run("maze convert games.mazes --pick 2 -f mazes").ok();
     assert_eq!(second.lines().next(), folder.read("games.mazes").lines().nth(1));
-    folder.run("maze convert games.mazes -o a.png").fails_with("--pick");
+    folder.run("maze convert games.mazes -o a.num").fails_with("--pick");
     folder.run("maze convert games.mazes --pick 4").fails_with("holds 3 mazes");
     assert_has(
         &folder.run("maze convert games.mazes --pick 1 --start 1,1 -f num").stderr,
@@ -159,7 +159,7 @@ fn bad_requests_are_refused_with_their_cause() {
         ("10x", "such as 10x10"),
         ("10001x5", "at most 10000"),
         ("99999999999x5", "at most 10000"),
-        ("slove", "solve, convert or stats"),
+        ("slove", "solve, convert, stats or sheet"),
         ("-a nope", "choose one of prim"),
         ("-a adaptive", "a Daedalus that learns"),
         ("10000x10000 -a aldousbroder", "at most 16000000 rooms"),
@@ -169,7 +169,17 @@ fn bad_requests_are_refused_with_their_cause() {
         ("-o a.jpg", "extension .jpg"),
         ("-o a.maz", "only mazes of 16x16"),
         ("--count 2 -o a.num", "only one maze"),
-        ("--count 2 -o a.svg", "only one maze"),
+        ("--count 2 -f svg", "to get numbered files"),
+        ("--count 10001 -o a.svg", "at most 10000 numbered files"),
+        ("5000x2 -f tiles", "at most 4999"),
+        ("-o a.pdf", "maze sheet"),
+        ("sheet -o a.png", "ends in .pdf"),
+        ("sheet -o a.pdf --count 0", "1 to 1000 puzzles"),
+        ("sheet -o a.pdf --per-page 13", "1 to 12 puzzles"),
+        ("sheet -o a.pdf 200x200", "under 1.5 mm"),
+        ("sheet -o a.pdf --title Λ", "the font lacks"),
+        ("sheet -o a.pdf --paper a3", "a4, letter"),
+        ("sheet -o a.pdf --difficulty evil", "easy, medium, hard"),
         ("-s -f num", "can't show a solution"),
         ("--heat", "for pictures"),
         ("10000x10000 -o a.png", "at most 4000000 rooms"),
@@ -269,5 +279,94 @@ fn a_reader_who_leaves_early_ends_it_quietly() {
         assert!(!BufReader::new(child.stdout.take().unwrap()).fill_buf().unwrap().is_empty());
         let ended = Ended::from(child.wait_with_output().unwrap());
         assert_eq!((ended.code, ended.stderr.as_str()), (Some(0), ""), "{flags}");
+    }
+}
+
+#[test]
+fn solve_says_how_it_read_the_file_on_standard_error() {
+    let folder = folder();
+    folder.write("grid.csv", "S,1,0\n0,1,E\n");
+    folder.run("maze solve grid.csv").fails_with("for the opposite, add --wall 0");
+    let ended = folder.run("maze solve grid.csv --wall 0 --goal 1,1");
+    let report = "Format: tile grid (CSV) with 0 for walls; 3x2 tiles\nStart:  (0, 0), marked S\nGoal:   (1, 1), as --goal says\n";
+    assert_eq!(ended.stderr, report);
+    assert_eq!(ended.ok(), "So#\n#E.\nShortest way: 2 steps\n");
+    folder.run("maze solve grid.csv --start 1,0").fails_with("--start: tile (1, 0) is a wall");
+    folder.run("daedalus --port 0 --maze-file grid.csv").fails_with("--wall 0");
+
+    folder.run("maze 4x4 -a void -o hall.txt").ok();
+    assert_has(&folder.run("maze solve hall.txt").stderr, "add --ends micromouse");
+    let ended = folder.run("maze solve hall.txt --ends micromouse");
+    assert!(ended.stderr.ends_with("(2, 2), as --ends says\n"), "{ended:?}");
+    assert_has(&ended.ok(), "Shortest way: 2 steps");
+
+    folder.run("maze 5x5 --count 50 -o games.mazes").ok();
+    assert_eq!(folder.run("maze solve games.mazes").stderr.lines().count(), 3);
+}
+
+#[test]
+fn every_kind_of_file_is_drawn_measured_served_and_scored() {
+    let folder = Folder::new();
+    let samples = fs::read_dir(project_file("maze/tests/maze/samples")).unwrap();
+    let mut files = String::new();
+    for sample in samples.map(Result::unwrap) {
+        let name = sample.file_name().into_string().unwrap();
+        fs::copy(sample.path(), folder.path(&name)).unwrap();
+        let solved = folder.run(&format!("maze solve {name} -f json")).json();
+        let moves = solved["mazes"][0]["solution"].as_str().unwrap();
+        let caption = folder.run(&format!("maze solve {name} -o out.png")).ok();
+        assert_eq!(folder.run("maze solve out.png -o out.svg").ok(), caption, "{name}");
+        let stats = folder.run(&format!("maze stats {name} --json")).json();
+        assert_eq!(
+            (&stats["solution_length"], &stats["unreachable_rooms"]),
+            (&json!(moves.len()), &json!(0)),
+            "{name}"
+        );
+
+        let server = folder.serve(&format!("daedalus --maze-file {name}"));
+        server.get("/awake");
+        assert_eq!(server.get(&format!("/walk/{moves}")).json()["victory"], true, "{name}");
+        files += &format!(" {name}");
+    }
+    let scores = folder.run(&format!("arena score -g 3 --seed 1 --maze-file{files}")).ok();
+    assert_eq!(
+        files.split_whitespace().filter(|name| scores.contains(name.split('.').next().unwrap())).count(),
+        14,
+        "{scores}"
+    );
+}
+
+#[test]
+fn several_pictures_go_to_numbered_files() {
+    let folder = Folder::new();
+    folder.run("maze 4x3 --seed 1 --count 10 -o a.png").ok();
+    folder.run("maze 4x3 --seed 1 --count 2 -o b.gif").ok();
+    folder.run("maze 4x3 --seed 1 --count 10 -o all.txt").ok();
+    folder.run("maze convert all.txt -f pixels -o c.png").ok();
+    let written = names(&folder);
+    assert_eq!((written.len(), &written[0][..], &written[9][..]), (23, "a-01.png", "a-10.png"));
+    let second = folder.run("maze convert all.txt --pick 2").ok();
+    for name in ["a-02.png", "b-2.gif"] {
+        assert_eq!(folder.run(&format!("maze convert {name}")).ok(), second);
+    }
+    assert_has(&folder.run("maze solve c-10.png").stderr, "1 pixel a tile and dark walls; 9x7 tiles");
+}
+
+#[test]
+fn each_puzzle_of_a_sheet_carries_the_command_that_remakes_it() {
+    let folder = Folder::new();
+    folder.run("maze sheet -o puzzles.pdf --count 5 --per-page 2 --difficulty easy --braid 0.25 --title 'Week (3)'").ok();
+    let pdf = String::from_utf8_lossy(&fs::read(folder.path("puzzles.pdf")).unwrap()).into_owned();
+    for part in ["/Count 6", "(Week (3))", "(Week (3): solutions)"] {
+        assert_has(&pdf, part);
+    }
+    let commands: Vec<_> =
+        pdf.lines().filter_map(|line| line.strip_prefix("(maze ")?.strip_suffix(") Tj")).collect();
+    assert_eq!((commands.len(), &commands[..5]), (10, &commands[5..]));
+    for (number, flags) in (1..).zip(&commands[..5]) {
+        let puzzle = folder.run(&format!("maze convert puzzles.pdf --pick {number}")).ok();
+        assert_eq!(folder.run(&format!("maze {flags}")).ok(), puzzle);
+        folder.run(&format!("maze sheet {flags} --difficulty easy -o one.pdf")).ok();
+        assert_eq!(folder.run("maze convert one.pdf").ok(), puzzle);
     }
 }

@@ -2,8 +2,10 @@
 
 use std::io::Cursor;
 
-use labyrinth_maze::{Algorithm, Direction, MarkedMaze, MazeSpec, Room, Seed, Size};
+use labyrinth_maze::formats::parse;
+use labyrinth_maze::{Algorithm, Direction, MarkedMaze, Maze, MazeSpec, Room, Seed, Size};
 use labyrinth_viewer::pictures::Style;
+use labyrinth_viewer::pictures::sheet::{Difficulty, Paper, Sheet};
 
 const CELL: u32 = 20;
 
@@ -106,4 +108,137 @@ fn a_gif_plays_up_to_the_finished_picture() {
         assert!(screen == finished.pixels, "{name}");
         assert!((15..=242).contains(&frames) || name == "void", "{name}: {frames} frames");
     }
+}
+
+#[test]
+fn every_picture_reads_back() {
+    let tiles = parse(b"..#E.\n#.##.\n#S...\n").unwrap().remove(0);
+    let games = ["void", "prim", "circle"].map(|name| MarkedMaze::from(spec(name).puzzle(Seed::new(2))));
+    let mouse = MarkedMaze::micromouse(
+        MazeSpec::new("dfs".parse().unwrap(), Size::new(6, 4).unwrap()).maze(Seed::new(1)),
+    );
+    for marked in games.into_iter().chain([tiles, mouse]) {
+        for cell in (2..14).chain([20, 33]) {
+            let route = marked.solve().ok().filter(|_| cell % 3 > 0);
+            let style = Style::default().cell(cell).heat(cell % 4 < 2);
+            let (mut png, mut svg) = (Vec::new(), Vec::new());
+            style.png(&marked, route.as_ref(), &mut png).unwrap();
+            style.svg(&marked, route.as_ref(), &mut svg).unwrap();
+            assert_eq!(parse(&png).unwrap(), std::slice::from_ref(&marked), "PNG with cells of {cell}");
+            assert_eq!(parse(&svg).unwrap(), std::slice::from_ref(&marked), "SVG with cells of {cell}");
+        }
+    }
+    let mut gif = Vec::new();
+    Style::default().gif(&spec("wilson"), Seed::new(1), true, &mut gif).unwrap();
+    assert_eq!(parse(&gif).unwrap(), [marked_maze("wilson")]);
+}
+
+/// The straight lines that each page of a sheet strokes.
+fn lines_by_page(pdf: &[u8]) -> Vec<Vec<[f32; 4]>> {
+    let text = String::from_utf8_lossy(pdf);
+    let pages = text.split("endstream").filter(|part| part.contains("\nBT\n"));
+    let lines = |page: &str| {
+        let (mut lines, mut path, mut pen) = (Vec::new(), Vec::new(), [0.0; 2]);
+        for operation in page.lines() {
+            match operation.split(' ').collect::<Vec<_>>()[..] {
+                [x, y, "m"] => pen = [x, y].map(|number| number.parse().unwrap()),
+                [x, y, "l"] => {
+                    let [x, y] = [x, y].map(|number| number.parse().unwrap());
+                    path.push([pen[0], pen[1], x, y]);
+                    pen = [x, y];
+                }
+                ["S"] => lines.append(&mut path),
+                ["f"] => path.clear(),
+                _ => {}
+            }
+        }
+        lines
+    };
+    pages.map(lines).collect()
+}
+
+#[test]
+fn a_sheet_draws_the_walls_with_an_entrance_and_an_exit_and_then_the_solution() {
+    let marked = marked_maze("wilson");
+    let [puzzle, solution] = &lines_by_page(&Sheet::new(spec("wilson"), Seed::new(1)).to_pdf().unwrap())[..]
+    else {
+        panic!("not two pages")
+    };
+    let extreme =
+        |index: usize, pick: fn(f32, f32) -> f32| puzzle.iter().map(|line| line[index]).reduce(pick).unwrap();
+    let (left, top) = (extreme(0, f32::min), extreme(1, f32::max));
+    let cell = (extreme(2, f32::max) - left) / 7.0;
+    let is_drawn = |lines: &[[f32; 4]], room: Room, (dx, dy): (i32, i32)| {
+        let x = left + cell * (room.x as f32 + 0.5 + dx as f32 / 2.0);
+        let y = top - cell * (room.y as f32 + 0.5 + dy as f32 / 2.0);
+        let is_between =
+            |value: f32, one: f32, other: f32| (one.min(other) - 0.1..one.max(other) + 0.1).contains(&value);
+        lines.iter().any(|line| is_between(x, line[0], line[2]) && is_between(y, line[1], line[3]))
+    };
+    let route: Vec<_> = marked.solve().unwrap().rooms().collect();
+    for room in marked.size().rooms() {
+        for side in Direction::ALL {
+            let is_gap = [(marked.start(), Direction::Up), (marked.goals()[0], Direction::Down)]
+                .contains(&(room, side));
+            assert_eq!(
+                is_drawn(puzzle, room, side.offset()),
+                marked.maze().walls(room).has(side) && !is_gap,
+                "{room} {side}"
+            );
+        }
+        assert_eq!(
+            [puzzle, solution].map(|page| is_drawn(page, room, (0, 0))),
+            [false, route.contains(&room)],
+            "{room}"
+        );
+    }
+}
+
+#[test]
+fn every_layout_stays_inside_the_margins_of_its_paper() {
+    for (paper, width, height) in [(Paper::A4, 595.28, 841.89), (Paper::Letter, 612.0, 792.0)] {
+        for (per_page, (across, down)) in
+            (1..=12).flat_map(|per_page| [(1, 1), (20, 20), (30, 4), (3, 25)].map(|size| (per_page, size)))
+        {
+            let spec = MazeSpec::new("prim".parse().unwrap(), Size::new(across, down).unwrap());
+            let pdf =
+                Sheet::new(spec, Seed::new(1)).count(13).per_page(per_page).paper(paper).to_pdf().unwrap();
+            assert!(String::from_utf8_lossy(&pdf).contains(&format!("/MediaBox [0 0 {width} {height}]")));
+            let pages = lines_by_page(&pdf);
+            assert_eq!(pages.len(), 2 * 13_usize.div_ceil(per_page as usize));
+            for &[_, _, x, y] in pages.iter().flatten() {
+                assert!(
+                    (40.0..width - 40.0).contains(&x) && (40.0..height - 70.0).contains(&y),
+                    "{per_page}: {x} {y}"
+                );
+            }
+        }
+    }
+}
+
+/// Side passages of at least three rooms along the solution of a maze without loops.
+fn wrong_turns(marked: &MarkedMaze) -> usize {
+    let route: Vec<_> = marked.solve().unwrap().rooms().collect();
+    let mut cut: Maze = marked.maze().clone();
+    let doors = route.iter().flat_map(|&room| Direction::ALL.map(|side| (room, side)));
+    let entrances: Vec<_> = doors
+        .clone()
+        .filter_map(|(room, side)| cut.step(room, side))
+        .filter(|next| !route.contains(next))
+        .collect();
+    doors.for_each(|(room, side)| cut.close(room, side));
+    entrances.into_iter().filter(|&room| cut.distances(room).furthest().1 >= 2).count()
+}
+
+#[test]
+fn a_harder_sheet_has_more_wrong_turns_in_every_puzzle() {
+    let spec = MazeSpec::new("wilson".parse().unwrap(), Size::new(20, 20).unwrap());
+    let [easy, medium, hard] = [Difficulty::Easy, Difficulty::Medium, Difficulty::Hard].map(|difficulty| {
+        let pdf = Sheet::new(spec, Seed::new(1)).count(20).difficulty(difficulty).to_pdf().unwrap();
+        parse(&pdf).unwrap().iter().map(wrong_turns).collect::<Vec<_>>()
+    });
+    assert!(
+        easy.iter().max() < medium.iter().min() && medium.iter().max() < hard.iter().min(),
+        "{easy:?} {medium:?} {hard:?}"
+    );
 }

@@ -145,6 +145,19 @@ export type MazeLayout = { width: number, height: number, start: [number, number
  */
 walls: string, };
 
+/**
+ * A maze from a file, and how it was read.
+ */
+export type OpenedMaze = { name: string,
+/**
+ * How many mazes the file holds.
+ */
+count: number, maze: StudioMaze,
+/**
+ * Lines about the format, the start, the goal and any doubts.
+ */
+report: Array<string>, };
+
 export type Pairing = { id: number, icarus: string, daedalus: string,
 /**
  * How it was scored, in a whole sentence. Absent until it is finished.
@@ -205,7 +218,15 @@ export type Side = "icarus" | "daedalus";
 
 export type Standings = { title: string, complete: boolean, outdated: boolean, icarus: Array<Entry>, daedalus: Array<Entry>, pairings: Array<Pairing>, };
 
-export type StudioMaze = { width: number, height: number, walls: string, solution: string, dead_ends: number, };
+export type StudioMaze = { width: number, height: number, walls: string, start: [number, number], goals: Array<[number, number]>,
+/**
+ * `None` if no goal can be reached.
+ */
+solution: string | null,
+/**
+ * Without the wall tiles of a tile grid.
+ */
+rooms: number, dead_ends: number, };
 
 /**
  * What the page starts with.

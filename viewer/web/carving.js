@@ -26,6 +26,16 @@ export class Carving {
     this.#marks = new Uint8Array(width * height);
   }
 
+  /**
+   * A maze that is complete from the start, since it comes from a file.
+   * @param {{ width: number, height: number, walls: string }} maze
+   */
+  static finished({ width, height, walls }) {
+    const carving = new Carving(width, height, new ArrayBuffer(0));
+    carving.#walls = Uint8Array.from(walls, (digit) => parseInt(digit, 16));
+    return carving;
+  }
+
   /** @param {number} count How many events have happened. */
   seek(count) {
     if (count < this.#applied) {

@@ -1,4 +1,4 @@
-// Studio: choose a maze, watch it being carved, solve it and download it.
+// Studio: choose a maze or open a file, watch the carving, solve it and download it.
 
 import { reducedMotion } from "viewer/animation.js";
 import { Board } from "viewer/board.js";
@@ -10,15 +10,36 @@ import { drawRoute, drawStart, drawTreasure } from "viewer/markers.js";
 import { Playback } from "viewer/playback.js";
 import { randomSeed } from "viewer/seed.js";
 import { fetchApi, request } from "viewer/server.js";
+import { listenForFiles, listenForSheets } from "viewer/studio-files.js";
 import { Trace } from "viewer/trace.js";
 import { queryString, saveInUrl, urlInteger, urlText } from "viewer/url.js";
 
-/** @import { StudioMaze, StudioSettings } from "viewer/api.js" */
+/** @import { OpenedMaze, StudioMaze, StudioSettings } from "viewer/api.js" */
 /** @import { Style } from "viewer/board.js" */
+/** @import { Fields } from "viewer/url.js" */
+
+/**
+ * Where the shown maze comes from.
+ * @typedef {object} Source
+ * @property {string} downloadRoute
+ * @property {Fields} fields What that route needs to find the maze.
+ * @property {string[]} formats The formats that it offers.
+ * @property {(isSolved: boolean) => string} command The command that gives the same maze.
+ */
 
 /** @type {Record<string, Style>} */
 const CELL_STYLES = { small: { largest: 28 }, medium: { cell: 36 }, large: { cell: 52 } };
-const DOWNLOADS = { svg: "SVG", png: "PNG", gif: "GIF", txt: "Text", json: "JSON", mazes: ".mazes" };
+const DOWNLOADS = {
+  svg: "SVG",
+  png: "PNG",
+  gif: "GIF",
+  txt: "Text",
+  json: "JSON",
+  mazes: ".mazes",
+  tiles: "Tiles",
+  csv: "CSV",
+  pixels: "Pixels",
+};
 const CARVING_SECONDS = 10;
 const LONGEST_SHARED_TRACE = 2000;
 
@@ -27,13 +48,17 @@ const [algorithm, cells] = ["algorithm", "cells"].map((id) => typedById(id, HTML
 const [seed, graph, solve] = ["seed", "graph", "solve"].map((id) => typedById(id, HTMLInputElement));
 const fields = [algorithm, ...["width", "height", "braid"].map((id) => typedById(id, HTMLInputElement)), seed];
 
-/** @type {{ choice: Record<string, string>, carving: Carving, solution: Trace, trace: Trace } | null} */
+const [pick, wall] = ["pick", "wall"].map((id) => typedById(id, HTMLInputElement));
+
+/** @type {{ source: Source, maze: StudioMaze, carving: Carving, solution: Trace, trace: Trace } | null} */
 let shown = null;
 let latestRequest = 0;
+/** The server's number for the last file that was opened. */
+let fileId = 0;
 
 const playback = new Playback(byId("playback"), (position) => {
   if (!shown) return;
-  const { carving, solution, trace } = shown;
+  const { maze, carving, solution, trace } = shown;
   const { width, height } = carving;
   carving.seek(Math.floor(position));
   const context = board.draw({ x: 0, y: 0, width, height }, carving.appearanceOf, {
@@ -45,16 +70,21 @@ const playback = new Playback(byId("playback"), (position) => {
   if (solve.checked) drawRoute(context, solution.rooms, "link", Math.max(0.34, 3 / board.cell));
   drawRoute(context, trace.rooms, "icarus", Math.max(0.22, 2 / board.cell));
   drawStart(context, solution.rooms[0], board.cell);
-  drawTreasure(context, solution.end, board.cell);
+  for (const [x, y] of maze.goals) drawTreasure(context, { x, y }, board.cell);
 });
 const board = new Board(byId("stage"), playback.redraw);
 
 const isCarved = () => playback.position === playback.length;
 
+/** The fields of the form, or null if one is invalid. */
+function currentChoice() {
+  return form.reportValidity() ? Object.fromEntries(fields.map(({ id, value }) => [id, value.trim()])) : null;
+}
+
 /** @param {{ step: number | null, trace: string }} start Without a step, the carving plays from its start. */
 async function build({ step, trace } = { step: null, trace: "" }) {
-  if (!form.reportValidity()) return;
-  const choice = Object.fromEntries(fields.map(({ id, value }) => [id, value.trim()]));
+  const choice = currentChoice();
+  if (!choice) return;
   const thisRequest = ++latestRequest;
   /** @type {[StudioMaze, ArrayBuffer]} */
   const [maze, events] = await Promise.all([
@@ -62,44 +92,79 @@ async function build({ step, trace } = { step: null, trace: "" }) {
     request(`api/events${queryString(choice)}`).then((response) => response.arrayBuffer()),
   ]);
   if (thisRequest !== latestRequest) return;
-  const { width, height, dead_ends } = maze;
-  const carving = new Carving(width, height, events);
-  shown = { choice, carving, solution: new Trace(maze, maze.solution), trace: new Trace(maze, trace) };
-  showNotice("");
+  const carving = new Carving(maze.width, maze.height, events);
+  const braid = Number(choice.braid) > 0 ? ` --braid ${choice.braid}` : "";
+  const command = `maze ${choice.width}x${choice.height} -a ${choice.algorithm} --seed ${choice.seed}${braid}`;
+  /** @type {Source} */
+  const source = {
+    downloadRoute: "download",
+    fields: choice,
+    formats: Object.keys(DOWNLOADS),
+    command: (isSolved) => (isSolved ? `${command} -s` : command),
+  };
   saveInUrl(choice);
-  byId("title").replaceChildren(choice.algorithm, make("small", {}, ` · ${width} × ${height}`));
   byId("summary").textContent = `${algorithm.selectedOptions[0].title}.`;
-  showFigure("length", formatNumber(maze.solution.length), "steps");
-  showFigure("dead-ends", formatNumber(dead_ends), `${Math.round((100 * dead_ends) / (width * height))}%`);
-  showOptions();
-  changeTrace(() => {});
+  byId("opened").hidden = true;
+  show(choice.algorithm, source, maze, carving, trace);
   playback.speed = urlInteger("speed") ?? Math.max(8, carving.length / CARVING_SECONDS);
   playback.load(carving.length, step ?? carving.length);
   if (step === null && trace === "" && !reducedMotion.matches) playback.play(true);
 }
 
+async function openFile() {
+  const query = { file: fileId, pick: pick.value || 1, wall: wall.value || null };
+  const thisRequest = ++latestRequest;
+  // The fields show even if reading fails, since naming the walls may be the cure.
+  byId("opened").hidden = false;
+  byId("report").replaceChildren();
+  /** @type {OpenedMaze} */
+  const { name, count, maze, report } = await fetchApi("file", query);
+  if (thisRequest !== latestRequest) return;
+  pick.max = String(count);
+  pick.disabled = count === 1;
+  byId("report").replaceChildren(...report.map((line) => make("p", {}, line)));
+  const flags = `${count > 1 ? ` --pick ${query.pick}` : ""}${query.wall ? ` --wall ${shellWord(query.wall)}` : ""}`;
+  /** @type {Source} */
+  const source = {
+    downloadRoute: "file/download",
+    fields: query,
+    formats: Object.keys(DOWNLOADS).filter((format) => format !== "gif"),
+    command: (isSolved) => `maze ${isSolved ? "solve" : "convert"} ${shellWord(name)}${flags}`,
+  };
+  show(name, source, maze, Carving.finished(maze), "");
+  playback.load(0, 0);
+}
+
+/** @param {string} text It is quoted if a shell would not take it as one word. */
+const shellWord = (text) => (/^[\w.][\w.-]*$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`);
+
+/** @type {(title: string, source: Source, maze: StudioMaze, carving: Carving, trace: string) => void} */
+function show(title, source, maze, carving, trace) {
+  const { width, height, rooms, dead_ends, solution } = maze;
+  shown = { source, maze, carving, solution: new Trace(maze, solution ?? ""), trace: new Trace(maze, trace) };
+  showNotice("");
+  byId("title").replaceChildren(title, make("small", {}, ` · ${width} × ${height}`));
+  if (solution === null) showFigure("length", "None", "");
+  else showFigure("length", formatNumber(solution.length), "steps");
+  showFigure("dead-ends", formatNumber(dead_ends), `${Math.round((100 * dead_ends) / rooms)}%`);
+  showOptions();
+  changeTrace(() => {});
+}
+
 function showOptions() {
   if (!shown) return;
-  const { choice } = shown;
+  const { source } = shown;
   saveInUrl({ graph: graph.checked, solve: Number(solve.checked), cells: cells.value });
   // With larger cells, dragging a finger must scroll the maze. Taps still trace.
   byId("stage").classList.toggle("no-touch-scroll", cells.value === "small");
+  const offered = Object.entries(DOWNLOADS).filter(([format]) => source.formats.includes(format));
   byId("downloads").replaceChildren(
-    ...Object.entries(DOWNLOADS).map(([format, name]) =>
-      make(
-        "a",
-        {
-          className: "button",
-          download: "",
-          href: `api/download${queryString({ ...choice, format, solve: solve.checked })}`,
-        },
-        name,
-      ),
-    ),
+    ...offered.map(([format, name]) => {
+      const href = `api/${source.downloadRoute}${queryString({ ...source.fields, format, solve: solve.checked })}`;
+      return make("a", { className: "button", download: "", href }, name);
+    }),
   );
-  const braid = Number(choice.braid) > 0 ? ` --braid ${choice.braid}` : "";
-  byId("command").textContent =
-    `maze ${choice.width}x${choice.height} -a ${choice.algorithm} --seed ${choice.seed}${braid}${solve.checked ? " -s" : ""}`;
+  byId("command").textContent = source.command(solve.checked);
   playback.redraw();
 }
 
@@ -149,6 +214,12 @@ async function openStudio() {
 }
 
 form.onchange = () => build().catch(showNotice);
+pick.onchange = wall.onchange = () => openFile().catch(showNotice);
+listenForFiles((id) => {
+  [fileId, pick.value, wall.value] = [id, "1", ""];
+  return openFile();
+});
+listenForSheets(currentChoice);
 graph.onchange = cells.onchange = showOptions;
 solve.onchange = () => {
   if (solve.checked) playback.seek(playback.length);

@@ -1,24 +1,28 @@
-// A route from the top-left room, which the user draws. It never crosses a wall or itself.
+// A route from the start, which the user draws. It never crosses a wall or itself.
 
 import { SIDES } from "viewer/board.js";
 import { wallsAt } from "viewer/game.js";
 
+/** @import { StudioMaze } from "viewer/api.js" */
 /** @import { Point } from "viewer/board.js" */
 
 export class Trace {
   /** @type {Point[]} */
-  rooms = [{ x: 0, y: 0 }];
+  rooms;
   moves = "";
-  /** From a room's index in the maze to its index in `rooms`. */
-  #indexes = new Map([[0, 0]]);
+  /** From a room's index in the maze to its index in `rooms`. @type {Map<number, number>} */
+  #indexes = new Map();
   #maze;
 
   /**
-   * @param {{ width: number, height: number, walls: string }} maze
+   * @param {StudioMaze} maze
    * @param {string} moves
    */
   constructor(maze, moves) {
+    const [x, y] = maze.start;
     this.#maze = maze;
+    this.rooms = [{ x, y }];
+    this.#indexes.set(this.#indexOf({ x, y }), 0);
     for (const letter of moves) this.step("urdl".indexOf(letter));
   }
 
@@ -27,7 +31,7 @@ export class Trace {
   }
 
   get arrived() {
-    return this.end.x === this.#maze.width - 1 && this.end.y === this.#maze.height - 1;
+    return this.#maze.goals.some(([x, y]) => x === this.end.x && y === this.end.y);
   }
 
   /**

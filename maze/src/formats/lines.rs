@@ -5,6 +5,8 @@ use std::fmt::Display;
 use super::ParseError;
 use crate::Size;
 
+const HEAD_BYTES: usize = 200;
+
 /// One line, without a byte-order mark.
 #[derive(Clone, Copy)]
 pub(super) struct Line<'a> {
@@ -12,9 +14,23 @@ pub(super) struct Line<'a> {
     pub(super) number: usize,
     /// Without the blanks at its end.
     pub(super) text: &'a str,
+    /// With those blanks, but without the line end.
+    pub(super) raw: &'a str,
 }
 
-impl Line<'_> {
+impl<'a> Line<'a> {
+    /// The beginning of the line, which is enough to tell what kind of line it is.
+    pub(super) fn head(self) -> &'a str {
+        &self.text[..self.text.floor_char_boundary(HEAD_BYTES)]
+    }
+
+    /// Whether it holds a word of a human language, and not only letters that stand for tiles.
+    pub(super) fn has_word(self) -> bool {
+        let is_hex =
+            self.head().chars().all(|character| character.is_ascii_hexdigit() || ",; \t".contains(character));
+        !is_hex && self.head().split(|character: char| !character.is_alphabetic()).any(is_word)
+    }
+
     pub(super) fn error(self, cause: impl Display) -> ParseError {
         ParseError::new(self.number, cause)
     }
@@ -29,11 +45,28 @@ impl Line<'_> {
 
     /// Whether it looks like a row of data, even a damaged one, and not like a title.
     pub(super) fn is_numeric(self) -> bool {
-        let fields = || self.text.split([' ', '\t', ',', ';']).filter(|field| !field.is_empty());
+        let fields = || self.head().split([' ', '\t', ',', ';']).filter(|field| !field.is_empty());
         let numbers = fields().filter(|field| field.parse::<u32>().is_ok()).take(4).count();
         let only_digits = fields().all(|field| field.bytes().all(|byte| byte.is_ascii_hexdigit()));
         !self.is_comment() && (numbers == 4 || only_digits)
     }
+}
+
+fn is_word(letters: &str) -> bool {
+    let mut distinct: Vec<char> = letters.chars().flat_map(char::to_uppercase).collect();
+    distinct.sort_unstable();
+    distinct.dedup();
+    let is_tile = |letter: &char| "ABCDEFGHOPSTWX".contains(*letter);
+    let lower_case =
+        letters.chars().filter(|&letter| letter.is_lowercase() && !"xowc".contains(letter)).count();
+    let is_boolean = letters.eq_ignore_ascii_case("true") || letters.eq_ignore_ascii_case("false");
+    let is_foreign = !letters.is_ascii() && distinct.len() >= 2;
+    let is_repetitive = letters.chars().count() > 3 * distinct.len();
+    is_foreign
+        || !is_repetitive
+            && distinct.len() >= 3
+            && !is_boolean
+            && (lower_case >= 2 || !distinct.iter().all(is_tile))
 }
 
 /// A position in a text. A clone looks ahead without moving the original.
@@ -84,16 +117,19 @@ impl<'a> Iterator for Lines<'a> {
         let number = self.next_number;
         self.rest = rest;
         self.next_number += 1;
-        Some(Line { number, text: line.trim_end() })
+        Some(Line { number, text: line.trim_end(), raw: line.trim_end_matches('\r') })
     }
 }
 
 /// The `N` fields of a row. The error lists their `names`.
 pub(super) fn fields<'a, const N: usize>(row: &'a str, names: &str) -> Result<[&'a str; N], String> {
-    let fields: Vec<_> = row.split_whitespace().take(N + 1).collect();
-    fields
-        .try_into()
-        .map_err(|_| format!("expected {N} fields ({names}), found {}", row.split_whitespace().count()))
+    exact_fields(row)
+        .ok_or_else(|| format!("expected {N} fields ({names}), found {}", row.split_whitespace().count()))
+}
+
+/// The fields of a row, if it has exactly `N`.
+pub(super) fn exact_fields<const N: usize>(row: &str) -> Option<[&str; N]> {
+    row.split_whitespace().take(N + 1).collect::<Vec<_>>().try_into().ok()
 }
 
 pub(super) fn whole_number(field: &str) -> Result<u32, String> {

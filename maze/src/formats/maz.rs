@@ -3,8 +3,8 @@
 use std::io::{self, Write};
 
 use super::num::{columns, from_columns};
-use super::read::ParseError;
-use crate::{MarkedMaze, Maze, Size, Walls};
+use super::{LoadedMaze, ParseError};
+use crate::{Maze, Size, Walls};
 
 pub(super) const SIZE: Size = match Size::new(16, 16) {
     Ok(size) => size,
@@ -18,18 +18,17 @@ pub(super) fn recognises(bytes: &[u8]) -> bool {
     low * 4 > head.len() * 3 && head.iter().any(|&byte| byte < 16 && !byte.is_ascii_whitespace())
 }
 
-pub(super) fn read(bytes: &[u8]) -> Result<MarkedMaze, ParseError> {
+pub(super) fn read(bytes: &[u8]) -> Result<LoadedMaze, ParseError> {
     if bytes.len() != SIZE.area() {
-        return Err(ParseError::new(
-            None,
-            format!("a .maz file has 256 bytes, and this has {}", bytes.len()),
-        ));
+        return Err(ParseError::of_file(format!("a .maz file has 256 bytes, and this has {}", bytes.len())));
     }
-    let at = |place: usize, cause: String| ParseError::new(None, format!("byte {place}: {cause}"));
+    let at = |place: usize, cause: String| ParseError::of_file(format!("byte {place}: {cause}"));
     if let Some(place) = bytes.iter().position(|&byte| byte >= 16) {
         return Err(at(place, format!("the walls of a room add up to 15 at most, not {}", bytes[place])));
     }
-    from_columns(SIZE, |place| Walls::from_bits(bytes[place])).map_err(|(place, cause)| at(place, cause))
+    let maze = from_columns(SIZE, |place| Walls::from_bits(bytes[place]))
+        .map_err(|(place, cause)| at(place, cause))?;
+    Ok(LoadedMaze::micromouse(maze, ".maz"))
 }
 
 pub(super) fn write(maze: &Maze, out: &mut impl Write) -> io::Result<()> {

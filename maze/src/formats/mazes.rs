@@ -4,10 +4,9 @@ use std::fmt;
 use std::io::Write;
 use std::str::FromStr;
 
-use super::WriteError;
-use super::lines::{Line, Lines, fields, whole_number};
-use super::read::{Found, ParseError};
+use super::lines::{Line, Lines, exact_fields, fields, whole_number};
 use super::text::TextReader;
+use super::{LoadedMaze, ParseError, Reader, WriteError};
 use crate::{MarkedMaze, Maze, Puzzle, Room, Size, Walls};
 
 pub(super) const READER: TextReader = TextReader { begins: |lines| lines.peek().is_some_and(is_row), read };
@@ -25,16 +24,27 @@ fn cause(error: impl fmt::Display) -> LineError {
 
 /// Whether the line is a game, even one with a wrong number or digit.
 pub(super) fn is_row(line: Line) -> bool {
-    let Ok([numbers @ .., walls]) = fields::<FIELDS>(line.text, "") else { return false };
+    let Some([numbers @ .., walls]) = exact_fields::<FIELDS>(line.text) else { return false };
     let valid_numbers = numbers.iter().filter(|field| field.parse::<u32>().is_ok()).count();
     // The bottom-left room has a left and a bottom wall, so its digit is a letter.
-    valid_numbers + 1 >= numbers.len() && walls.contains(|digit: char| digit.is_ascii_alphabetic())
+    let has_letter = walls.contains(|digit: char| digit.is_ascii_alphabetic());
+    // A row of seven tiles can end in a letter too.
+    let is_tile_row =
+        numbers.iter().chain([&walls]).all(|field| field.len() == 1) && read_line(line.text).is_err();
+    valid_numbers + 1 >= numbers.len() && has_letter && !is_tile_row && !line.is_comment()
 }
 
-fn read(lines: &mut Lines) -> Result<Vec<Found>, ParseError> {
-    std::iter::from_fn(|| lines.next_row_if(is_row))
-        .map(|line| Ok((Some(line.number), read_line(line.text).map_err(|error| line.error(error))?)))
-        .collect()
+/// What is wrong with a line for which [`is_row`] is false.
+pub(super) fn fault_of(line: Line) -> LineError {
+    read_line(line.text).err().unwrap_or_else(|| cause("expected a .mazes line"))
+}
+
+fn read(lines: &mut Lines, _: &Reader) -> Result<Vec<LoadedMaze>, ParseError> {
+    let load = |line: Line| {
+        let maze = read_line(line.text).map_err(|error| line.error(error))?;
+        Ok(LoadedMaze::stated(maze, Some(line.number), ".mazes"))
+    };
+    std::iter::from_fn(|| lines.next_row_if(is_row)).map(load).collect()
 }
 
 pub(super) fn read_line(line: &str) -> Result<MarkedMaze, LineError> {

@@ -9,20 +9,41 @@
 //! assert_eq!(drawing, b"+---+---+\n| X   X |\n+---+---+\n");
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! PNG and GIF need the feature `pictures`, which is on by default.
 
+mod border;
+mod detect;
 mod drawing;
+mod ends;
+mod error;
+mod grid;
 mod json;
+mod letters;
 mod lines;
 mod maz;
 mod mazes;
+mod movingai;
 mod num;
+mod pdf;
+#[cfg(feature = "pictures")]
+mod picture;
+mod pyamaze;
 mod read;
+mod svg;
 mod text;
+mod underscores;
 mod write;
 
+pub use error::{ParseError, ReadError};
 pub use mazes::LineError;
-pub use read::{MAX_FILE_BYTES, ParseError, ReadError, parse, read_from, read_mazes, read_puzzles};
+pub use read::{LoadedMaze, MAX_FILE_BYTES, Reader, parse, read_from, read_mazes, read_puzzles};
 pub use write::{Format, WriteError, Writer};
 
 #[allow(deprecated)]
 pub use crate::deprecated::read_courses;
+
+/// The greatest common divisor. Readers use it to find the spacing of a grid.
+fn gcd(one: usize, other: usize) -> usize {
+    if other == 0 { one } else { gcd(other, one % other) }
+}

@@ -2,13 +2,12 @@
 
 use std::io::{self, Write};
 
-use super::lines::{Line, Lines, fields, whole_number};
-use super::mazes;
-use super::read::{Found, ParseError};
+use super::lines::{Line, Lines, exact_fields, fields, whole_number};
 use super::text::TextReader;
+use super::{LoadedMaze, ParseError, Reader, mazes};
 use crate::{Direction, MarkedMaze, Maze, Room, Size, WallError, Walls};
 
-pub(super) const READER: TextReader = TextReader { begins: |lines| lines.peek().is_some_and(is_row), read };
+pub(super) const READER: TextReader = TextReader { begins, read };
 
 const FIELDS: usize = 6;
 const COMPASS: [&str; 4] = ["north", "east", "south", "west"];
@@ -21,7 +20,7 @@ struct Entry {
 }
 
 pub(super) fn is_row(line: Line) -> bool {
-    fields::<FIELDS>(line.text, "").is_ok_and(|fields| {
+    exact_fields::<FIELDS>(line.text).is_some_and(|fields| {
         let [x, y, sides @ ..] = fields;
         x.parse::<u64>().is_ok()
             && y.parse::<u64>().is_ok()
@@ -29,9 +28,24 @@ pub(super) fn is_row(line: Line) -> bool {
     })
 }
 
-fn read(lines: &mut Lines) -> Result<Vec<Found>, ParseError> {
-    let rows = std::iter::from_fn(|| lines.next_row_if(|line| line.is_numeric() && !mazes::is_row(line)));
-    Ok(vec![(None, read_rows(rows)?)])
+fn begins(lines: &Lines) -> bool {
+    // Six tiles of 0 and 1 look the same. But as rooms they would describe a maze of at most 2x2.
+    const ROOMS: usize = 4;
+    let is_beyond =
+        |line: &Line| line.text.split_whitespace().take(2).any(|field| !matches!(field, "0" | "1"));
+    if !lines.peek().is_some_and(is_row) {
+        return false;
+    }
+    let sample: Vec<Line> = rows(&mut lines.clone()).take(ROOMS + 1).collect();
+    sample.iter().any(|line| is_row(*line) && is_beyond(line)) || read_rows(sample.into_iter()).is_ok()
+}
+
+fn rows<'a>(lines: &mut Lines<'a>) -> impl Iterator<Item = Line<'a>> {
+    std::iter::from_fn(|| lines.next_row_if(|line| line.is_numeric() && !mazes::is_row(line)))
+}
+
+fn read(lines: &mut Lines, _: &Reader) -> Result<Vec<LoadedMaze>, ParseError> {
+    Ok(vec![LoadedMaze::micromouse(read_rows(rows(lines))?, ".num")])
 }
 
 fn read_rows<'a>(lines: impl Iterator<Item = Line<'a>>) -> Result<MarkedMaze, ParseError> {
@@ -40,7 +54,7 @@ fn read_rows<'a>(lines: impl Iterator<Item = Line<'a>>) -> Result<MarkedMaze, Pa
     entries.sort_by_key(|entry| entry.place);
     let (right, top) =
         entries.iter().fold((0, 0), |(x, y), entry| (entry.place.0.max(x), entry.place.1.max(y)));
-    let size = Size::new(right + 1, top + 1).map_err(|error| ParseError::new(None, error))?;
+    let size = Size::new(right + 1, top + 1).map_err(ParseError::of_file)?;
     if let Some([first, again]) = entries.array_windows().find(|[first, again]| first.place == again.place) {
         let cause = format!("room {:?} was already given on line {}", again.place, first.line);
         return Err(ParseError::new(again.line, cause));

@@ -1,95 +1,132 @@
 //! Reading the mazes of a file, a stream or some bytes.
 
-use std::fmt::{self, Display};
+use std::borrow::Cow;
 use std::fs::File;
 use std::io::Read;
-use std::path::{Path, PathBuf};
+use std::num::NonZeroU32;
+use std::path::Path;
 
-use super::{maz, text};
+use super::{ParseError, ReadError, detect};
 use crate::{MarkedMaze, Puzzle};
 
 /// The largest file that is read: 1 GiB.
 pub const MAX_FILE_BYTES: u64 = 1 << 30;
 
-/// Why some bytes gave no mazes.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub struct ParseError {
-    line: Option<usize>,
-    cause: String,
+/// Reads mazes and says how it read them. Its settings are for files that can be read in two ways.
+///
+/// ```
+/// use labyrinth_maze::formats::Reader;
+///
+/// let loaded = &Reader::new().wall("0").parse(b"S,1,0\n0,1,E")?[0];
+/// assert_eq!(loaded.maze.solve()?.steps(), 3);
+/// assert_eq!(loaded.start_reason, "marked S");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Reader {
+    pub(super) wall: Option<String>,
+    pub(super) tile_size: Option<NonZeroU32>,
+    /// The mms simulator gives its drawings this extension. Nothing in them says that they are its own.
+    pub(super) is_map_file: bool,
 }
 
-impl ParseError {
-    /// The line at fault, counted from 1.
-    pub const fn line(&self) -> Option<usize> {
-        self.line
+/// A maze from a file, and how it was read. The texts are for people, and their wording may change.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct LoadedMaze {
+    /// The maze, with its start and its goals.
+    pub maze: MarkedMaze,
+    /// The line of a text file on which it begins.
+    pub line: Option<usize>,
+    /// The format, such as `tile grid with # for walls`.
+    pub format: Cow<'static, str>,
+    /// Why the start is where it is, such as `marked S`.
+    pub start_reason: Cow<'static, str>,
+    /// Why the goals are where they are.
+    pub goal_reason: Cow<'static, str>,
+    /// What had to be guessed, and the flag of the `maze` command that settles it.
+    pub notes: Vec<String>,
+}
+
+impl Reader {
+    /// A reader that works everything out from the file.
+    pub fn new() -> Self {
+        Self::default()
     }
 
-    pub(super) fn new(line: impl Into<Option<usize>>, cause: impl Display) -> Self {
-        Self { line: line.into(), cause: cause.to_string() }
+    /// Sets the symbols that are walls in a tile grid, such as `0` or `#~`. For a picture it is `dark` or
+    /// `light`.
+    #[must_use]
+    pub fn wall(self, symbols: impl Into<String>) -> Self {
+        Self { wall: Some(symbols.into()), ..self }
+    }
+
+    /// Sets the width of a tile: in pixels for a picture, and in characters for text.
+    #[must_use]
+    pub fn tile_size(self, size: NonZeroU32) -> Self {
+        Self { tile_size: Some(size), ..self }
+    }
+
+    /// Reads the mazes of a file, in order. There is at least one.
+    pub fn read_file(&self, path: &Path) -> Result<Vec<LoadedMaze>, ReadError> {
+        let file = File::open(path).map_err(|error| ReadError::new(path, error))?;
+        let length = file.metadata().map_err(|error| ReadError::new(path, error))?.len();
+        check_length(length, path)?;
+        self.read(file, length as usize, path)
+    }
+
+    /// Reads the mazes of a stream, as if it were a file called `name`.
+    pub fn read_stream(&self, stream: impl Read, name: &str) -> Result<Vec<LoadedMaze>, ReadError> {
+        self.read(stream, 0, Path::new(name))
+    }
+
+    /// The mazes in a file's content, in order. There is at least one.
+    pub fn parse(&self, bytes: &[u8]) -> Result<Vec<LoadedMaze>, ParseError> {
+        detect::read(bytes, self)
+    }
+
+    fn read(&self, stream: impl Read, expected: usize, name: &Path) -> Result<Vec<LoadedMaze>, ReadError> {
+        let mut bytes = Vec::with_capacity(expected);
+        stream
+            .take(MAX_FILE_BYTES + 1)
+            .read_to_end(&mut bytes)
+            .map_err(|error| ReadError::new(name, error))?;
+        check_length(bytes.len() as u64, name)?;
+        let is_map_file = name.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("map"));
+        Self { is_map_file, ..self.clone() }.parse(&bytes).map_err(|error| ReadError::new(name, error))
     }
 }
-
-impl Display for ParseError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.line {
-            Some(line) => write!(f, "line {line}: {}", self.cause),
-            None => f.write_str(&self.cause),
-        }
-    }
-}
-
-/// Why a file gave no mazes.
-#[derive(Debug, thiserror::Error)]
-#[error("{}: {cause}", path.display())]
-pub struct ReadError {
-    path: PathBuf,
-    cause: String,
-}
-
-impl ReadError {
-    fn new(path: &Path, cause: impl Display) -> Self {
-        Self { path: path.to_owned(), cause: cause.to_string() }
-    }
-}
-
-/// A maze, and the line on which it begins.
-pub(super) type Found = (Option<usize>, MarkedMaze);
 
 /// Reads the games of a maze file, in order. There is at least one. The treasure of each is the nearest
 /// goal that can be reached.
 pub fn read_puzzles(path: &Path) -> Result<Vec<Puzzle>, ReadError> {
-    let game = |(line, marked): Found| marked.into_puzzle().map_err(|error| ParseError::new(line, error));
-    let puzzles = find(&load(path)?).and_then(|found| found.into_iter().map(game).collect());
-    puzzles.map_err(|error| ReadError::new(path, error))
+    let game = |LoadedMaze { maze, line, notes, .. }| {
+        maze.into_puzzle().map_err(|error| {
+            let hints: String =
+                notes.iter().map(|note| format!("\nnote for `maze convert`: {note}")).collect();
+            ReadError::new(path, ParseError::new(line, format!("{error}{hints}")))
+        })
+    };
+    Reader::new().read_file(path)?.into_iter().map(game).collect()
 }
 
 /// Reads the mazes of a file, in order. There is at least one.
 pub fn read_mazes(path: &Path) -> Result<Vec<MarkedMaze>, ReadError> {
-    parse(&load(path)?).map_err(|error| ReadError::new(path, error))
+    Reader::new().read_file(path).map(only_mazes)
 }
 
 /// Reads the mazes of a stream, which errors call `name`.
 pub fn read_from(stream: impl Read, name: &str) -> Result<Vec<MarkedMaze>, ReadError> {
-    let name = Path::new(name);
-    parse(&read_all(stream, name)?).map_err(|error| ReadError::new(name, error))
+    Reader::new().read_stream(stream, name).map(only_mazes)
 }
 
 /// The mazes in a file's content, in order. There is at least one.
 pub fn parse(bytes: &[u8]) -> Result<Vec<MarkedMaze>, ParseError> {
-    Ok(find(bytes)?.into_iter().map(|(_, marked)| marked).collect())
+    Reader::new().parse(bytes).map(only_mazes)
 }
 
-fn load(path: &Path) -> Result<Vec<u8>, ReadError> {
-    let file = File::open(path).map_err(|error| ReadError::new(path, error))?;
-    check_length(file.metadata().map_err(|error| ReadError::new(path, error))?.len(), path)?;
-    read_all(file, path)
-}
-
-fn read_all(stream: impl Read, name: &Path) -> Result<Vec<u8>, ReadError> {
-    let mut bytes = Vec::new();
-    stream.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes).map_err(|error| ReadError::new(name, error))?;
-    check_length(bytes.len() as u64, name)?;
-    Ok(bytes)
+fn only_mazes(loaded: Vec<LoadedMaze>) -> Vec<MarkedMaze> {
+    loaded.into_iter().map(|loaded| loaded.maze).collect()
 }
 
 fn check_length(bytes: u64, name: &Path) -> Result<(), ReadError> {
@@ -98,29 +135,4 @@ fn check_length(bytes: u64, name: &Path) -> Result<(), ReadError> {
     } else {
         Ok(())
     }
-}
-
-fn find(bytes: &[u8]) -> Result<Vec<Found>, ParseError> {
-    if maz::recognises(bytes) {
-        return Ok(vec![(None, maz::read(bytes)?)]);
-    }
-    if is_utf16(bytes) {
-        return Err(ParseError::new(
-            None,
-            "this is UTF-16 text, as Windows PowerShell writes with >: save text as UTF-8, in an editor or \
-             with `Set-Content -Encoding utf8`",
-        ));
-    }
-    if bytes.iter().any(|&byte| byte < b'\t') {
-        return Err(ParseError::new(None, "this is neither UTF-8 text nor a .maz file"));
-    }
-    text::read(&String::from_utf8_lossy(bytes))
-}
-
-/// Whether it begins with the byte-order mark of UTF-16, or with two ASCII characters in that encoding.
-fn is_utf16(bytes: &[u8]) -> bool {
-    matches!(
-        bytes,
-        [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [9..=127, 0, 9..=127, 0, ..] | [0, 9..=127, 0, 9..=127, ..]
-    )
 }

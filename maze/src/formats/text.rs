@@ -1,53 +1,136 @@
 //! Text files. They may hold several mazes in different formats, with titles between them.
 
+use super::grid::{self, Candidate};
 use super::lines::{Line, Lines};
-use super::read::Found;
-use super::{ParseError, drawing, json, mazes, num};
+use super::{LoadedMaze, ParseError, Reader, drawing, json, mazes, movingai, num, pyamaze, svg, underscores};
 
-/// A text format.
+/// A text format that can be recognised by its first lines.
 pub(super) struct TextReader {
-    /// Whether a maze of this format begins at the next line, which is not blank.
+    /// Whether a maze of this format begins at the next line.
     pub(super) begins: fn(&Lines) -> bool,
     /// Reads from there, and moves past what it has read.
-    pub(super) read: fn(&mut Lines) -> Result<Vec<Found>, ParseError>,
+    pub(super) read: fn(&mut Lines, &Reader) -> Result<Vec<LoadedMaze>, ParseError>,
 }
 
-/// The first reader that recognises a line gets it.
-const READERS: [TextReader; 4] = [json::READER, drawing::READER, mazes::READER, num::READER];
+/// The first reader that recognises a line gets it. Any other line is a row of a grid, or a title.
+const READERS: [TextReader; 8] = [
+    json::READER,
+    svg::READER,
+    drawing::READER,
+    underscores::READER,
+    mazes::READER,
+    num::READER,
+    movingai::READER,
+    pyamaze::READER,
+];
 
-pub(super) fn read(text: &str) -> Result<Vec<Found>, ParseError> {
+/// A file with more lines of words than this is a document, unless it holds an unmistakable maze.
+const MAX_TITLES: usize = 5;
+/// How many doubtful grids are kept. A file with more is a document too.
+const MAX_DOUBTFUL: usize = 1000;
+
+pub(super) fn read(text: &str, options: &Reader) -> Result<Vec<LoadedMaze>, ParseError> {
     let mut lines = Lines::new(text);
-    let mut found = Vec::new();
-    let (mut first_skipped, mut skipped_row, mut has_rows) = (None, None, false);
+    let mut contents = Contents::default();
     while let Some(line) = lines.peek() {
-        if line.is_blank() || line.is_comment() {
+        if line.raw.is_empty() {
             lines.next();
-        } else if let Some(reader) = READERS.iter().find(|reader| (reader.begins)(&lines)) {
-            has_rows |= mazes::is_row(line) || num::is_row(line);
-            found.extend((reader.read)(&mut lines)?);
+        } else if let Some(reader) = reader_at(&lines) {
+            contents.has_numeric_format |= mazes::is_row(line) || num::is_row(line);
+            contents.mazes.extend((reader.read)(&mut lines, options)?);
+        } else if let Some(candidate) = grid::read(&mut lines, options) {
+            contents.add_grid(candidate, line)?;
         } else {
-            first_skipped.get_or_insert(line);
-            skipped_row = skipped_row.or(line.is_numeric().then_some(line));
+            contents.add_title(line);
             lines.next();
         }
     }
-    // Among rows of numbers, one that fits no format is a damaged maze. It must not be lost as a title.
-    if let Some(row) = skipped_row.filter(|_| has_rows || found.is_empty()) {
-        return Err(damaged_row(row));
-    }
-    match first_skipped {
-        _ if !found.is_empty() => Ok(found),
-        Some(line) => Err(line.error(
-            "expected a drawing that begins +---+ or o---o, a .mazes line (width height start_x start_y \
-             treasure_x treasure_y walls) or a .num line (x y north east south west)",
-        )),
-        None => Err(ParseError::new(None, "the file holds no maze")),
-    }
+    contents.finish()
 }
 
-fn damaged_row(row: Line) -> ParseError {
-    match mazes::read_line(row.text) {
-        Err(cause) => row.error(cause),
-        Ok(_) => row.error("expected a .mazes line"),
+pub(super) fn reader_at(lines: &Lines) -> Option<&'static TextReader> {
+    lines.peek().filter(|line| !line.is_blank())?;
+    READERS.iter().find(|reader| (reader.begins)(lines))
+}
+
+/// What a text holds.
+#[derive(Default)]
+struct Contents<'a> {
+    mazes: Vec<LoadedMaze>,
+    has_grid: bool,
+    has_numeric_format: bool,
+    /// Lines that may be a small grid, but also a ruler, a comment or a header of numbers.
+    doubtful: Vec<(Candidate, Line<'a>)>,
+    titles: usize,
+    first_unread: Option<Line<'a>>,
+    first_unread_numbers: Option<Line<'a>>,
+}
+
+impl<'a> Contents<'a> {
+    fn add_grid(&mut self, candidate: Candidate, line: Line<'a>) -> Result<(), ParseError> {
+        if candidate.is_certain {
+            self.mazes.push(candidate.maze?);
+            self.has_grid = true;
+        } else if self.doubtful.len() < MAX_DOUBTFUL {
+            self.note_unread(line);
+            self.doubtful.push((candidate, line));
+        } else {
+            self.add_title(line);
+        }
+        Ok(())
+    }
+
+    fn add_title(&mut self, line: Line<'a>) {
+        if !line.is_blank() && !line.is_comment() {
+            self.titles += 1;
+            self.note_unread(line);
+        }
+    }
+
+    fn note_unread(&mut self, line: Line<'a>) {
+        self.first_unread.get_or_insert(line);
+        if line.is_numeric() {
+            self.first_unread_numbers.get_or_insert(line);
+        }
+    }
+
+    fn finish(mut self) -> Result<Vec<LoadedMaze>, ParseError> {
+        // Among rows of numbers, one that fits no format is a damaged maze. It must not be lost as a title.
+        if let Some(row) = self.first_unread_numbers.filter(|_| self.has_numeric_format) {
+            return Err(row.error(mazes::fault_of(row)));
+        }
+        if self.mazes.is_empty() {
+            self.accept_doubtful()?;
+        }
+        if self.has_grid {
+            let skipped = self.doubtful.iter().map(|(_, line)| line).find(|line| !line.is_comment());
+            let note =
+                skipped.map(|line| format!("line {} is not part of a maze, and was skipped", line.number));
+            self.mazes[0].notes.extend(note);
+        }
+        Ok(self.mazes)
+    }
+
+    /// With nothing better in the file, the doubtful grids are its mazes.
+    fn accept_doubtful(&mut self) -> Result<(), ParseError> {
+        if self.titles <= MAX_TITLES {
+            let grids = self.doubtful.extract_if(.., |(grid, _)| grid.is_plausible && grid.maze.is_ok());
+            self.mazes.extend(grids.flat_map(|(grid, _)| grid.maze));
+            if !self.mazes.is_empty() {
+                self.has_grid = true;
+                return Ok(());
+            }
+            let failed = self.doubtful.drain(..).filter(|(grid, _)| grid.is_plausible);
+            if let Some(error) = failed.filter_map(|(grid, _)| grid.maze.err()).next_back() {
+                return Err(error);
+            }
+        }
+        Err(match self.first_unread {
+            Some(line) => line.error(
+                "expected a drawing such as +---+, a grid of tiles such as #S..# or 1,0,0,1, or another maze \
+                 format, but this text holds none",
+            ),
+            None => ParseError::of_file("the file holds no maze"),
+        })
     }
 }

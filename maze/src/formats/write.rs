@@ -2,9 +2,12 @@
 
 use std::io::{self, Write};
 
+use super::grid::TileView;
 use super::{drawing, json, maz, mazes, num};
 use crate::marked::Convention;
 use crate::{MarkedMaze, Route, Size, Unsolvable};
+
+const MAX_SIDE_AS_TILES: u32 = (Size::MAX_SIDE - 1) / 2;
 
 /// A format in which mazes can be written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,6 +25,13 @@ pub enum Format {
     Maz,
     /// One JSON document.
     Json,
+    /// A character for each tile: `#` for a wall and `.` for a floor.
+    Tiles,
+    /// A field for each tile: 1 for a wall and 0 for a floor.
+    Csv,
+    /// A PNG with a pixel for each tile: black for a wall and white for a floor.
+    #[cfg(feature = "pictures")]
+    Pixels,
 }
 
 /// Why a maze was not written.
@@ -35,11 +45,14 @@ pub enum WriteError {
     #[error("the {0} format holds only one maze: use mazes, text or json for several")]
     Several(&'static str),
     /// The format has no place for a solution.
-    #[error("the {0} format can't show a solution: use text, unicode, json or a picture")]
+    #[error("the {0} format can't show a solution: use text, unicode, tiles, json or a picture")]
     Solution(&'static str),
     /// `.mazes` holds only games that can be won.
     #[error("the mazes format holds only games that can be won, and {0}")]
     Unsolvable(Unsolvable),
+    /// As tiles, the maze would be wider or higher than [`Size::MAX_SIDE`].
+    #[error("as tiles, a maze of {0} would be too large: width and height can be at most {max}", max = MAX_SIDE_AS_TILES)]
+    TooManyTiles(Size),
     /// The output failed.
     #[error(transparent)]
     Io(#[from] io::Error),
@@ -55,6 +68,10 @@ impl Format {
             Self::Num => "num",
             Self::Maz => "maz",
             Self::Json => "json",
+            Self::Tiles => "tiles",
+            Self::Csv => "csv",
+            #[cfg(feature = "pictures")]
+            Self::Pixels => "pixels",
         }
     }
 
@@ -62,15 +79,37 @@ impl Format {
     pub fn check(self, size: Size, count: u64, solved: bool) -> Result<(), WriteError> {
         match self {
             Self::Maz if size != maz::SIZE => Err(WriteError::Size(size)),
-            Self::Num | Self::Maz if count > 1 => Err(WriteError::Several(self.name())),
-            Self::Mazes | Self::Num | Self::Maz if solved => Err(WriteError::Solution(self.name())),
+            Self::Num | Self::Maz | Self::Csv if count > 1 => Err(WriteError::Several(self.name())),
+            #[cfg(feature = "pictures")]
+            Self::Pixels if count > 1 => Err(WriteError::Several(self.name())),
+            Self::Mazes | Self::Num | Self::Maz | Self::Csv if solved => {
+                Err(WriteError::Solution(self.name()))
+            }
             _ => Ok(()),
         }
     }
 
     /// Whether the maze, read back, would have the same start and the same nearest goal.
     pub fn keeps_start_and_goal(self, marked: &MarkedMaze) -> bool {
-        !matches!(self, Self::Num | Self::Maz) || Convention::Micromouse.matches(marked)
+        match self {
+            Self::Num | Self::Maz => Convention::Micromouse.matches(marked),
+            // One tile can't show both marks.
+            _ if self.is_tiles() => !marked.goals().contains(&marked.start()),
+            _ => true,
+        }
+    }
+
+    /// Whether a wall takes a whole tile in this format.
+    pub const fn is_tiles(self) -> bool {
+        !matches!(self, Self::Text | Self::Unicode | Self::Mazes | Self::Num | Self::Maz | Self::Json)
+    }
+
+    /// Whether a maze of rooms of this size fits. As tiles, it is twice as wide and high.
+    pub const fn check_rooms(self, size: Size) -> Result<(), WriteError> {
+        if self.is_tiles() && (size.width() > MAX_SIDE_AS_TILES || size.height() > MAX_SIDE_AS_TILES) {
+            return Err(WriteError::TooManyTiles(size));
+        }
+        Ok(())
     }
 
     /// Writes a file of one maze, with a `route` through it if one is given.
@@ -104,7 +143,7 @@ impl<W: Write> Writer<W> {
     pub fn write(&mut self, marked: &MarkedMaze, route: Option<&Route>) -> Result<(), WriteError> {
         self.format.check(marked.size(), self.written + 1, route.is_some())?;
         let (out, first) = (&mut self.out, self.written == 0);
-        if !first && matches!(self.format, Format::Text | Format::Unicode) {
+        if !first && matches!(self.format, Format::Text | Format::Unicode | Format::Tiles) {
             writeln!(out)?;
         }
         match self.format {
@@ -114,6 +153,10 @@ impl<W: Write> Writer<W> {
             Format::Num => num::write(marked.maze(), out)?,
             Format::Maz => maz::write(marked.maze(), out)?,
             Format::Json => json::write(marked, route, first, out)?,
+            Format::Tiles => TileView::new(marked, route)?.write_text(out)?,
+            Format::Csv => TileView::new(marked, route)?.write_csv(out)?,
+            #[cfg(feature = "pictures")]
+            Format::Pixels => super::picture::write_pixels(marked, route, out)?,
         }
         self.written += 1;
         Ok(())

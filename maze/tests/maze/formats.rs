@@ -1,7 +1,7 @@
 use labyrinth_maze::formats::{Format, WriteError, Writer, parse};
 use labyrinth_maze::{Direction, MarkedMaze, Maze, Puzzle, Room, Seed, Size};
 
-use crate::{random_maze, random_mazes};
+use crate::{assert_refused, one, random_maze, random_mazes, written};
 
 const DRAWING: &str = "\
 +---+---+---+
@@ -12,24 +12,6 @@ const DRAWING: &str = "\
 ";
 const GAME: &str = "3 2 0 0 2 1 d3bd46\n";
 const NUM: &str = "0 0 1 0 1 1\n0 1 1 0 1 1\n1 0 0 0 1 0\n1 1 1 1 0 0\n2 0 0 1 1 0\n2 1 1 1 0 1\n";
-
-fn written(format: Format, marked: &MarkedMaze) -> Vec<u8> {
-    let mut bytes = Vec::new();
-    format.write(marked, None, &mut bytes).unwrap();
-    bytes
-}
-
-#[track_caller]
-fn one(content: impl AsRef<[u8]>) -> MarkedMaze {
-    let [marked] = parse(content.as_ref()).unwrap().try_into().unwrap();
-    marked
-}
-
-#[track_caller]
-fn assert_refused(content: impl AsRef<[u8]>, message: &str) {
-    let error = parse(content.as_ref()).unwrap_err().to_string();
-    assert!(error.contains(message), "expected {message:?} in {error:?}");
-}
 
 #[test]
 fn one_maze_in_each_format() {
@@ -188,14 +170,8 @@ fn a_broken_file_gets_its_line_and_cause() {
         ("\r\n\r\n".to_owned(), "holds no maze"),
         ("hello\n".to_owned(), "line 1: expected a drawing"),
         ("+\0-\0-\0-\0".to_owned(), "save text as UTF-8"),
-        (drawing("+---+---+", "+   +---+"), "line 1: the outer wall is open"),
-        (drawing("|       |   |", "        |   |"), "line 2: expected the outer wall"),
-        (drawing("|           |", "|"), "line 4: the line is 1 characters wide"),
-        (drawing("+---+   +", "+- -+   +"), "line 3: expected a wall of --- or three spaces in column 3"),
-        (
-            drawing("|           |", "|     é     |"),
-            "line 4: expected S, G, X or a space in column 7, found 'é'",
-        ),
+        (drawing("|           |", "|         |"), "line 4: the line is 11 characters wide"),
+        (drawing("+---+   +", "+- -+   +"), "line 3: expected a whole wall or a whole gap in column 3"),
         (drawing("|           |", "| S   S     |"), "line 4: a second S"),
         (drawing("+---+   +   +\n", ""), "line 3: expected a line of walls"),
         (drawing("+---+---+---+\n", ""), "line 1: a line of rooms needs a line of walls"),

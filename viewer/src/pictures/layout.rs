@@ -25,7 +25,7 @@ pub(crate) trait Surface {
     fn fill(&mut self, shape: Shape, rect: Rect, colour: Colour);
 }
 
-/// Where the rooms lie in a picture.
+/// Where the rooms lie in a picture. `labyrinth_maze::formats` reads pictures back by these proportions.
 pub(crate) struct Layout {
     size: Size,
     cell: u32,
@@ -72,6 +72,7 @@ impl Layout {
             self.route(surface, route);
         }
         self.walls(surface, marked.maze());
+        self.wall_tiles(surface, marked.maze());
         for &goal in marked.goals() {
             self.marker(surface, goal, Shape::Diamond, 80, Colour::GOAL);
         }
@@ -101,6 +102,19 @@ impl Layout {
                 let rect =
                     Rect { x: self.post(x), y: self.post(from), width: self.wall, height: length(from, to) };
                 surface.fill(Shape::Block, rect, Colour::WALL);
+            }
+        }
+    }
+
+    fn wall_tiles(&self, surface: &mut impl Surface, maze: &Maze) {
+        for y in 0..self.size.height() {
+            for (from, to) in runs(self.size.width(), |x| maze.is_solid(Room::new(x, y))) {
+                let (width, height) = ((to - from) * self.cell + self.wall, self.cell + self.wall);
+                surface.fill(
+                    Shape::Block,
+                    Rect { x: self.post(from), y: self.post(y), width, height },
+                    Colour::WALL,
+                );
             }
         }
     }
@@ -141,7 +155,7 @@ impl Layout {
 }
 
 /// The start and the end of each stretch of `0..length` in which `holds` is true.
-fn runs(length: u32, holds: impl Fn(u32) -> bool) -> impl Iterator<Item = (u32, u32)> {
+pub(super) fn runs(length: u32, holds: impl Fn(u32) -> bool) -> impl Iterator<Item = (u32, u32)> {
     let mut end = 0;
     std::iter::from_fn(move || {
         let start = (end..length).find(|&index| holds(index))?;

@@ -17,6 +17,7 @@ mod bitmap;
 mod gif_writer;
 mod layout;
 mod palette;
+pub mod sheet;
 mod svg;
 
 use std::io::{self, Write};

@@ -1,4 +1,6 @@
 //! The colours of every picture. None depends on telling red from green.
+//!
+//! `labyrinth_maze::formats` reads pictures back by the colours of the walls, the start and the goals.
 
 /// An index into the palette. In an SVG, a higher index is drawn on top of a lower one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -1,5 +1,9 @@
-//! Drawings: 2H+1 lines of 4W+1 characters. Lines of posts and walls alternate with lines of rooms.
+//! Drawings in which walls lie between the rooms, made of `+-|` or of box characters.
 
+mod block;
+mod glyph;
+mod lattice;
+mod micromouse;
 mod read;
 mod write;
 

@@ -1,189 +1,230 @@
+//! Reading the walls and the marks of a drawing.
+
+use super::block::{self, Block};
+use super::glyph::{Glyph, glyphs};
+use super::lattice::{self, Pitch};
+use super::micromouse;
 use crate::Direction::{Down, Left, Right, Up};
-use crate::formats::lines::{Line, Lines};
-use crate::formats::read::{Found, ParseError};
+use crate::formats::letters::Letters;
+use crate::formats::lines::Lines;
 use crate::formats::text::TextReader;
+use crate::formats::{LoadedMaze, ParseError, Reader, border};
 use crate::marked::Convention;
-use crate::{MarkedMaze, Maze, Room, Size};
+use crate::{Maze, Room, Size};
 
-pub(crate) const READER: TextReader = TextReader { begins, read };
+pub(crate) const READER: TextReader = TextReader { begins: block::begins, read };
 
-/// Box characters become their ASCII equivalents, and other characters outside ASCII become `?`.
-fn plain(character: char) -> u8 {
-    match character {
-        '─' => b'-',
-        '│' => b'|',
-        '\u{2500}'..='\u{257f}' => b'+',
-        '\u{a0}' => b' ',
-        _ => u8::try_from(character).ok().filter(u8::is_ascii).map_or(b'?', |byte| byte.to_ascii_uppercase()),
+fn read(lines: &mut Lines, options: &Reader) -> Result<Vec<LoadedMaze>, ParseError> {
+    let block = block::take(lines)?;
+    let mut scanner = Scanner::new(&block, lattice::measure(&block))?;
+    scanner.scan()?;
+    let Scanner { size, mut cells, mut letters, second_start, .. } = scanner;
+    if let Some(error) = second_start.filter(|_| letters.has_only_marks()) {
+        return Err(error);
     }
-}
+    let gaps = border::close_gaps(size, &mut cells);
+    let maze = Maze::from_cells(size, cells);
 
-/// Whether the line begins with two posts and what lies between them.
-fn is_wall_line(line: &str) -> bool {
-    let head: Vec<_> = line.trim_start().chars().take(5).map(plain).collect();
-    matches!(head[..], [b'+' | b'O', b'-', b'-', _, _] | [b'+' | b'O', b' ', b' ', b' ', b'+' | b'O'])
-}
-
-fn is_room_line(line: &str) -> bool {
-    line.trim_start().chars().next().map(plain) == Some(b'|')
-}
-
-fn begins(lines: &Lines) -> bool {
-    lines.peek().is_some_and(|line| is_wall_line(line.text) || is_room_line(line.text))
-}
-
-fn read(lines: &mut Lines) -> Result<Vec<Found>, ParseError> {
-    let Some(top) = lines.next() else { return Ok(Vec::new()) };
-    if is_room_line(top.text) {
-        return Err(top.error("a line of rooms needs a line of walls above it, such as +---+---+"));
+    let has_plus_posts = block.corner.0 == b'+';
+    let is_micromouse = block.corner.0 == b'O'
+        || has_plus_posts && (options.is_map_file || micromouse::follows_contest_rules(&maze));
+    let convention = if is_micromouse { Convention::Micromouse } else { Convention::CornerToCorner };
+    // `maze solve` draws a route of no steps as one X at the start.
+    if letters.rooms(b'X') == [convention.start(size)] && letters.rooms(b'S').is_empty() {
+        letters.remove(b'X');
     }
-    Ok(vec![(Some(top.number), read_one(top, lines)?)])
-}
-
-fn read_one(top: Line, lines: &mut Lines) -> Result<MarkedMaze, ParseError> {
-    let mut reader = Reader::new(top)?;
-    let mut last = top;
-    let mut closed = reader.wall_line(top)?;
-    if !closed {
-        return Err(top.error("the outer wall is open at the top"));
-    }
-    // A whole wall ends the drawing, unless more rooms follow.
-    while let Some(rooms) = lines.next_row_if(|line| !closed || is_room_line(line.text)) {
-        if rooms.number > last.number + 1 && is_wall_line(rooms.text) {
-            break;
+    let mut ends = letters.into_ends();
+    ends.convention = convention;
+    ends.gaps = gaps;
+    if has_plus_posts && ends.goals.is_none() && ends.gaps.is_empty() {
+        if is_micromouse {
+            ends.notes
+                .push("this is read as a micromouse maze: if it is not one, add --ends corners".to_owned());
+        } else if micromouse::could_be_one(&maze) {
+            ends.notes.push("if this is a micromouse maze, add --ends micromouse".to_owned());
         }
-        reader.room_line(rooms)?;
-        last = lines
-            .next_row_if(|_| true)
-            .ok_or_else(|| rooms.error("the drawing ends without its bottom wall"))?;
-        closed = reader.wall_line(last)?;
     }
-    if !closed {
-        return Err(last.error("the outer wall is open at the bottom, or the drawing is cut short"));
-    }
-    reader.finish().map_err(|error| last.error(error))
+    let format = if is_micromouse { "wall drawing of a micromouse maze" } else { "wall drawing" };
+    Ok(vec![ends.apply(maze, Some(block.lines[0].number), format)?])
 }
 
-struct Reader {
-    convention: Convention,
-    indent: usize,
-    width: usize,
-    /// The line at hand, without its indent, as [`plain`] bytes.
-    bytes: Vec<u8>,
-    /// Whether each room below the last line of walls has a top wall.
-    tops: Vec<bool>,
+/// Goes through a drawing line by line.
+struct Scanner<'a> {
+    block: &'a Block<'a>,
+    pitch: Pitch,
+    size: Size,
+    /// The index of the current line in the block, and its glyphs.
+    index: usize,
+    glyphs: Vec<Glyph>,
+    /// The [`Walls::bits`](crate::Walls::bits) of each room.
     cells: Vec<u8>,
-    start: Option<Room>,
-    goals: Vec<Room>,
+    letters: Letters,
+    second_start: Option<ParseError>,
 }
 
-impl Reader {
-    fn new(top: Line) -> Result<Self, ParseError> {
-        let drawn = top.text.trim_start();
-        let length = drawn.chars().count();
-        if length % 4 != 1 {
-            return Err(
-                top.error(format!("a drawing is 4 characters a room and 1 more wide, but this is {length}"))
-            );
+impl<'a> Scanner<'a> {
+    fn new(block: &'a Block<'a>, pitch: Pitch) -> Result<Self, ParseError> {
+        let (width, height) = (block.right - block.left, block.lines.len() - 1);
+        let (top, bottom) = (block.lines[0], block.lines[height]);
+        if !width.is_multiple_of(pitch.columns) {
+            return Err(bottom.error("the top and the bottom wall of the drawing differ in length"));
         }
-        Size::new(u32::try_from(length / 4).unwrap_or(u32::MAX), 1).map_err(|error| top.error(error))?;
+        let rooms = |length: usize, pitch: usize| u32::try_from(length.div_ceil(pitch)).unwrap_or(u32::MAX);
+        let size = Size::new(rooms(width, pitch.columns), rooms(height, pitch.lines))
+            .map_err(|error| top.error(error))?;
+        let cells = vec![0; size.area()];
         Ok(Self {
-            convention: if drawn.starts_with(['o', 'O']) {
-                Convention::Micromouse
-            } else {
-                Convention::CornerToCorner
-            },
-            indent: top.text.chars().count() - length,
-            width: length / 4,
-            bytes: Vec::new(),
-            tops: Vec::new(),
-            cells: Vec::new(),
-            start: None,
-            goals: Vec::new(),
+            block,
+            pitch,
+            size,
+            index: 0,
+            glyphs: Vec::new(),
+            cells,
+            letters: Letters::default(),
+            second_start: None,
         })
     }
 
-    fn load(&mut self, line: Line) -> Result<(), ParseError> {
-        self.bytes.clear();
-        if line.text.is_ascii() {
-            self.bytes.extend(line.text.bytes().skip(self.indent).map(|byte| byte.to_ascii_uppercase()));
-        } else {
-            self.bytes.extend(line.text.chars().skip(self.indent).map(plain));
-        }
-        let (found, expected) = (self.bytes.len(), 4 * self.width + 1);
-        if found == expected {
-            return Ok(());
-        }
-        let hint = if found < expected { ": it is cut short, or the outer wall is open" } else { "" };
-        Err(line.error(format!("the line is {found} characters wide, but the top wall is {expected}{hint}")))
-    }
-
-    fn unexpected(&self, line: Line, place: usize, expected: &str) -> ParseError {
-        let found = line.text.chars().nth(self.indent + place).unwrap_or(' ');
-        line.error(format!("expected {expected} in column {}, found {found:?}", self.indent + place + 1))
-    }
-
-    /// Returns whether the line is one whole wall.
-    fn wall_line(&mut self, line: Line) -> Result<bool, ParseError> {
-        self.load(line)?;
-        if let Some(post) = self.bytes.iter().step_by(4).position(|post| !b"+O.-| ".contains(post)) {
-            return Err(self.unexpected(line, 4 * post, "a post, + or o,"));
-        }
-        self.tops.clear();
-        for (x, &[_, first, second, third]) in self.bytes.as_chunks::<4>().0.iter().enumerate() {
-            let wall = [first, second, third];
-            if (&wall != b"---") & (&wall != b"   ") {
-                let stray =
-                    wall.iter().position(|&byte| byte != first || !b"- ".contains(&byte)).unwrap_or(0);
-                return Err(self.unexpected(line, 4 * x + 1 + stray, "a wall of --- or three spaces"));
+    fn scan(&mut self) -> Result<(), ParseError> {
+        for index in 0..self.block.lines.len() {
+            self.index = index;
+            self.check_length()?;
+            lattice::load(self.block, index, &mut self.glyphs);
+            let y = index / self.pitch.lines;
+            match index % self.pitch.lines {
+                0 => self.scan_wall_line(y)?,
+                line_in_row => self.scan_room_line(y, line_in_row == 1)?,
             }
-            self.tops.push(first == b'-');
         }
-        // A line of rooms in this place would pass for a line without walls.
-        if line.text.is_ascii() && self.bytes[0] == b'|' {
-            return Err(self.unexpected(line, 0, "a line of walls, which begins with + or o,"));
+        if !self.index.is_multiple_of(self.pitch.lines) {
+            return Err(self.error("expected a line of rooms above this line of walls"));
         }
-        let row_above = self.cells.len().saturating_sub(self.width);
-        for (cell, &wall) in self.cells[row_above..].iter_mut().zip(&self.tops) {
-            *cell |= u8::from(wall) * Down.bit();
-        }
-        Ok(self.tops.iter().all(|&wall| wall))
-    }
-
-    fn room_line(&mut self, line: Line) -> Result<(), ParseError> {
-        self.load(line)?;
-        if let Some(place) = [0, 4 * self.width].into_iter().find(|&place| self.bytes[place] != b'|') {
-            return Err(self.unexpected(line, place, "the outer wall, |,"));
-        }
-        let y = (self.cells.len() / self.width) as u32;
-        Size::new(self.width as u32, y + 1).map_err(|error| line.error(error))?;
-        for x in 0..self.width {
-            let (left, right) = (self.bytes[4 * x], self.bytes[4 * x + 4]);
-            if (left != b'|') & (left != b' ') {
-                return Err(self.unexpected(line, 4 * x, "| or a space"));
-            }
-            let sides = [(self.tops[x], Up), (left == b'|', Left), (right == b'|', Right)];
-            self.cells.push(sides.iter().map(|&(wall, side)| u8::from(wall) * side.bit()).sum());
-            for place in 4 * x + 1..4 * x + 4 {
-                match self.bytes[place] {
-                    b' ' | b'X' => {}
-                    b'G' => self.goals.push(Room::new(x as u32, y)),
-                    b'S' if self.start.is_none() => self.start = Some(Room::new(x as u32, y)),
-                    b'S' => return Err(line.error("a second S: a maze has one start")),
-                    _ => return Err(self.unexpected(line, place, "S, G, X or a space")),
-                }
-            }
+        let width = self.size.width() as usize;
+        let open =
+            self.cells[self.cells.len() - width..].iter().filter(|&&cell| cell & Down.bit() == 0).count();
+        if open > 1 && 2 * open > width || open > 2 && 4 * open > width {
+            return Err(self.error("the outer wall is open at the bottom, or the drawing is cut short"));
         }
         Ok(())
     }
 
-    fn finish(self) -> Result<MarkedMaze, Box<dyn std::error::Error>> {
-        if self.cells.is_empty() {
-            return Err("the drawing has a top wall, but no line of rooms that begins with | below it".into());
+    fn error(&self, cause: impl std::fmt::Display) -> ParseError {
+        self.block.lines[self.index].error(cause)
+    }
+
+    fn unexpected(&self, column: usize, expected: &str) -> ParseError {
+        let column = self.block.left + column;
+        let found = self.block.lines[self.index].text.chars().nth(column).unwrap_or(' ');
+        self.error(format!("expected {expected} in column {}, found {found:?}", column + 1))
+    }
+
+    /// A line may end early at a gap, and a label may follow it. Its last wall must not be out of place.
+    fn check_length(&self) -> Result<(), ParseError> {
+        let text = self.block.lines[self.index].text;
+        let is_wall = |glyph: Glyph| glyph.is_vertical() || glyph.is_box_post() || glyph.0 == b'+';
+        let Some(from_end) = glyphs(text).rev().position(is_wall) else { return Ok(()) };
+        let last = text.chars().count() - 1 - from_end;
+        let is_in_place =
+            last.checked_sub(self.block.left).is_some_and(|column| column.is_multiple_of(self.pitch.columns));
+        if last <= self.block.right && (is_in_place || from_end > 0) {
+            return Ok(());
         }
-        let size = Size::new(self.width as u32, (self.cells.len() / self.width) as u32)?;
-        let marked = self.convention.mark(Maze::from_cells(size, self.cells));
-        let start = self.start.unwrap_or(marked.start());
-        Ok(marked.with_start(start)?.with_goals(self.goals)?)
+        let (found, expected) =
+            ((last + 1).saturating_sub(self.block.left), self.block.right + 1 - self.block.left);
+        Err(self.error(format!("the line is {found} characters wide, but the top wall is {expected}")))
+    }
+
+    /// Reads the line above the rooms of row `y`, which may be the row after the last.
+    fn scan_wall_line(&mut self, y: usize) -> Result<(), ParseError> {
+        let (width, height, pitch) =
+            (self.size.width() as usize, self.size.height() as usize, self.pitch.columns);
+        if !self.block.corner.is_box()
+            && self.glyphs.iter().all(|glyph| !glyph.is_post() && !glyph.is_horizontal())
+        {
+            self.check_line_without_walls()?;
+        }
+        for x in 0..width {
+            let (post, between) = (self.glyphs[x * pitch], &self.glyphs[x * pitch + 1..(x + 1) * pitch]);
+            let is_wall = between.first().map_or(post.reaches(Right), |glyph| glyph.is_horizontal());
+            if let Some(stray) = between.iter().position(|glyph| glyph.is_horizontal() != is_wall) {
+                return Err(self.unexpected(x * pitch + 1 + stray, "a whole wall or a whole gap"));
+            }
+            if y > 0 {
+                self.cells[(y - 1) * width + x] |= u8::from(is_wall) * Down.bit();
+            }
+            if y < height {
+                self.cells[y * width + x] |= u8::from(is_wall) * Up.bit();
+            }
+            let is_outer_gap = (y == 0 || y == height) && !is_wall;
+            if is_outer_gap || self.pitch.lines == 1 && !is_wall {
+                self.scan_label(x * pitch + 1..(x + 1) * pitch, x, y.min(height - 1));
+            }
+        }
+        if self.pitch.lines == 1 && y < height {
+            self.set_side_walls(y, |glyph| glyph.reaches(Down));
+        }
+        Ok(())
+    }
+
+    /// A line of walls without posts continues the walls above it. Otherwise it is a line of rooms, and
+    /// the line of walls is missing.
+    fn check_line_without_walls(&self) -> Result<(), ParseError> {
+        let mut above = Vec::new();
+        lattice::load(self.block, self.index.saturating_sub(1), &mut above);
+        let is_continued =
+            above.iter().zip(&self.glyphs).all(|(above, here)| above.is_vertical() == here.is_vertical());
+        if is_continued {
+            Ok(())
+        } else {
+            Err(self.unexpected(0, "a line of walls, which begins with + or o,"))
+        }
+    }
+
+    fn scan_room_line(&mut self, y: usize, is_first_of_row: bool) -> Result<(), ParseError> {
+        let (width, pitch) = (self.size.width() as usize, self.pitch.columns);
+        let is_misplaced = |glyph: &Glyph| glyph.0 == b'+' || glyph.is_box_post();
+        if let Some(x) = self.glyphs.iter().step_by(pitch).position(is_misplaced) {
+            return Err(self.unexpected(x * pitch, "a line of rooms, with | or a space"));
+        }
+        if is_first_of_row {
+            self.set_side_walls(y, Glyph::is_vertical);
+        } else {
+            let has_left_wall = |x: usize| self.cells[y * width + x] & Left.bit() != 0;
+            if (0..width).any(|x| has_left_wall(x) != self.glyphs[x * pitch].is_vertical()) {
+                return Err(self.unexpected(0, "a line of walls, which begins with + or o,"));
+            }
+        }
+        let has_text = self.glyphs.iter().fold(false, |found, glyph| found | !matches!(glyph.0, b' ' | b'|'));
+        for x in (0..width).filter(|_| has_text) {
+            // A mark may also stand in a gap of the outer wall.
+            let first = x * pitch + usize::from(x > 0 || self.glyphs[0].is_vertical());
+            let is_open_right = x == width - 1 && !self.glyphs[width * pitch].is_vertical();
+            self.scan_label(first..(x + 1) * pitch + usize::from(is_open_right), x, y);
+        }
+        Ok(())
+    }
+
+    fn set_side_walls(&mut self, y: usize, is_wall: impl Fn(Glyph) -> bool) {
+        let (width, pitch) = (self.size.width() as usize, self.pitch.columns);
+        for (x, cell) in self.cells[y * width..][..width].iter_mut().enumerate() {
+            *cell |= u8::from(is_wall(self.glyphs[x * pitch])) * Left.bit();
+            *cell |= u8::from(is_wall(self.glyphs[(x + 1) * pitch])) * Right.bit();
+        }
+    }
+
+    /// Notes the letter in a room. A longer label, such as `B2`, is not a mark, but `SG` is two.
+    fn scan_label(&mut self, columns: std::ops::Range<usize>, x: usize, y: usize) {
+        let label = self.glyphs[columns].iter().map(|glyph| glyph.0).filter(u8::is_ascii_alphanumeric);
+        if label.clone().count() > 1 && !label.clone().all(|letter| b"SGX".contains(&letter)) {
+            return;
+        }
+        let room = Room::new(x as u32, y as u32);
+        for letter in label.filter(u8::is_ascii_alphabetic) {
+            self.letters.add(letter, room);
+            if letter == b'S' && self.letters.rooms(b'S').len() > 1 && self.second_start.is_none() {
+                self.second_start =
+                    Some(self.block.lines[self.index].error("a second S: a maze has one start"));
+            }
+        }
     }
 }

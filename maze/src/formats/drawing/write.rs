@@ -1,5 +1,8 @@
+//! Writing a drawing of 2H+1 lines and 4W+1 columns.
+
 use std::io::{self, Write};
 
+use super::micromouse::follows_contest_rules;
 use crate::Direction::{Down, Left, Right, Up};
 use crate::marked::Convention;
 use crate::{MarkedMaze, Room, Route, Size};
@@ -13,7 +16,10 @@ pub(crate) fn write_text(marked: &MarkedMaze, route: Option<&Route>, out: &mut i
     let micromouse = !Convention::CornerToCorner.matches(marked) && Convention::Micromouse.matches(marked);
     let (post, convention) =
         if micromouse { (b'o', Convention::Micromouse) } else { (b'+', Convention::CornerToCorner) };
-    let (size, marks) = (marked.size(), Marks::new(marked, route, convention));
+    // A reader would take this one for a micromouse maze, unless its ends are marked.
+    let is_misleading = !micromouse && follows_contest_rules(marked.maze());
+    let (size, marks) =
+        (marked.size(), Marks::new(marked, route, convention.matches(marked) && !is_misleading));
     let width = size.width() as usize;
     let mut wall_line = [&[post, b'-', b'-', b'-'].repeat(width)[..], &[post, b'\n']].concat();
     let mut room_line = [&b"|   ".repeat(width)[..], b"|\n"].concat();
@@ -38,7 +44,8 @@ pub(crate) fn write_unicode(
     route: Option<&Route>,
     out: &mut impl Write,
 ) -> io::Result<()> {
-    let (size, marks) = (marked.size(), Marks::new(marked, route, Convention::CornerToCorner));
+    let (size, marks) =
+        (marked.size(), Marks::new(marked, route, Convention::CornerToCorner.matches(marked)));
     let has = |x: u32, y: u32, side| {
         size.contains(Room::new(x, y)) && marked.maze().walls(Room::new(x, y)).has(side)
     };
@@ -79,17 +86,13 @@ struct Marks<'a> {
 }
 
 impl<'a> Marks<'a> {
-    fn new(marked: &'a MarkedMaze, route: Option<&Route>, convention: Convention) -> Self {
+    fn new(marked: &'a MarkedMaze, route: Option<&Route>, are_ends_implied: bool) -> Self {
         let size = marked.size();
         let mut bits = vec![0; route.map_or(0, |_| size.area().div_ceil(8))];
         for room in route.into_iter().flat_map(Route::rooms).filter(|&room| size.contains(room)) {
             bits[size.index(room) / 8] |= 1 << (size.index(room) % 8);
         }
-        Self {
-            size,
-            route: bits,
-            ends: (!convention.matches(marked)).then(|| (marked.start(), marked.goals())),
-        }
+        Self { size, route: bits, ends: (!are_ends_implied).then(|| (marked.start(), marked.goals())) }
     }
 
     fn put(&self, y: u32, line: &mut [u8]) {

@@ -1,17 +1,19 @@
 //! The routes of the Studio. Mazes are built, solved and exported here; the page only draws them.
 
+mod download;
+mod files;
+
 use axum::extract::State;
-use axum::http::header;
-use axum::response::IntoResponse;
 use axum::routing::get;
 use axum::{Json, Router};
-use labyrinth_maze::formats::Format;
-use labyrinth_maze::{Algorithm, Direction, Event, MarkedMaze, MazeSpec, Seed, Size, find_by_name};
+use labyrinth_maze::{Algorithm, Direction, Event, MarkedMaze, MazeSpec, Room, Seed, Size};
 use serde::{Deserialize, Serialize};
 
 use super::error::{PageError, PageQuery};
 use super::{blocking, recording};
-use crate::pictures::Style;
+
+#[cfg(test)]
+pub(super) use files::OpenedMaze;
 
 /// `aldousbroder` can walk for any length of time. With more events than this, only those of walls are sent.
 const MAX_EVENTS: usize = 4_000_000;
@@ -104,33 +106,31 @@ pub(super) struct StudioMaze {
     width: u32,
     height: u32,
     walls: String,
-    solution: String,
+    start: (u32, u32),
+    goals: Vec<(u32, u32)>,
+    /// `None` if no goal can be reached.
+    solution: Option<String>,
+    /// Without the wall tiles of a tile grid.
+    rooms: usize,
     dead_ends: usize,
 }
 
-#[derive(Deserialize)]
-struct DownloadQuery {
-    format: String,
-    solve: Option<String>,
+impl StudioMaze {
+    fn new(marked: &MarkedMaze) -> Self {
+        let maze = marked.maze();
+        let pair = |room: Room| (room.x, room.y);
+        Self {
+            width: maze.size().width(),
+            height: maze.size().height(),
+            walls: recording::maze_digits(maze),
+            start: pair(marked.start()),
+            goals: marked.goals().iter().copied().map(pair).collect(),
+            solution: marked.solve().ok().map(|route| Direction::to_letters(route.moves())),
+            rooms: maze.room_count(),
+            dead_ends: maze.size().rooms().filter(|&room| maze.walls(room).doors().len() == 1).count(),
+        }
+    }
 }
-
-#[derive(Clone, Copy)]
-enum FileType {
-    Svg,
-    Png,
-    Gif,
-    Data(Format),
-}
-
-/// Each extension, with its file type and media_type type.
-const FILE_TYPES: [(&str, (FileType, &str)); 6] = [
-    ("svg", (FileType::Svg, "image/svg+xml")),
-    ("png", (FileType::Png, "image/png")),
-    ("gif", (FileType::Gif, "image/gif")),
-    ("txt", (FileType::Data(Format::Text), "text/plain; charset=utf-8")),
-    ("json", (FileType::Data(Format::Json), "application/json")),
-    ("mazes", (FileType::Data(Format::Mazes), "text/plain; charset=utf-8")),
-];
 
 impl MazeChoice {
     fn to_studio(&self) -> Result<Studio, PageError> {
@@ -152,8 +152,10 @@ pub(super) fn routes(studio: Studio) -> Router {
         .route("/api/studio", get(settings))
         .route("/api/maze", get(maze))
         .route("/api/events", get(events))
-        .route("/api/download", get(download))
+        .route("/api/download", get(download::generated))
+        .route("/api/sheet", get(download::sheet))
         .with_state(studio)
+        .merge(files::routes())
 }
 
 async fn settings(State(Studio { spec, seed, cells, solved }): State<Studio>) -> Json<StudioSettings> {
@@ -169,18 +171,7 @@ async fn settings(State(Studio { spec, seed, cells, solved }): State<Studio>) ->
 }
 
 async fn maze(PageQuery(choice): PageQuery<MazeChoice>) -> Result<Json<StudioMaze>, PageError> {
-    blocking::run(move || {
-        let marked = choice.to_studio()?.marked_maze();
-        let (maze, route) = (marked.maze(), marked.solve().map_err(PageError::internal)?);
-        Ok(Json(StudioMaze {
-            width: choice.width,
-            height: choice.height,
-            walls: recording::maze_digits(maze),
-            solution: Direction::to_letters(route.moves()),
-            dead_ends: maze.size().rooms().filter(|&room| maze.walls(room).doors().len() == 1).count(),
-        }))
-    })
-    .await
+    blocking::run(move || Ok(Json(StudioMaze::new(&choice.to_studio()?.marked_maze())))).await
 }
 
 /// Each event is a little-endian 32-bit word: the room's index times 16, plus a code that `carving.js` reads.
@@ -202,40 +193,6 @@ async fn events(PageQuery(choice): PageQuery<MazeChoice>) -> Result<Vec<u8>, Pag
             bytes.extend(((spec.size().index(room) * 16 + code) as u32).to_le_bytes());
         });
         Ok(bytes)
-    })
-    .await
-}
-
-async fn download(
-    PageQuery(choice): PageQuery<MazeChoice>,
-    PageQuery(query): PageQuery<DownloadQuery>,
-) -> Result<impl IntoResponse, PageError> {
-    blocking::run(move || {
-        let studio = choice.to_studio()?;
-        let Studio { spec, seed, .. } = studio;
-        let file_types =
-            FILE_TYPES.into_iter().map(|(extension, file_type)| (extension, (extension, file_type)));
-        let (extension, (file_type, media_type)) =
-            find_by_name("format", &query.format, file_types).map_err(PageError::bad_request)?;
-        let marked = studio.marked_maze();
-        let route = marked.solve().ok().filter(|_| query.solve.is_some());
-        let (style, mut file) = (Style::default(), Vec::new());
-        match file_type {
-            FileType::Svg => style.svg(&marked, route.as_ref(), &mut file).map_err(PageError::bad_request),
-            FileType::Png => style.png(&marked, route.as_ref(), &mut file).map_err(PageError::bad_request),
-            FileType::Gif => {
-                style.gif(&spec, seed, route.is_some(), &mut file).map_err(PageError::bad_request)
-            }
-            // A game for Daedalus, as `maze --format mazes` writes it.
-            FileType::Data(format @ Format::Mazes) => {
-                format.write(&spec.puzzle(seed).into(), None, &mut file).map_err(PageError::bad_request)
-            }
-            FileType::Data(format) => {
-                format.write(&marked, route.as_ref(), &mut file).map_err(PageError::bad_request)
-            }
-        }?;
-        let name = format!("attachment; filename={}-{}-{seed}.{extension}", spec.algorithm(), spec.size());
-        Ok(([(header::CONTENT_TYPE, media_type.to_owned()), (header::CONTENT_DISPOSITION, name)], file))
     })
     .await
 }

@@ -1,0 +1,228 @@
+//! Finding the lines that belong to one grid.
+
+use super::walls;
+use crate::Size;
+use crate::formats::lines::{Line, Lines};
+use crate::formats::{letters, text};
+
+/// The characters between the fields of a row.
+const SEPARATORS: [char; 4] = [',', ';', '\t', ' '];
+
+pub(super) struct Block<'a> {
+    pub(super) rows: Vec<Line<'a>>,
+    /// The first blank line between two of the rows.
+    pub(super) skipped_blank: Option<usize>,
+    has_start: bool,
+}
+
+/// Takes the rows of the grid that begins at the next line, if one does.
+pub(super) fn take<'a>(lines: &mut Lines<'a>) -> Option<Block<'a>> {
+    let mut ahead = lines.clone();
+    let first = ahead.next()?;
+    let is_row = match first.is_blank() {
+        true => ahead.peek().is_some_and(|next| !is_title(next) && is_empty_row(first, next, next)),
+        false if is_filler(first) => ahead.peek().is_some_and(|next| is_empty_row(first, next, next)),
+        false => !is_title(first) && !is_empty_comment(first, &ahead),
+    };
+    if !is_row {
+        return None;
+    }
+    let mut block = Block { rows: vec![first], skipped_blank: None, has_start: first.text.contains('S') };
+    *lines = ahead;
+    // One row past the limit is enough to refuse the grid.
+    while block.rows.len() <= Size::MAX_SIDE as usize + 1 && block.take_row(lines) {}
+    Some(block)
+}
+
+impl<'a> Block<'a> {
+    /// Whether its shape alone shows that it is a grid, and not a comment.
+    pub(super) fn is_regular(&self) -> bool {
+        let middle = width(self.rows[self.rows.len() / 2]);
+        middle >= 5 && self.rows.iter().filter(|&&row| width(row) == middle).count() >= 3
+    }
+
+    fn take_row(&mut self, lines: &mut Lines<'a>) -> bool {
+        let last = self.rows[self.rows.len() - 1];
+        let mut ahead = lines.clone();
+        let mut blank = None;
+        while let Some(line) =
+            ahead.peek().filter(|&line| is_filler(line) && !is_empty_row(line, last, self.rows[0]))
+        {
+            blank.get_or_insert(line.number);
+            ahead.next();
+        }
+        let Some(line) = ahead.peek() else { return false };
+        let continues = match blank {
+            _ if !line.is_blank() && !self.fits(line, &ahead) => false,
+            Some(_) => self.continues_after_blank(line, &ahead),
+            None => !self.ends_at_double_wall(line, &ahead),
+        };
+        if continues {
+            ahead.next();
+            *lines = ahead;
+            self.rows.push(line);
+            self.has_start |= line.text.contains('S');
+            self.skipped_blank = self.skipped_blank.or(blank);
+        }
+        continues
+    }
+
+    /// Whether `line`, which `ahead` is at, can be a row below the last one.
+    fn fits(&self, line: Line, ahead: &Lines) -> bool {
+        let last = self.rows[self.rows.len() - 1];
+        let is_comment_below =
+            line.raw == "#" && self.rows.len() >= 3 && is_solid(last) && is_solid(self.rows[0]);
+        if is_comment_below || is_ruler_beside(line, last) || is_ruler_beside(last, line) {
+            return false;
+        }
+        if width(line) == width(last) && last.number + 1 == line.number {
+            // Letters in a row can spell a word, and a row of numbers can look like another format.
+            let is_framed =
+                !line.text.contains(' ') && last.text.starts_with(|first| line.text.contains(first));
+            if is_framed || last.is_numeric() && line.is_numeric() {
+                return true;
+            }
+        }
+        !is_title(line) && text::reader_at(ahead).is_none() && !self.is_header_boundary(line)
+    }
+
+    /// Whether the block so far is a header of numbers, or `line` is such a line below the grid.
+    fn is_header_boundary(&self, line: Line) -> bool {
+        let last = self.rows[self.rows.len() - 1];
+        let differs =
+            field_count(line) != field_count(last) || field_count(line) == 1 && width(line) != width(last);
+        // With walls of 1 and spaces as floor, any row can look like a few numbers.
+        let is_ones =
+            |line: &Line| line.text.chars().all(|tile| tile == '1' || tile == ' ' || tile.is_alphabetic());
+        let has_walls_of_one = is_ones(&line) && self.rows.iter().take(2).all(is_ones);
+        differs
+            && (self.rows.iter().take(4).all(|&row| is_numbers(row)) || is_numbers(line) && !has_walls_of_one)
+    }
+
+    fn continues_after_blank(&self, line: Line, ahead: &Lines) -> bool {
+        let last = self.rows[self.rows.len() - 1];
+        let is_same_width = width(line) == width(last)
+            || line.raw.chars().count() == last.raw.chars().count()
+            || field_count(line) > 1 && field_count(line) == field_count(last);
+        // The exit of a bordered maze may have been trimmed from the end of a row.
+        let is_unfinished = is_outer_wall(self.rows[0]) && !is_outer_wall(last);
+        let is_between_walls = self.rows.len() >= 3 && is_outer_wall(last) && is_outer_wall(line);
+        let has_second_start = self.has_start
+            && ahead.clone().take_while(|row| !row.is_blank()).any(|row| row.text.contains('S'));
+        let is_below_top = self.rows.len() == 1 && is_outer_wall(last) && !is_outer_wall(line);
+        (is_same_width || is_unfinished || is_below_top) && !is_between_walls && !has_second_start
+    }
+
+    /// Whether the last row is the bottom wall of one maze, and `line` the top wall of the next.
+    fn ends_at_double_wall(&self, line: Line, ahead: &Lines) -> bool {
+        let [first, second, .., last] = self.rows[..] else { return false };
+        let is_closed = |(above, below): (char, char)| {
+            walls::is_usual_wall(above) || walls::is_usual_wall(below) || above == ','
+        };
+        if !last.text.chars().zip(line.text.chars()).all(is_closed) {
+            return false;
+        }
+        let are_outer_walls = [first, last, line].into_iter().all(is_outer_wall);
+        let inside = [Some(second), Some(self.rows[self.rows.len() - 2]), ahead.clone().nth(1)];
+        let are_walls_thin = || {
+            inside
+                .iter()
+                .all(|row| row.is_some_and(|row| !row.is_blank() && !is_title(row) && !is_outer_wall(row)))
+        };
+        // With one mark above and one below, it is one maze that has no solution.
+        let marks = || {
+            self.rows
+                .iter()
+                .flat_map(|row| row.text.bytes())
+                .filter(|&tile| tile != b'X' && letters::is_mark(tile))
+        };
+        are_outer_walls && are_walls_thin() && marks().take(2).count() != 1
+    }
+}
+
+fn width(line: Line) -> usize {
+    line.text.chars().count()
+}
+
+fn fields(line: Line<'_>) -> impl Iterator<Item = &str> {
+    line.text.split(SEPARATORS).filter(|field| !field.is_empty())
+}
+
+/// Counted up to 5, which is more than a header has.
+fn field_count(line: Line) -> usize {
+    line.head().split(SEPARATORS).filter(|field| !field.is_empty()).take(5).count()
+}
+
+/// A blank line, or the empty row of a spreadsheet.
+fn is_filler(line: Line) -> bool {
+    line.text.chars().all(|character| SEPARATORS.contains(&character))
+}
+
+/// Whether `line` is a lone `#` above a comment or above the top wall of a maze.
+fn is_empty_comment(line: Line, following: &Lines) -> bool {
+    line.raw == "#" && following.peek().is_none_or(|next| is_title(next) || is_solid(next) && width(next) > 1)
+}
+
+/// Whether a line of spaces or of empty fields is a row of floor tiles next to `neighbour`, in the grid
+/// whose first row is `top`.
+fn is_empty_row(line: Line, neighbour: Line, top: Line) -> bool {
+    let has_empty_tiles = match line.text.chars().next() {
+        None => {
+            neighbour.raw.contains(' ')
+                && !neighbour.is_numeric()
+                && line.raw.len() == neighbour.raw.chars().count()
+        }
+        Some(separator) => neighbour.text.split(separator).any(str::is_empty) && !is_filler(neighbour),
+    };
+    let is_wall =
+        |row: Line| !row.raw.starts_with(SEPARATORS) && !row.raw.ends_with(SEPARATORS) && is_outer_wall(row);
+    has_empty_tiles && !(is_wall(top) && is_wall(neighbour))
+}
+
+/// A few numbers that are not tiles, such as the size of the grid or the place of the start.
+fn is_numbers(line: Line) -> bool {
+    let numbers: Option<Vec<u16>> = fields(line).take(5).map(|field| field.parse().ok()).collect();
+    match numbers.as_deref() {
+        _ if line.text.starts_with(' ') || line.text.contains("  ") => false,
+        Some([_]) => width(line) <= 2 || !line.text.bytes().all(|byte| b"01 ".contains(&byte)),
+        Some([_, _]) => true,
+        Some(more @ ([_, _, _] | [_, _, _, _])) => more.iter().any(|&number| number > 1),
+        _ => false,
+    }
+}
+
+/// Whether `line` only underlines a title or fences the grid to which `row` belongs.
+fn is_ruler_beside(line: Line, row: Line) -> bool {
+    let mut characters = line.text.trim_start().chars();
+    characters.next().is_some_and(|first| {
+        "=-_~`".contains(first) && characters.all(|other| other == first) && !row.text.contains(first)
+    })
+}
+
+/// Whether every tile of the line is a wall.
+fn is_solid(line: Line) -> bool {
+    let mut tiles = line.text.trim_start().chars().filter(|character| !",;\t".contains(*character));
+    tiles.next().is_some_and(|first| walls::is_usual_wall(first) && tiles.all(|tile| tile == first))
+}
+
+/// Whether the line is a wall with few gaps.
+pub(super) fn is_outer_wall(line: Line) -> bool {
+    let text = line.text.trim_start();
+    let Some(wall) = text.chars().find(|&character| walls::is_usual_wall(character)) else { return false };
+    let is_spaced = text.chars().skip(1).step_by(2).all(|character| character == ' ');
+    let tiles =
+        text.chars().step_by(if is_spaced { 2 } else { 1 }).filter(|&character| !",;\t".contains(character));
+    let (walls, count) =
+        tiles.fold((0, 0), |(walls, count), tile| (walls + usize::from(tile == wall), count + 1));
+    count >= 3 && 5 * walls >= 4 * count
+}
+
+fn is_title(line: Line) -> bool {
+    let text = line.head().trim_start();
+    let is_short_comment = text.starts_with("# ") && text.ends_with(|last: char| last.is_ascii_digit());
+    // A word in one field does not make a title of a row of CSV.
+    let fields: Vec<&str> = text.split([',', ';', '\t']).collect();
+    let is_csv_row = fields.len() >= 3
+        && fields.iter().filter(|field| field.trim().len() == 1).count() + 1 >= fields.len();
+    line.has_word() && !is_csv_row || is_short_comment
+}

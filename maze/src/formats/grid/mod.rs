@@ -1,0 +1,79 @@
+//! Grids with a symbol for each tile or room: plain text, CSV, and arrays as in JSON or Python.
+
+mod array;
+mod block;
+mod split;
+mod symbols;
+mod tiles;
+mod wall_bits;
+mod walls;
+mod write;
+
+#[cfg(feature = "pictures")]
+pub(super) use write::Tile;
+pub(super) use write::TileView;
+
+use super::lines::Lines;
+use super::{LoadedMaze, ParseError, Reader};
+use symbols::SymbolGrid;
+
+/// Lines that look like a grid. Rulers, comments and tables of numbers can look like one too.
+pub(super) struct Candidate {
+    pub(super) maze: Result<LoadedMaze, ParseError>,
+    /// It is a maze, or a damaged one, whatever else the file holds.
+    pub(super) is_certain: bool,
+    /// It is a maze, or a damaged one, if the file holds nothing better.
+    pub(super) is_plausible: bool,
+}
+
+impl Candidate {
+    fn failed(error: ParseError, rows: usize, is_certain: bool) -> Self {
+        Self { maze: Err(error), is_certain, is_plausible: rows > 1 }
+    }
+}
+
+/// Reads the grid that begins at the next line. Without one, `lines` does not move.
+pub(super) fn read(lines: &mut Lines, options: &Reader) -> Option<Candidate> {
+    let first = lines.peek()?;
+    if let Some(start) = array::find_start(lines.rest(), first.text.len()) {
+        let (grid, length) = array::read(&lines.rest()[start..], first.number);
+        let candidate = match grid {
+            Ok(grid) => interpret(grid, lines, options),
+            Err(failed) => *failed,
+        };
+        if candidate.is_plausible {
+            lines.skip_bytes(start + length);
+            return Some(candidate);
+        }
+    }
+    let block = block::take(lines)?;
+    let mut candidate = match split::split(&block.rows) {
+        Ok(grid) => interpret(grid, lines, options),
+        Err(error) => Candidate::failed(error, block.rows.len(), block.is_regular()),
+    };
+    if let (Ok(loaded), Some(line)) = (&mut candidate.maze, block.skipped_blank) {
+        loaded.notes.push(format!("line {line} is blank, and the grid was read as continuing below it"));
+    }
+    Some(candidate)
+}
+
+/// Reads the first array of rows in a JSON object, which begins on `line`.
+pub(super) fn read_in_json(
+    json: &str,
+    line: usize,
+    options: &Reader,
+) -> Option<Result<LoadedMaze, ParseError>> {
+    let members = json.trim_start().strip_prefix('{')?;
+    let start = array::find_start(members, members.len())?;
+    let candidate = match array::read(&members[start..], line).0 {
+        Ok(grid) => interpret(grid, &mut Lines::new(""), options),
+        Err(failed) => *failed,
+    };
+    candidate.is_plausible.then_some(candidate.maze)
+}
+
+/// `following` is the text after the grid, where rows of hex digits have their start and their goal.
+fn interpret(grid: SymbolGrid, following: &mut Lines, options: &Reader) -> Candidate {
+    let as_wall_bits = options.wall.is_none().then(|| wall_bits::read(&grid, following));
+    as_wall_bits.flatten().unwrap_or_else(|| tiles::read(grid, options))
+}
