@@ -52,7 +52,7 @@ impl GameSource {
             }
             &Mazes::Adaptive(size) => {
                 let adaptive = self.adaptive.get_or_insert_with(|| Adaptive::new(size));
-                adaptive.choose(self.settings.max_steps(size)).puzzle(seed)
+                adaptive.next_puzzle(self.settings.max_steps(size), seed)
             }
             Mazes::Listed(puzzles) => puzzles[(self.games % puzzles.len() as u64) as usize].clone(),
         };

@@ -1,9 +1,9 @@
 //! The adaptive Daedalus, against opponents with known weaknesses.
 
-use std::collections::HashSet;
+use std::collections::{HashSet, VecDeque};
 
 use labyrinth_daedalus::{Game, GameSettings, GameSource, MazeKind};
-use labyrinth_maze::{Direction, Room, Seed};
+use labyrinth_maze::{Direction, Puzzle, Room, Seed};
 
 /// A bot without randomness or memory between games: given the rooms he has been in, his next move.
 type Bot = fn(&Game, &mut Memory) -> Direction;
@@ -15,6 +15,8 @@ type Stack = Vec<(Option<Direction>, Vec<Direction>)>;
 struct Memory {
     visited: HashSet<Room>,
     stack: Stack,
+    /// The rest of a planned route, the next move last.
+    route: Vec<Direction>,
 }
 
 fn backtracker(game: &Game, memory: &mut Memory) -> Direction {
@@ -42,6 +44,23 @@ fn depth_first(game: &Game, stack: &mut Stack, is_new: impl Fn(Room) -> bool) ->
     tried.push(door);
     stack.push((Some(door.opposite()), Vec::new()));
     door
+}
+
+/// Walks to the nearest new room, trying the doors in `order`.
+fn nearest_first(game: &Game, memory: &mut Memory, order: [Direction; 4]) -> Direction {
+    let mut routes = VecDeque::from([(game.position(), Vec::new())]);
+    while memory.route.is_empty() {
+        let (room, route) = routes.pop_front().unwrap();
+        if !memory.visited.contains(&room) {
+            memory.route = route;
+            break;
+        }
+        for door in order.into_iter().filter(|door| route.first() != Some(&door.opposite())) {
+            let next = game.puzzle().maze().step(room, door);
+            routes.extend(next.map(|next| (next, [&[door], &route[..]].concat())));
+        }
+    }
+    memory.route.pop().unwrap()
 }
 
 fn wall_follower(game: &Game, _: &mut Memory) -> Direction {
@@ -109,6 +128,54 @@ fn daedalus_comes_within_a_step_of_the_best_fixed_fair_maze() {
     }
 }
 
+/// Lets `bot` play the source's next games, and returns them.
+fn play(source: &mut GameSource, bot: Bot, games: usize) -> Vec<Puzzle> {
+    let play_one = |_| {
+        let (mut game, mut memory) = (source.next_game(), Memory::default());
+        while game.state().outcome().is_none() {
+            memory.visited.insert(game.position());
+            game.step(bot(&game, &mut memory));
+        }
+        source.observe(&game);
+        game.puzzle().clone()
+    };
+    (0..games).map(play_one).collect()
+}
+
+/// The bot's mean over all starts and all hiding places in the maze of `puzzle`.
+fn maze_mean(bot: Bot, puzzle: &Puzzle) -> f64 {
+    let (maze, mut total) = (puzzle.maze(), 0);
+    let rooms = maze.size().area();
+    for (start, other) in maze.size().rooms().zip(maze.size().rooms().cycle().skip(1)) {
+        let mut walk = Game::new(Puzzle::new(maze.clone(), start, other).unwrap(), 500);
+        let mut memory = Memory { visited: HashSet::from([start]), ..Memory::default() };
+        while memory.visited.len() < rooms {
+            walk.step_with(Some(bot(&walk, &mut memory)), |_| false);
+            total += if memory.visited.insert(walk.position()) { walk.state().steps() } else { 0 };
+        }
+    }
+    f64::from(total) / (rooms * (rooms - 1)) as f64
+}
+
+#[test]
+fn builds_against_an_order_of_doors_and_stops_when_the_opponent_changes() {
+    use Direction::{Down, Left, Right, Up};
+    let bot: Bot = |game, memory| nearest_first(game, memory, [Up, Down, Right, Left]);
+    let mut source = GameSource::new(GameSettings::new(MazeKind::Adaptive, 15, 10).unwrap(), Seed::new(1));
+    let games = play(&mut source, bot, 150);
+    let mean = maze_mean(bot, &games[149]);
+    assert!(mean > 141.7, "{mean}: a maze without loops might cost that much");
+
+    // One maze now comes again and again, but nothing else does.
+    let starts: HashSet<_> = games[50..].iter().map(Puzzle::start).collect();
+    let treasures: HashSet<_> = games[50..].iter().map(Puzzle::treasure).collect();
+    assert!(starts.len() > 60 && treasures.len() > 60, "{} and {}", starts.len(), treasures.len());
+
+    let games = play(&mut source, backtracker, 10);
+    let mean = maze_mean(backtracker, &games[9]);
+    assert!((mean - 140.07).abs() < 0.01, "{mean} is not the score of the hardest maze");
+}
+
 #[test]
 fn games_are_built_at_every_size_whatever_the_opponent_does() {
     for (width, height) in [(1, 2), (2, 1), (1, 9), (2, 2), (3, 3), (40, 3)] {
@@ -123,5 +190,7 @@ fn games_are_built_at_every_size_whatever_the_opponent_does() {
             game.abandon();
             source.observe(&game);
         }
+        let mut source = GameSource::new(source.settings().clone(), Seed::new(1));
+        play(&mut source, |game, memory| nearest_first(game, memory, Direction::ALL), 20);
     }
 }

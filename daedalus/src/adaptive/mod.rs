@@ -1,110 +1,87 @@
-//! The Daedalus who shifts toward the fair mazes that his opponent does worst on.
+//! The Daedalus who learns from his opponent's moves, and stays fair.
 //!
-//! An efficient Icarus never needs more than two steps for each new room. Against him `hardest` is the
-//! best maze, and trying any other loses steps. So Daedalus first tests him on a few mazes with loops.
-//! After that he tries other mazes only if he has seen Icarus waste steps.
+//! If simple `habits` explain the moves (`inference`), he builds a maze against them (`annealing`).
+//! Otherwise he takes the algorithm on which the opponent does worst (`selection`).
+//! Either way, the start and the treasure are drawn uniformly, after the walls are built.
 
+mod annealing;
+mod explorer;
 mod forecast;
+mod habits;
+mod inference;
 mod observation;
+mod selection;
 
-use labyrinth_maze::{Algorithm, MazeSpec, Seed, Size};
+use labyrinth_maze::{Maze, Puzzle, Rng, Seed, Size};
 
-use crate::Game;
-use forecast::Forecast;
-use observation::Observation;
+use self::annealing::Annealing;
+use self::inference::HabitEvidence;
+use self::observation::Observation;
+use self::selection::Selection;
+use crate::{Game, Outcome};
 
-/// The test on loops ends when Icarus has explored this many whole mazes without wasting a step.
-const LOOP_TEST_MAZES: f64 = 1.5;
-/// The standard errors that are added to each forecast at first, so that uncertain mazes get tried.
-const OPTIMISM: f64 = 0.8;
-
-#[derive(Clone, Debug)]
-struct Candidate {
-    spec: MazeSpec,
-    forecast: Forecast,
-}
+/// Larger mazes take too long to simulate.
+const MAX_SIMULATED_ROOMS: usize = 1024;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Adaptive {
-    /// Those with loops come first: that is where a weak opponent loses most.
-    candidates: Vec<Candidate>,
-    hardest: usize,
-    /// What an efficient Icarus scores on `hardest`.
-    efficient_score: f64,
-    wastes_in_loops: bool,
-    wastes_without_loops: bool,
-    has_lost: bool,
-    games: u32,
-    current: usize,
+    selection: Selection,
+    evidence: HabitEvidence,
+    annealing: Option<Annealing>,
+    /// Whether `selection` chose the latest maze.
+    was_selected: bool,
 }
 
 impl Adaptive {
     pub(crate) fn new(size: Size) -> Self {
-        let hardest = MazeSpec::new("hardest".parse().expect("a built-in name"), size);
-        let fair = Algorithm::all().filter(|each| each.is_fair()).map(|each| MazeSpec::new(each, size));
-        let (mut with_loops, loop_free): (Vec<_>, Vec<_>) = fair.partition(|spec| !spec.is_loop_free());
-        // Open halls show a weakness soonest.
-        with_loops.sort_by_key(|spec| spec.algorithm().name() != "void");
-        with_loops.push(MazeSpec::new(Algorithm::default(), size).braided(1.0));
-        let specs = with_loops.into_iter().chain(loop_free);
-        let candidates: Vec<_> =
-            specs.map(|spec| Candidate { spec, forecast: Forecast::default() }).collect();
-        let samples = (0..8).map(|sample| hardest.puzzle(Seed::new(sample)));
         Self {
-            hardest: candidates.iter().position(|each| each.spec == hardest).expect("hardest is fair"),
-            efficient_score: samples
-                .map(|puzzle| puzzle.maze().distances(puzzle.start()).depth_first_score() / 8.0)
-                .sum(),
-            candidates,
-            wastes_in_loops: false,
-            wastes_without_loops: false,
-            has_lost: false,
-            games: 0,
-            current: 0,
+            selection: Selection::new(size),
+            evidence: HabitEvidence::new(),
+            annealing: None,
+            was_selected: true,
         }
     }
 
-    /// How to build the next maze.
-    pub(crate) fn choose(&mut self, max_steps: u32) -> MazeSpec {
-        self.current = self.next_loop_test().unwrap_or_else(|| self.most_promising(max_steps));
-        self.candidates[self.current].spec
+    pub(crate) fn next_puzzle(&mut self, max_steps: u32, seed: Seed) -> Puzzle {
+        let maze = self.maze_against_habits(max_steps, seed.derive("annealing", 0));
+        self.was_selected = maze.is_none();
+        match maze {
+            Some(maze) => hide_fairly(maze, &mut seed.rng()),
+            None => self.selection.choose(max_steps).puzzle(seed),
+        }
     }
 
-    /// Learns from the end of the game last chosen.
+    /// Learns from the end of the latest game.
     pub(crate) fn observe(&mut self, game: &Game) {
-        let observation = Observation::of(game);
-        self.games = self.games.saturating_add(1);
-        self.wastes_in_loops |= observation.wasted;
-        self.wastes_without_loops |= observation.wasted_before_any_loop;
-        self.has_lost |= observation.lost;
-        self.candidates[self.current].forecast.add(&observation, game.puzzle().maze().size());
+        let mut observation = Observation::of(game);
+        if game.puzzle().maze().size().area() <= MAX_SIMULATED_ROOMS && self.evidence.add(game) {
+            // Going to the nearest room can take long, but no plain algorithm makes it take long on average.
+            observation.wasted = game.state().outcome() == Some(Outcome::Abandoned);
+        }
+        if self.was_selected {
+            self.selection.observe(&observation);
+        }
     }
 
-    fn next_loop_test(&self) -> Option<usize> {
-        let with_loops = self.candidates.iter().take_while(|each| !each.spec.is_loop_free());
-        let explored: f64 = with_loops.clone().map(|each| each.forecast.mazes_explored()).sum();
-        let least_known = with_loops
-            .enumerate()
-            .min_by(|(_, a), (_, b)| a.forecast.mazes_explored().total_cmp(&b.forecast.mazes_explored()));
-        least_known.filter(|_| explored < LOOP_TEST_MAZES && !self.wastes_in_loops).map(|(index, _)| index)
-    }
-
-    fn most_promising(&self, max_steps: u32) -> usize {
-        // Optimism grows with the games, so that a maze which began with bad luck is tried again.
-        let optimism = OPTIMISM * f64::from(self.games.max(2).ilog2()).sqrt();
-        let mut best = (self.hardest, if self.wastes_without_loops { 0.0 } else { self.efficient_score });
-        for (index, Candidate { spec, forecast }) in self.candidates.iter().enumerate() {
-            let may_try = match spec.is_loop_free() {
-                true => self.wastes_without_loops,
-                false => self.wastes_in_loops || forecast.mazes_explored() > 0.0,
-            };
-            if may_try {
-                let cost = forecast.optimistic_cost(spec.size(), max_steps, self.has_lost, optimism);
-                if cost > best.1 {
-                    best = (index, cost);
-                }
+    fn maze_against_habits(&mut self, max_steps: u32, seed: Seed) -> Option<Maze> {
+        let current = self.annealing.as_ref().map(Annealing::habits);
+        let habits = self.evidence.habits(current).filter(|_| !self.selection.has_seen_waste())?;
+        let rng = &mut seed.rng();
+        match &mut self.annealing {
+            Some(annealing) if current == Some(habits) => annealing.advance(rng),
+            earlier => {
+                let (plain, best) =
+                    (self.selection.hardest().maze(seed), earlier.as_ref().and_then(Annealing::best));
+                *earlier = Some(Annealing::new(habits, plain, best, max_steps, rng));
             }
         }
-        best.0
+        self.annealing.as_ref()?.best()
     }
+}
+
+fn hide_fairly(maze: Maze, rng: &mut Rng) -> Puzzle {
+    let size = maze.size();
+    let start = rng.below(size.area());
+    let treasure = (start + 1 + rng.below(size.area() - 1)) % size.area();
+    Puzzle::new(maze, size.room(start), size.room(treasure)).expect("the simulated Icarus reached every room")
 }

@@ -1,0 +1,164 @@
+//! Searches for the maze that costs most to an Icarus with known habits, by simulated annealing.
+//!
+//! The search changes a wall or two, lets a simulated Icarus walk the maze from every start, and keeps the
+//! change unless it makes the maze clearly easier. It does a little before each game, so no player waits long.
+
+use labyrinth_maze::{Direction, Maze, Rng, Room};
+
+use super::explorer::Explorer;
+use super::habits::Habits;
+
+/// The work before one game, and in all for one set of habits, in simulated rooms.
+const WORK_PER_GAME: u64 = 300_000;
+const TOTAL_WORK: u64 = 300 * WORK_PER_GAME;
+/// A large maze is judged from a sample of its starts, of about this many simulated rooms.
+const MAX_ROOMS_PER_TRIAL: usize = 65_000;
+/// The loss that a change may cause at first, as a share of the rooms. It falls to nothing by the end.
+const FIRST_TEMPERATURE: f64 = 0.0012;
+/// A result must cost this many times the steps of the plain maze.
+const MIN_GAIN: f64 = 1.003;
+/// A change is dropped early when its gain so far is this many standard errors too low.
+const DOUBT: f64 = 1.0;
+
+/// A maze, with the mean steps of a game from each start.
+#[derive(Clone, Debug)]
+struct ScoredMaze {
+    maze: Maze,
+    costs: Vec<f64>,
+}
+
+impl ScoredMaze {
+    fn mean(&self) -> f64 {
+        self.costs.iter().sum::<f64>() / self.costs.len() as f64
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Annealing {
+    habits: Habits,
+    /// The door that he takes, for each heading and each set of unexplored doors.
+    door_table: [[Option<Direction>; 16]; 4],
+    max_steps: u32,
+    starts: Vec<Room>,
+    current: ScoredMaze,
+    best: ScoredMaze,
+    plain_cost: f64,
+    work: u64,
+}
+
+impl Annealing {
+    /// Begins at `plain`, or at an `earlier` result if that costs more.
+    pub fn new(habits: Habits, plain: Maze, earlier: Option<Maze>, max_steps: u32, rng: &mut Rng) -> Self {
+        let size = plain.size();
+        let mut starts: Vec<_> = size.rooms().collect();
+        rng.shuffle(&mut starts);
+        starts.truncate(MAX_ROOMS_PER_TRIAL / size.area());
+        let door_table = Direction::ALL
+            .map(|heading| std::array::from_fn(|doors| habits.door_rule.choose(doors as u8, heading)));
+        let unscored = ScoredMaze { maze: plain.clone(), costs: vec![0.0; starts.len()] };
+        let mut search = Self {
+            habits,
+            door_table,
+            max_steps,
+            starts,
+            current: unscored.clone(),
+            best: unscored,
+            plain_cost: 0.0,
+            work: 0,
+        };
+        search.try_maze(plain, 0.0, 0);
+        search.plain_cost = search.best.mean();
+        if let Some(earlier) = earlier {
+            search.try_maze(earlier, 0.0, 0);
+        }
+        search
+    }
+
+    pub const fn habits(&self) -> Habits {
+        self.habits
+    }
+
+    /// The costliest maze so far, if it clearly beats the plain one.
+    pub fn best(&self) -> Option<Maze> {
+        (self.best.mean() > MIN_GAIN * self.plain_cost).then(|| self.best.maze.clone())
+    }
+
+    /// Does one game's share of the search.
+    pub fn advance(&mut self, rng: &mut Rng) {
+        let rooms = self.current.maze.size().area();
+        let pause_at = (self.work + WORK_PER_GAME).min(TOTAL_WORK);
+        while self.work < pause_at {
+            let temperature = FIRST_TEMPERATURE * (1.0 - self.work as f64 / TOTAL_WORK as f64);
+            let allowed_loss = temperature * rooms as f64 * rng.fraction();
+            self.try_maze(changed(&self.current.maze, rng), allowed_loss, rng.below(self.starts.len()));
+        }
+    }
+
+    /// Moves to `maze` if it loses at most `allowed_loss` steps. The trial begins at the start `first`.
+    fn try_maze(&mut self, maze: Maze, allowed_loss: f64, first: usize) {
+        let mut explorer = Explorer::new(&maze);
+        let costs = self.costs_if_good(&mut explorer, allowed_loss, first);
+        self.work += explorer.work + maze.size().area() as u64;
+        if let Some(costs) = costs {
+            self.current = ScoredMaze { maze, costs };
+            if self.current.mean() > self.best.mean() {
+                self.best = self.current.clone();
+            }
+        }
+    }
+
+    fn costs_if_good(&self, explorer: &mut Explorer, allowed_loss: f64, first: usize) -> Option<Vec<f64>> {
+        let mut costs = self.current.costs.clone();
+        let (mut gain, mut squares) = (0.0, 0.0);
+        for (walks, index) in (1..).zip((first..costs.len()).chain(0..first)) {
+            costs[index] = self.mean_steps(explorer, index)?;
+            let margin = costs[index] - self.current.costs[index] + allowed_loss;
+            gain += margin;
+            squares += margin * margin;
+            if walks >= 3 && gain < -DOUBT * f64::sqrt(squares) {
+                return None;
+            }
+        }
+        (gain >= 0.0).then_some(costs)
+    }
+
+    /// The mean over all hiding places from one of the starts, or `None` if some room can't be reached.
+    fn mean_steps(&self, explorer: &mut Explorer, start: usize) -> Option<f64> {
+        let places = self.current.maze.size().area() - 1;
+        let mut cell = explorer.awake(self.starts[start]);
+        let (mut heading, mut steps, mut total) = (Direction::Up, 0, 0);
+        for _ in 0..places {
+            if explorer.unexplored(cell) == 0 {
+                let arrival = explorer.nearest(cell, self.habits.tie_rule, start + total as usize / 4)?;
+                (cell, heading) = (arrival.cell, arrival.heading);
+                steps += arrival.steps;
+            }
+            heading = self.door_table[heading as usize][usize::from(explorer.unexplored(cell))]?;
+            cell = explorer.behind(cell, heading);
+            explorer.enter(cell);
+            steps += 1;
+            total += steps.min(self.max_steps);
+        }
+        Some(f64::from(total) / places as f64)
+    }
+}
+
+/// A copy in which one room has gained a door, lost one, or both.
+fn changed(maze: &Maze, rng: &mut Rng) -> Maze {
+    let (mut copy, size) = (maze.clone(), maze.size());
+    // A change near a fork alters many walks, and one in a dead end hardly any.
+    let fork = rng.pick(size.rooms().filter(|&room| maze.walls(room).doors().len() > 2));
+    let near_fork = fork.and_then(|fork| size.neighbour(fork, Direction::ALL[rng.below(4)]));
+    let room = near_fork.filter(|_| rng.below(3) > 0).unwrap_or_else(|| size.room(rng.below(size.area())));
+    let walls = maze.walls(room);
+    let inner_walls =
+        Direction::ALL.into_iter().filter(|&side| walls.has(side) && size.neighbour(room, side).is_some());
+    let (opens, closes) = [(true, false), (false, true), (true, true), (true, true)][rng.below(4)];
+    if let Some(side) = rng.pick(inner_walls).filter(|_| opens) {
+        copy.open(room, side);
+    }
+    if let Some(side) = rng.pick(walls.doors().iter()).filter(|_| closes) {
+        copy.close(room, side);
+    }
+    copy
+}
