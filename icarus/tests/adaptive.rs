@@ -96,16 +96,67 @@ fn learns_where_the_treasure_is_hidden() {
     fn depth(game: &Puzzle, room: Room) -> u32 {
         game.maze().distances(game.start()).to(room).unwrap()
     }
-    let biases: [(&str, &str, Preference, f64); 3] = [
+    fn is_dead_end(game: &Puzzle, room: Room) -> u32 {
+        u32::from(game.maze().walls(room).doors().len() == 1)
+    }
+    let biases: [(&str, &str, Preference, f64); 5] = [
         ("on the left", "kruskal", on_the_left, 0.75),
         ("farthest", "prim", depth, 0.92),
         ("near", "prim", |game, room| u32::from(depth(game, room) <= 4), 0.6),
+        ("farthest", "backtrack", depth, 0.85),
+        ("in a dead end", "backtrack", is_dead_end, 0.9),
     ];
     for (bias, algorithm, preference, most) in biases {
         let games = biased(fair(spec(algorithm, SMALL), 0..300), preference);
         let share = share_of_plain(&mut icarus("adaptive"), &games);
         assert!(share < most, "{bias}: {share}");
     }
+}
+
+#[test]
+fn learns_rules_that_name_single_rooms() {
+    type Preference = fn(&Puzzle, Room) -> u32;
+    let rules: [(&str, Preference); 3] = [
+        ("opposite", |game, room| u32::from(room == Room::new(8 - game.start().x, 6 - game.start().y))),
+        ("offset", |game, room| {
+            u32::from(room == Room::new((game.start().x + 3) % 9, (game.start().y + 2) % 7))
+        }),
+        ("two rooms", |_, room| u32::from([Room::new(2, 1), Room::new(6, 4)].contains(&room))),
+    ];
+    for (rule, preference) in rules {
+        let games = biased(fair(spec("prim", SMALL), 0..200), preference);
+        let share = share_of_plain(&mut icarus("adaptive"), &games);
+        assert!(share < 0.65, "{rule}: {share}");
+    }
+}
+
+#[test]
+fn recognises_a_maze_among_dozens_from_any_start() {
+    let pool = fair(spec("kruskal", (15, 10)), 0..36);
+    let rng = &mut Seed::new(3).rng();
+    let from_anywhere = |_| {
+        let game = &pool[rng.below(pool.len())];
+        let start = rng.pick(game.maze().size().rooms().filter(|&room| room != game.treasure())).unwrap();
+        Puzzle::new(game.maze().clone(), start, game.treasure()).unwrap()
+    };
+    let games: Vec<_> = (0..400).map(from_anywhere).collect();
+    let mut adaptive = icarus("adaptive");
+    mean_steps(&mut adaptive, &games[..300]);
+    let share = share_of_plain(&mut adaptive, &games[300..]);
+    assert!(share < 0.3, "{share}");
+}
+
+#[test]
+fn drops_a_habit_that_has_ended() {
+    let mut adaptive = trained_icarus();
+    let games = fair(spec("kruskal", SMALL), 60..100);
+    let excess = |icarus: &Icarus| -> f64 {
+        let best = |game: &Puzzle| game.maze().distances(game.start()).depth_first_score();
+        games.iter().map(|game| walk_score(icarus, game) - best(game)).sum()
+    };
+    assert!(excess(&adaptive) > 10.0);
+    mean_steps(&mut adaptive, &games[..15]);
+    assert!(excess(&adaptive).abs() < 1e-6);
 }
 
 #[test]
@@ -122,13 +173,19 @@ fn scores_the_best_possible_on_fair_mazes_without_loops() {
 
 #[test]
 fn gains_on_fair_mazes_with_loops() {
-    for spec in [spec("circle", (15, 10)), spec("void", (15, 10)), spec("prim", (15, 10)).braided(0.8)] {
+    let size = (15, 10);
+    for (spec, least) in [
+        (spec("circle", size), 0.4),
+        (spec("void", size), 0.4),
+        (spec("prim", size).braided(0.8), 0.4),
+        (spec("kruskal", size).braided(1.0), 3.0),
+    ] {
         let (mut adaptive, simple, mut gain) = (icarus("adaptive"), icarus("samedirection"), 0.0);
         for game in fair(spec, 0..100) {
             gain += (walk_score(&simple, &game) - walk_score(&adaptive, &game)) / 100.0;
             play(&mut adaptive, &game, usize::MAX);
         }
-        assert!(gain > 0.4, "{spec:?}: {gain}");
+        assert!(gain > least, "{spec:?}: {gain}");
     }
 }
 

@@ -1,43 +1,82 @@
-//! Turns noisy counts in a row of bins into odds, without mistaking luck for a bias.
-//!
-//! The odds are assumed to be constant within segments of the row. The result averages over all ways to cut
-//! the row into segments, each weighted by how well it explains the counts (a Bayesian change-point model).
+//! Turns noisy counts in bins into odds, without mistaking luck for a bias.
 
-/// The bins of every histogram.
+/// The bins of a histogram whose bins are in order.
 pub(super) const BINS: usize = 32;
 /// The shape and rate of the gamma prior on a segment's odds. Under 1, since odds near zero are common.
 const SHAPE: f64 = 0.7;
+/// The same for bins without order: from "one bin in a hundred gets all" to "all are much alike".
+const SHAPES: [f32; 5] = [0.01, 0.05, 0.25, 1.0, 5.0];
 
 /// For each bin, how many treasures were found and how many were expected without a bias.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub(super) struct Histogram {
-    pub found: [f32; BINS],
-    pub expected: [f32; BINS],
+    pub found: Vec<f32>,
+    pub expected: Vec<f32>,
 }
 
-pub(super) struct SmoothedOdds {
-    pub odds: [f32; BINS],
-    /// The logarithm of how much likelier the counts are with some cut than with none.
+pub(super) struct Estimate {
+    pub odds: Vec<f32>,
+    /// The logarithm of how much likelier the counts are if the bins differ than if they don't.
     pub evidence: f64,
 }
 
 impl Histogram {
-    pub fn fade(&mut self, keep: f32) {
-        self.found.iter_mut().chain(&mut self.expected).for_each(|count| *count *= keep);
+    pub fn new(bins: usize) -> Self {
+        Self { found: vec![0.0; bins], expected: vec![0.0; bins] }
     }
 
-    pub fn add(&mut self, other: &Self, times: f32) {
-        for bin in 0..BINS {
-            self.found[bin] += times * other.found[bin];
-            self.expected[bin] += times * other.expected[bin];
+    pub fn fade(&mut self, keep: f32) {
+        for counts in [&mut self.found, &mut self.expected] {
+            // Tiny numbers are slow to multiply.
+            counts.iter_mut().for_each(|count| *count = if *count > 1e-12 { *count * keep } else { 0.0 });
         }
     }
 
-    pub fn smoothed(&self) -> SmoothedOdds {
+    /// The evidence that the treasures in all bins together are more than expected.
+    pub fn excess_evidence(&self) -> f64 {
+        let (found, expected) = self.totals();
+        if found <= expected {
+            0.0
+        } else {
+            f64::from(found * libm::logf(found / expected) - found + expected)
+        }
+    }
+
+    /// The estimate for bins that have nothing to do with their neighbours.
+    pub fn unordered_estimate(&self) -> Estimate {
+        let (all_found, all_expected) = self.totals();
+        let scale = all_found / all_expected;
+        let counts =
+            || self.found.iter().zip(&self.expected).map(|(&found, expected)| (found, scale * expected));
+        let evidence = |shape: f32| {
+            let log_gamma = libm::lgammaf(shape);
+            let of_bin = |(found, expected): (f32, f32)| {
+                let of_found = match found > 0.0 {
+                    true => libm::lgammaf(shape + found) - log_gamma - found * libm::logf(shape + expected),
+                    false => 0.0,
+                };
+                of_found - shape * libm::log1pf(expected / shape) + expected
+            };
+            counts().filter(|&(_, expected)| expected > 0.0).map(of_bin).sum::<f32>()
+        };
+        let best =
+            SHAPES.map(|shape| (shape, evidence(shape))).into_iter().max_by(|a, b| a.1.total_cmp(&b.1));
+        let (shape, evidence) = best.expect("there are shapes");
+        Estimate {
+            odds: counts().map(|(found, expected)| (found + shape) / (expected + shape)).collect(),
+            evidence: f64::from(evidence - libm::logf(SHAPES.len() as f32)),
+        }
+    }
+
+    /// The estimate for [`BINS`] bins in a row, whose odds are constant within segments.
+    ///
+    /// It averages over all ways to cut the row into segments, each weighted by how well it explains the
+    /// counts (a Bayesian change-point model).
+    pub fn ordered_estimate(&self) -> Estimate {
         let used: Vec<_> = (0..BINS).filter(|&bin| self.expected[bin] > 1e-6).collect();
         let count = used.len();
         if count < 2 {
-            return SmoothedOdds { odds: [1.0; BINS], evidence: 0.0 };
+            return Estimate { odds: vec![1.0; BINS], evidence: 0.0 };
         }
         // About one cut is expected.
         let cut_odds = 1.0 / count as f64;
@@ -72,13 +111,17 @@ impl Histogram {
         }
         let with_cuts = log_sum((1..count).map(|to| segment[0][to].0 + after[to]));
         let prior_of_cuts = libm::log(libm::pow(1.0 + cut_odds, (count - 1) as f64) - 1.0);
-        SmoothedOdds {
+        Estimate {
             // An unused bin takes the odds of the next used one.
-            odds: std::array::from_fn(|bin| {
-                means[used.partition_point(|&at| at < bin).min(count - 1)] as f32
-            }),
+            odds: (0..BINS)
+                .map(|bin| means[used.partition_point(|&at| at < bin).min(count - 1)] as f32)
+                .collect(),
             evidence: with_cuts - segment[0][count].0 - prior_of_cuts,
         }
+    }
+
+    fn totals(&self) -> (f32, f32) {
+        (self.found.iter().sum(), self.expected.iter().sum::<f32>().max(1e-6))
     }
 }
 

@@ -1,23 +1,38 @@
 //! An Icarus who learns, within one run, how the mazes are built and where the treasure tends to be.
 //!
-//! `model` holds what he has learnt. While it shows no bias, `uniform` chooses his next door, and
-//! otherwise `biased` does. To judge the unseen part of a maze, he draws random samples of it (`sample`).
+//! `model` holds what he has learnt: the `size` of the mazes, the `placement` of the treasure, and a `memory` of
+//! whole mazes. How he chooses his next door depends on what it shows:
+//!
+//! | | Hardly a loop | Loops |
+//! | --- | --- | --- |
+//! | Fair placement | `uniform` | `loops` and `lookahead`; `uniform` in a hall |
+//! | A habit | `biased`, by `flow` or by `searches` | `attraction` |
 //!
 //! "Odds" are relative chances: only their ratios matter.
 
+mod attraction;
 mod biased;
-mod features;
+mod current_game;
+mod flow;
+mod forecast;
+mod grid;
 mod histogram;
+mod lookahead;
+mod loops;
+mod memory;
 mod model;
 mod path_model;
 mod paths;
 mod placement;
+mod region;
 mod regression;
 mod sample;
 mod search_order;
+mod searches;
+mod sight;
 mod size;
 mod snapshot;
-mod training;
+mod treasure_map;
 mod uniform;
 mod wall_stats;
 
@@ -25,10 +40,14 @@ use std::sync::Arc;
 
 use labyrinth_maze::{Direction, Rng, Seed};
 
+use self::biased::Planner;
+use self::current_game::CurrentGame;
+use self::forecast::Forecast;
+use self::loops::Surroundings;
 use self::model::{MAX_ROOMS, Model};
-use self::path_model::PathHistory;
 use self::paths::{Door, Reach, ShortestPaths};
-use self::size::SeenRange;
+use self::size::area;
+use self::snapshot::Snapshot;
 use super::Flavour;
 use crate::{Map, Offset, Strategy};
 
@@ -39,66 +58,115 @@ pub(super) const ADAPTIVE: Flavour = Flavour {
     strategy: || Box::new(Adaptive::default()),
 };
 
+/// From this many loops per room on, he plans for loops in a fair game, and when there is a habit.
+const LOOPS_IF_FAIR: f32 = 0.03;
+const LOOPS_IF_BIASED: f32 = 0.05;
+/// The same for looking ahead.
+const LOOPS_TO_LOOK_AHEAD: f32 = 0.06;
+/// A maze with more doors per room is a hall.
+const HALL_DOORS: f32 = 2.9;
+/// Below this [spread](Forecast::spread), samples are too noisy.
+const MIN_SAMPLED_SPREAD: f32 = 0.15;
+/// The search order treats every branch as a dead end. So the door of a fair game is favoured by this many
+/// steps for each loop per room.
+const HEAD_START_PER_LOOP: f32 = 60.0;
+/// The most doors whose attraction is worked out.
+const MAX_ATTRACTED_DOORS: usize = 16;
+
 #[derive(Clone, Default)]
 struct Adaptive {
     /// Shared with clones until one of them learns.
     model: Arc<Model>,
     paths: ShortestPaths,
-    history: PathHistory,
-    seen_ranges: [SeenRange; 2],
+    game: CurrentGame,
     /// Drawn during the game, since `learn` gets no random generator.
     learning_seed: u64,
 }
 
 impl Adaptive {
-    /// Notes the room that Icarus has just discovered.
-    fn add_room(&mut self, map: &Map) {
-        let (room, offset) = (map.here(), map.offset(map.here()));
-        let unexplored = map.unexplored(room);
-        for (offset, visited) in
-            unexplored.iter().map(|side| (offset.toward(side), false)).chain([(offset, true)])
-        {
-            self.seen_ranges[0].include(offset.x, visited);
-            self.seen_ranges[1].include(offset.y, visited);
+    /// The door that he would take if placement were fair.
+    fn choose_uniform(&mut self, map: &Map, rng: &mut Rng) -> Option<Door> {
+        let walls = self.model.wall_stats.blend(&self.game.sight);
+        let is_braided =
+            walls.loops > LOOPS_IF_FAIR && walls.doors < HALL_DOORS && !uniform::runs_straight(map);
+        // Until this maze has shown a loop it may have none, and then only a nearest door is right.
+        let may_go_farther = is_braided && self.game.sight.loops > 0;
+        self.paths.search(map, map.here(), Reach::Nearest(if may_go_farther { loops::SLACK } else { 0 }));
+        if let (&[only], false) = (self.paths.doors(), may_go_farther) {
+            return Some(only);
         }
+        let bounds = self.game.bounds(&self.model);
+        if !is_braided {
+            return uniform::choose(map, self.paths.doors(), bounds);
+        }
+        let surroundings =
+            Surroundings { map, sight: &self.game.sight, bounds, recalled: self.game.recognition.recalled() };
+        let cost = |&door: &Door| (door, surroundings.cost(door, self.paths.steps(door.room)));
+        let door = cheapest(self.paths.doors().iter().map(cost))?;
+        let looks_ahead = may_go_farther
+            && walls.loops > LOOPS_TO_LOOK_AHEAD
+            && area(bounds) <= lookahead::MAX_ROOMS
+            && self.model.placement.is_uniform();
+        if !looks_ahead {
+            return Some(door);
+        }
+        self.paths.search(map, map.here(), Reach::All);
+        Some(lookahead::choose(&surroundings, &self.paths, door, walls.loops, rng))
     }
 
+    /// The door that the habit suggests, if he knows of one and the maze is not too large.
     fn choose_biased(&mut self, map: &Map, uniform_door: Door, rng: &mut Rng) -> Option<Door> {
-        if self.model.placement().is_uniform() || map.rooms().len() > MAX_ROOMS {
+        if self.model.placement.is_uniform() || map.rooms().len() > MAX_ROOMS {
             return None;
         }
         self.paths.search(map, map.here(), Reach::All);
-        biased::choose(map, &self.paths, &self.model, &mut self.history, uniform_door, rng)
-    }
-
-    fn choose_uniform(&mut self, map: &Map) -> Option<Door> {
-        self.paths.search(map, map.here(), Reach::Nearest);
-        match self.paths.doors() {
-            &[only] => Some(only),
-            nearest => uniform::choose(map, nearest, &self.model.bounds(self.seen_ranges)),
+        let CurrentGame { sight, recognition, chances, flow, history, .. } = &mut self.game;
+        let snapshot = Snapshot::new(map, self.paths.doors(), sight, recognition.recalled());
+        if snapshot.doors.len() < 2 {
+            return None;
+        }
+        let walls = self.model.wall_stats.blend(sight);
+        let forecast = Forecast::new(&self.model, &snapshot, walls.winding(), chances, rng)?;
+        if walls.loops >= LOOPS_IF_BIASED {
+            let doors = &snapshot.doors[..snapshot.doors.len().min(MAX_ATTRACTED_DOORS)];
+            let attractions = attraction::of_doors(&forecast, doors, rng);
+            return cheapest(doors.iter().zip(attractions).map(|(&door, attraction)| {
+                // The more even the odds, the more it matters to leave no rooms behind.
+                let head_start = if door.behind == uniform_door.behind { forecast.spread } else { 0.0 };
+                (door, self.paths.steps(door.room) as f32 - head_start - attraction)
+            }));
+        }
+        let head_start = HEAD_START_PER_LOOP * walls.loops * forecast.spread;
+        let planner = Planner { map, paths: &self.paths, forecast: &forecast, uniform_door, head_start };
+        if forecast.spread < MIN_SAMPLED_SPREAD && !forecast.needs_samples() && snapshot.recalled.is_none() {
+            planner.choose_by_flow(flow)
+        } else {
+            planner.choose_by_samples(&self.model.path_model, history, rng)
         }
     }
 }
 
+fn cheapest(costs: impl Iterator<Item = (Door, f32)>) -> Option<Door> {
+    costs.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(door, _)| door)
+}
+
 impl Strategy for Adaptive {
     fn awake(&mut self, _: &Map) {
-        (self.history, self.seen_ranges) = Default::default();
+        self.game = CurrentGame::default();
     }
 
     fn choose(&mut self, map: &Map, rng: &mut Rng, route: &mut Vec<Direction>) {
         self.learning_seed = rng.bits();
-        self.add_room(map);
-        let Some(uniform_door) = self.choose_uniform(map) else { return };
+        self.game.update(&self.model, map);
+        let Some(uniform_door) = self.choose_uniform(map, rng) else { return };
         let door = self.choose_biased(map, uniform_door, rng).unwrap_or(uniform_door);
         self.paths.route_through(map, door, route);
     }
 
     fn learn(&mut self, map: &Map, treasure: Option<Offset>) {
-        Arc::make_mut(&mut self.model).learn(
-            map,
-            &std::mem::take(&mut self.history),
-            treasure,
-            &mut Seed::new(self.learning_seed).rng(),
-        );
+        let mut game = std::mem::take(&mut self.game);
+        game.update(&self.model, map);
+        let rng = &mut Seed::new(self.learning_seed).rng();
+        Arc::make_mut(&mut self.model).learn(map, &mut game, treasure, rng);
     }
 }

@@ -1,79 +1,53 @@
 //! Everything that Icarus has learnt from earlier games.
 
-use std::collections::VecDeque;
-use std::sync::Arc;
-
 use labyrinth_maze::Rng;
 
-use super::path_model::{PathHistory, PathModel};
+use super::current_game::CurrentGame;
+use super::memory::MazeMemory;
+use super::path_model::PathModel;
 use super::paths::{Reach, ShortestPaths};
-use super::placement::PlacementModel;
-use super::sample::{self, MazeSample};
-use super::size::{AxisModel, Rectangle, SeenRange, area, draw_rectangles};
-use super::snapshot::{RoomInfo, Snapshot, as_entered};
-use super::training::TrainingSet;
-use super::uniform::Bounds;
+use super::placement::{Example, PlacementModel};
+use super::sample::sample_mazes;
+use super::size::{AxisModel, Extent, Rectangle, area, combine, draw_evenly};
+use super::snapshot::{Snapshot, as_entered};
+use super::treasure_map::{ChanceCache, chance_left};
 use super::wall_stats::WallStats;
 use crate::{Map, Offset, RoomId};
 
 /// Larger mazes take too long to sample.
 pub(super) const MAX_ROOMS: usize = 4096;
-/// Games are forgotten when their mazes together have more rooms than this.
-const MAX_REMEMBERED_ROOMS: usize = 60_000;
-const MAX_GAMES: usize = 600;
-/// The rooms sampled to complete a finished game.
-const PAST_GAME_EFFORT: usize = 400;
-
-#[derive(Debug)]
-struct PastGame {
-    snapshot: Snapshot,
-    /// The rooms after the start, as they looked on entering.
-    entered: Vec<RoomInfo>,
-    /// An index into the snapshot's frontier.
-    treasure: Option<usize>,
-    rooms: usize,
-}
+/// The rooms of all rectangles that are weighed at one time.
+const RECTANGLE_EFFORT: usize = 40_000;
+/// The samples that complete a finished game, if they have no more than `EXAMPLE_EFFORT` rooms together.
+const EXAMPLES: usize = 16;
+const EXAMPLE_EFFORT: usize = 12_000;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Model {
-    axes: [AxisModel; 2],
-    wall_stats: WallStats,
-    placement: PlacementModel,
-    path_model: PathModel,
-    games: VecDeque<Arc<PastGame>>,
-    games_since_refit: usize,
+    pub axes: [AxisModel; 2],
+    pub wall_stats: WallStats,
+    pub placement: PlacementModel,
+    pub path_model: PathModel,
+    pub memory: MazeMemory,
 }
 
 impl Model {
-    pub fn placement(&self) -> &PlacementModel {
-        &self.placement
+    /// Where the outer wall may be, with chances. A maze that is too large gets none.
+    pub fn rectangles(&self, snapshot: &Snapshot, rng: &mut Rng) -> Vec<(Rectangle, f32)> {
+        if !snapshot.seen_ranges.iter().all(|seen| seen.is_modelled()) {
+            return Vec::new();
+        }
+        let extents = [0, 1].map(|axis| self.axes[axis].extents(snapshot.seen_ranges[axis]));
+        let mean_len = |extents: &[(Extent, f32)]| {
+            extents.iter().map(|(each, chance)| each.len as f32 * chance).sum::<f32>()
+        };
+        let rooms = (mean_len(&extents[0]) * mean_len(&extents[1])) as usize;
+        let mut rectangles = combine(&extents, (RECTANGLE_EFFORT / rooms.max(150)).max(8), rng);
+        rectangles.retain(|&(rectangle, _)| area(rectangle) <= MAX_ROOMS);
+        rectangles
     }
 
-    pub fn bounds(&self, seen_ranges: [SeenRange; 2]) -> Bounds {
-        [0, 1].map(|axis| self.axes[axis].bounds(seen_ranges[axis]))
-    }
-
-    pub fn loops_per_room(&self, snapshot: &Snapshot) -> f32 {
-        self.wall_stats.blend(snapshot).loops
-    }
-
-    pub fn path_model(&self) -> &PathModel {
-        &self.path_model
-    }
-
-    /// Calls `visit` with samples that have about `effort` unvisited rooms in all. A maze that is too large
-    /// gets none.
-    pub fn sample_mazes(
-        &self,
-        snapshot: &Snapshot,
-        effort: usize,
-        rng: &mut Rng,
-        visit: impl FnMut(&MazeSample),
-    ) {
-        sample::sample_mazes(snapshot, &self.wall_stats, &self.rectangles(snapshot, effort, rng), rng, visit);
-    }
-
-    pub fn learn(&mut self, map: &Map, history: &PathHistory, treasure: Option<Offset>, rng: &mut Rng) {
+    pub fn learn(&mut self, map: &Map, game: &mut CurrentGame, treasure: Option<Offset>, rng: &mut Rng) {
         if map.rooms().len() > MAX_ROOMS {
             // Nothing learnt on small mazes holds for this one.
             *self = Self::default();
@@ -81,72 +55,92 @@ impl Model {
         }
         let mut paths = ShortestPaths::default();
         paths.search(map, RoomId::START, Reach::All);
-        let snapshot = Snapshot::new(map, paths.doors());
+        let snapshot = Snapshot::new(map, paths.doors(), &game.sight, game.recognition.recalled());
         if snapshot.frontier.is_empty() || !snapshot.seen_ranges.iter().all(|seen| seen.is_modelled()) {
             return;
         }
-        self.axes.iter_mut().zip(snapshot.seen_ranges).for_each(|(axis, seen)| axis.learn(seen));
-        self.wall_stats.learn(&snapshot);
-        let rectangles = self.rectangles(&snapshot, PAST_GAME_EFFORT, rng);
-        let Some(&rectangle) = rectangles.first() else { return };
-        if let Some(treasure) = treasure.filter(|_| !self.placement.is_uniform()) {
-            let mut rooms = vec![0.0; snapshot.doors.len()];
-            sample::sample_mazes(&snapshot, &self.wall_stats, &rectangles, rng, |sample| {
-                sample
-                    .unvisited
-                    .iter()
-                    .for_each(|room| rooms[usize::from(room.branch)] += 1.0 / rectangles.len() as f32);
-            });
-            self.path_model.learn(map, history, &snapshot.doors, &rooms, treasure);
-        }
-
-        let entered = as_entered(map, treasure);
-        let treasure = snapshot.doors.iter().position(|door| Some(door.behind) == treasure);
-        self.games.push_front(Arc::new(PastGame {
-            snapshot,
-            entered,
+        self.axes.iter_mut().zip(game.sight.seen_ranges).for_each(|(axis, seen)| axis.learn_length(seen));
+        self.wall_stats.learn(&game.sight);
+        self.memory.learn(
+            map,
             treasure,
-            rooms: area(rectangle).max(MAX_REMEMBERED_ROOMS / MAX_GAMES),
-        }));
-        let mut rooms = 0;
-        self.games.retain(|game| {
-            rooms += game.rooms;
-            rooms <= MAX_REMEMBERED_ROOMS
+            &game.recognition,
+            self.axes.each_ref().map(AxisModel::longest_seen),
+        );
+
+        let (rectangles, fair_chance) =
+            self.rectangles_given_end(&snapshot, treasure, &mut game.chances, rng);
+        let Some(&(rectangle, _)) = rectangles.first() else { return };
+        let drawn = draw_evenly(&rectangles, (EXAMPLE_EFFORT / area(rectangle)).min(EXAMPLES), rng);
+        let entered = as_entered(map, treasure);
+        let door = snapshot.doors.iter().position(|door| Some(door.behind) == treasure);
+        let (mut examples, mut rooms_behind) = (Vec::new(), vec![0.0; snapshot.doors.len()]);
+        sample_mazes(&snapshot, self.wall_stats.blend(&game.sight).winding(), &drawn, rng, |sample| {
+            examples.push(Example::new(&snapshot, &entered, door, sample));
+            sample
+                .unvisited
+                .iter()
+                .for_each(|room| rooms_behind[usize::from(room.branch)] += 1.0 / drawn.len() as f32);
         });
-        // A refit reads all games, so refits get rarer as the games add up.
-        self.games_since_refit += 1;
-        if self.games_since_refit * 6 >= self.games.len() {
-            self.games_since_refit = 0;
-            self.refit(rng);
+        if let Some(treasure) = treasure {
+            self.path_model.learn(map, &game.history, &snapshot.doors, &rooms_behind, treasure);
         }
+
+        let by_position: f32 = rectangles.iter().map(|&(_, chance)| chance).sum();
+        let by_walls = self.weigh(&mut examples, &snapshot, treasure, &mut game.chances, rng);
+        for (index, axis) in self.axes.iter_mut().enumerate() {
+            axis.learn_start(examples.iter().map(|example| (example.rectangle[index], example.weight)));
+        }
+        self.placement.learn(&snapshot, &examples, by_position * by_walls / fair_chance, rng);
     }
 
-    fn refit(&mut self, rng: &mut Rng) {
-        let mut examples = TrainingSet::default();
-        for game in &self.games {
-            examples.begin_game();
-            self.sample_mazes(&game.snapshot, PAST_GAME_EFFORT, rng, |sample| {
-                examples.add(&game.snapshot, &game.entered, game.treasure, sample)
-            });
+    /// Each rectangle with the chance of both it and the game's end, going by position alone.
+    /// Also the chance of that end under fair placement.
+    fn rectangles_given_end(
+        &self,
+        snapshot: &Snapshot,
+        treasure: Option<Offset>,
+        cache: &mut ChanceCache,
+        rng: &mut Rng,
+    ) -> (Vec<(Rectangle, f32)>, f32) {
+        let (mut rectangles, mut fair_chance) = (self.rectangles(snapshot, rng), 0.0);
+        for (rectangle, chance) in &mut rectangles {
+            let places = if treasure.is_some() { 1 } else { area(*rectangle) - snapshot.visited.len() };
+            fair_chance += *chance * places as f32 / (area(*rectangle) - 1) as f32;
+            *chance *= self.chance_of_end(snapshot, *rectangle, treasure, cache);
         }
-        self.placement.fit(examples);
+        (rectangles, fair_chance)
     }
 
-    fn rectangles(&self, snapshot: &Snapshot, effort: usize, rng: &mut Rng) -> Vec<Rectangle> {
-        if !snapshot.seen_ranges.iter().all(|seen| seen.is_modelled()) {
-            return Vec::new();
+    /// Weighs the examples by all rules, so that they sum to 1. Returns what the walls add to the end's chance.
+    fn weigh(
+        &self,
+        examples: &mut [Example],
+        snapshot: &Snapshot,
+        treasure: Option<Offset>,
+        cache: &mut ChanceCache,
+        rng: &mut Rng,
+    ) -> f32 {
+        let total = |examples: &[Example]| examples.iter().map(|example| example.weight).sum::<f32>();
+        let before = total(examples);
+        for example in examples.iter_mut() {
+            // The rectangles were drawn by position already.
+            let by_position = self.chance_of_end(snapshot, example.rectangle, treasure, cache);
+            example.weight *= (self.placement.likelihood(snapshot, example, rng) / by_position).max(1e-12);
         }
-        let extents = [0, 1].map(|axis| self.axes[axis].extents(snapshot.seen_ranges[axis]));
-        let mean_len =
-            |axis: usize| extents[axis].iter().map(|(each, chance)| each.len as f32 * chance).sum::<f32>();
-        let unvisited = ((mean_len(0) * mean_len(1)) as usize).saturating_sub(snapshot.visited.len());
-        // Clearing the grid for a sample costs about as much as 20 rooms.
-        let affordable = effort / (unvisited + 20);
-        // A large maze gets up to eight times the effort, since too few samples are useless.
-        let least = (effort / 200).min(8 * effort / (unvisited + 20)).max(3);
-        let count = affordable.min(effort / 70).max(least);
-        let mut rectangles = draw_rectangles(&extents, count, rng);
-        rectangles.retain(|&rectangle| area(rectangle) <= MAX_ROOMS);
-        rectangles
+        let after = total(examples);
+        examples.iter_mut().for_each(|example| example.weight /= after);
+        after / before
+    }
+
+    fn chance_of_end(
+        &self,
+        snapshot: &Snapshot,
+        rectangle: Rectangle,
+        treasure: Option<Offset>,
+        cache: &mut ChanceCache,
+    ) -> f32 {
+        let chances = cache.get(&self.placement, snapshot, rectangle);
+        treasure.map_or_else(|| chance_left(chances, snapshot), |treasure| chances[treasure].max(1e-20))
     }
 }

@@ -18,13 +18,12 @@ const FORK_TOUCHES: usize = FORK_BENDS + 4;
 const FORK_SIDES: usize = FORK_TOUCHES + 3;
 const CORRIDOR_BENDS: usize = FORK_SIDES + 4;
 const CORRIDOR_TOUCHES: usize = CORRIDOR_BENDS + 4;
-const FROM_SAMPLES: usize = CORRIDOR_TOUCHES + 2;
+const AT_DOOR: usize = CORRIDOR_TOUCHES + 2;
+const FROM_SAMPLES: usize = AT_DOOR + 4;
 /// Steps along corridors are many, and each says little.
 const CORRIDOR_WEIGHT: f32 = 0.3;
 /// The share of its weight that a game keeps after each later game.
 const FADE: f32 = 0.99;
-/// The log likelihood that `of_treasure` must gain for each choice before Icarus follows it.
-const GAIN_TO_TRUST: f32 = 0.12;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct PathModel {
@@ -71,7 +70,8 @@ impl PathHistory {
         }
         let mut features: Vec<_> =
             doors.iter().map(|door| self.features_through(map, door.room, door.side)).collect();
-        for ((features, rooms), odds) in features.iter_mut().zip(rooms).zip(odds) {
+        for (((features, &door), rooms), odds) in features.iter_mut().zip(doors).zip(rooms).zip(odds) {
+            features[AT_DOOR..FROM_SAMPLES].copy_from_slice(&features_at(map, door));
             features[FROM_SAMPLES..].copy_from_slice(&[
                 libm::logf(*rooms),
                 libm::logf(odds / rooms),
@@ -82,11 +82,11 @@ impl PathHistory {
         let room_shares = shares(rooms, &sizes);
         let plain = shares(odds, &sizes);
         let treasure_factors = path_model.of_treasure.factors(&features, &plain);
-        let trusted = path_model.gain > GAIN_TO_TRUST * path_model.choices;
+        let trusted = path_model.gain > 0.0;
         let factors = sizes
             .iter()
             .zip(&treasure_factors)
-            .map(|(size, lift)| if trusted { size * lift } else { 1.0 })
+            .map(|(size, lift)| if trusted { size * lift } else { *size })
             .collect();
         self.predictions.push(Prediction {
             behind: doors.iter().map(|door| door.behind).collect(),
@@ -185,6 +185,15 @@ impl PathModel {
         self.of_rooms.step();
         self.of_treasure.step();
     }
+}
+
+/// The visited rooms that touch the room behind `door`, and whether the door is the last of its room.
+fn features_at(map: &Map, door: Door) -> [f32; 4] {
+    let touching = Direction::ALL.into_iter().filter_map(|side| map.room_at(door.behind.toward(side)));
+    let earlier = touching.clone().filter(|room| room.index() < door.room.index()).count();
+    let later = touching.filter(|room| room.index() > door.room.index()).count();
+    let is_passed = door.room != map.here() && map.unexplored(door.room).len() == 1;
+    [earlier as f32, later as f32, f32::from(later > 0), f32::from(is_passed)]
 }
 
 /// Sums from the last doors back to the start.

@@ -16,7 +16,8 @@ pub(super) struct Door {
 /// Which doors a search finds.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Reach {
-    Nearest,
+    /// The nearest, and those up to this many steps farther.
+    Nearest(u32),
     All,
 }
 
@@ -45,8 +46,8 @@ impl ShortestPaths {
                 match map.beyond(room, side) {
                     None => {
                         self.doors.push(Door { room, side, behind: map.offset(room).toward(side) });
-                        if reach == Reach::Nearest {
-                            limit = steps;
+                        if let Reach::Nearest(slack) = reach {
+                            limit = limit.min(steps + slack);
                         }
                     }
                     Some(next) if self.reached[next.index()].is_none() => {

@@ -1,6 +1,6 @@
 //! Online logistic regression for a choice of one among several.
 
-pub(super) const FEATURES: usize = 20;
+pub(super) const FEATURES: usize = 24;
 /// The curvature assumed before any observation, which keeps the first steps short.
 const DAMPING: f32 = 20.0;
 /// The share of the curvature that is kept after a step, so that the weights can follow a change.

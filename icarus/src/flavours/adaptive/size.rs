@@ -3,7 +3,6 @@
 //! Width and height are learnt apart, each as a mixture, so that the size may change between games.
 
 use std::collections::VecDeque;
-use std::ops::RangeInclusive;
 
 use labyrinth_maze::Rng;
 
@@ -17,7 +16,7 @@ const REMEMBERED_GAMES: usize = 48;
 const MAX_EDGE_ROOMS: usize = 12;
 
 /// The lines (columns or rows) that one game has shown to exist, counted from the start.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct SeenRange {
     pub low: i32,
     pub high: i32,
@@ -38,8 +37,24 @@ impl SeenRange {
         self.edge_rooms[1] += usize::from(visited && at == self.high);
     }
 
+    /// What two views of one maze show together.
+    pub fn union(self, other: Self) -> Self {
+        let (low, high) = (self.low.min(other.low), self.high.max(other.high));
+        let edge_rooms = |range: Self| {
+            [
+                usize::from(range.low == low) * range.edge_rooms[0],
+                usize::from(range.high == high) * range.edge_rooms[1],
+            ]
+        };
+        Self { low, high, edge_rooms: [0, 1].map(|end| edge_rooms(self)[end].max(edge_rooms(other)[end])) }
+    }
+
     pub fn len(self) -> usize {
         (self.high - self.low + 1) as usize
+    }
+
+    fn widened(self, below: i32, above: i32) -> Extent {
+        Extent { first: self.low - below, len: self.len() as i32 + below + above }
     }
 
     pub fn is_modelled(self) -> bool {
@@ -48,7 +63,7 @@ impl SeenRange {
 }
 
 /// A guess at one axis: the first line, counted from the start, and the number of lines.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Extent {
     pub first: i32,
     pub len: i32,
@@ -57,6 +72,14 @@ pub(super) struct Extent {
 impl Extent {
     pub fn last(self) -> i32 {
         self.first + self.len - 1
+    }
+
+    pub fn contains(self, at: i32) -> bool {
+        (self.first..=self.last()).contains(&at)
+    }
+
+    pub fn middle(self) -> f32 {
+        (self.first + self.last()) as f32 / 2.0
     }
 
     /// How many of its two outermost lines are the line `at`.
@@ -75,7 +98,7 @@ pub(super) type Rectangle = [Extent; 2];
 
 /// The rooms in `rectangle`.
 pub(super) fn area(rectangle: Rectangle) -> usize {
-    (rectangle[0].len * rectangle[1].len) as usize
+    rectangle[0].len as usize * rectangle[1].len as usize
 }
 
 /// What Icarus has learnt about the width, or about the height.
@@ -86,7 +109,7 @@ pub(super) struct AxisModel {
     lengths: [f32; MAX_SIDE + 1],
     longest_seen: usize,
     starts: Histogram,
-    start_odds: [f32; BINS],
+    start_odds: Vec<f32>,
 }
 
 impl Default for AxisModel {
@@ -95,14 +118,14 @@ impl Default for AxisModel {
             recent: VecDeque::new(),
             lengths: [0.0; MAX_SIDE + 1],
             longest_seen: 0,
-            starts: Histogram::default(),
-            start_odds: [1.0; BINS],
+            starts: Histogram::new(BINS),
+            start_odds: vec![1.0; BINS],
         }
     }
 }
 
 impl AxisModel {
-    pub fn learn(&mut self, seen: SeenRange) {
+    pub fn learn_length(&mut self, seen: SeenRange) {
         self.recent.truncate(REMEMBERED_GAMES - 1);
         self.recent.push_front(seen);
         // One round of expectation-maximisation a game is enough, since each starts from the last.
@@ -116,17 +139,25 @@ impl AxisModel {
         self.longest_seen = self.longest_seen.max(seen.len());
         lengths[self.longest_seen + 1..].fill(0.0);
         self.lengths = lengths.map(|chance| if chance < 1e-6 { 0.0 } else { chance });
+    }
 
+    /// `extents` are the guesses for a finished game, with chances that sum to 1.
+    pub fn learn_start(&mut self, extents: impl Iterator<Item = (Extent, f32)>) {
         self.starts.fade(0.998);
-        for (extent, chance) in self.extents(seen) {
+        for (extent, chance) in extents {
             self.starts.found[extent.bin(0)] += chance;
             for at in extent.first..=extent.last() {
                 self.starts.expected[extent.bin(at)] += chance / extent.len as f32;
             }
         }
         if self.recent.len().is_multiple_of(8) {
-            self.start_odds = self.starts.smoothed().odds;
+            self.start_odds = self.starts.ordered_estimate().odds;
         }
+    }
+
+    /// The most lines that any game has shown.
+    pub const fn longest_seen(&self) -> usize {
+        self.longest_seen
     }
 
     /// The extents that fit `seen`, with chances that sum to 1.
@@ -150,11 +181,11 @@ impl AxisModel {
     }
 
     /// The lines that are more likely to exist than not.
-    pub fn bounds(&self, seen: SeenRange) -> RangeInclusive<i32> {
+    pub fn bounds(&self, seen: SeenRange) -> Extent {
         if !seen.is_modelled() {
             let [low, high] =
                 seen.edge_rooms.map(|edge_rooms| i32::from(edge_rooms < MAX_EDGE_ROOMS) * MAX_SIDE as i32);
-            return seen.low - low..=seen.high + high;
+            return seen.widened(low, high);
         }
         // The chance of each number of lines past those seen, on either side.
         let mut spare = [[0.0; MAX_SIDE]; 2];
@@ -172,7 +203,7 @@ impl AxisModel {
                 })
                 .count() as i32
         });
-        seen.low - low..=seen.high + high
+        seen.widened(low, high)
     }
 
     /// Any length stays possible, the short ones more so.
@@ -184,12 +215,15 @@ impl AxisModel {
     fn length_chances(&self, seen: SeenRange) -> [f32; MAX_SIDE + 1] {
         let [low, high] = seen.edge_rooms.map(outer_wall_odds);
         let mut chances = [0.0; MAX_SIDE + 1];
-        for (spare, len) in (seen.len()..=MAX_SIDE).enumerate() {
+        // Much longer sides than any seen are too unlikely to be worth the time.
+        let lengths = seen.len()..=MAX_SIDE.min(2 * seen.len().max(self.longest_seen) + 12);
+        for (spare, len) in lengths.clone().enumerate() {
             let placements = if spare == 0 { low * high } else { low + high + (spare - 1) as f32 };
             chances[len] = self.prior(len) * placements / len as f32;
         }
-        let total: f32 = chances.iter().sum();
-        chances.map(|chance| chance / total)
+        let total: f32 = chances[lengths.clone()].iter().sum();
+        chances[lengths].iter_mut().for_each(|chance| *chance /= total);
+        chances
     }
 }
 
@@ -199,26 +233,36 @@ fn outer_wall_odds(edge_rooms: usize) -> f32 {
     (0..edge_rooms.min(MAX_EDGE_ROOMS)).map(|before| (8 + before) as f32 / (4 + before) as f32).product()
 }
 
-/// Draws `count` rectangles from the `extents` of both axes, spread evenly over their chances.
-pub(super) fn draw_rectangles(
+/// The rectangles that the `extents` of both axes make, with their chances. If there are more than `most`,
+/// that many are drawn.
+pub(super) fn combine(
     extents: &[Vec<(Extent, f32)>; 2],
-    count: usize,
+    most: usize,
     rng: &mut Rng,
-) -> Vec<Rectangle> {
-    let [across, mut down] = extents.each_ref().map(|extents| {
-        let offset = rng.fraction() as f32;
-        let (mut index, mut passed) = (0, 0.0);
-        let draw = |nth: usize| {
-            while index + 1 < extents.len()
-                && passed + extents[index].1 < (nth as f32 + offset) / count as f32
-            {
-                passed += extents[index].1;
-                index += 1;
-            }
-            extents[index].0
-        };
-        (0..count).map(draw).collect::<Vec<_>>()
-    });
+) -> Vec<(Rectangle, f32)> {
+    let [across, down] = extents;
+    if across.len() * down.len() <= most {
+        let pairs = across
+            .iter()
+            .flat_map(|&(x, x_chance)| down.iter().map(move |&(y, y_chance)| ([x, y], x_chance * y_chance)));
+        return pairs.collect();
+    }
+    let (across, mut down) = (draw_evenly(across, most, rng), draw_evenly(down, most, rng));
     rng.shuffle(&mut down);
-    across.into_iter().zip(down).map(Rectangle::from).collect()
+    across.into_iter().zip(down).map(|(x, y)| ([x, y], 1.0 / most as f32)).collect()
+}
+
+/// Draws `count` of `choices`, spread evenly over their odds.
+pub(super) fn draw_evenly<T: Copy>(choices: &[(T, f32)], count: usize, rng: &mut Rng) -> Vec<T> {
+    let spacing = choices.iter().map(|&(_, odds)| odds).sum::<f32>() / count as f32;
+    let offset = rng.fraction() as f32;
+    let (mut index, mut passed) = (0, 0.0);
+    let draw = |nth: usize| {
+        while index + 1 < choices.len() && passed + choices[index].1 < (nth as f32 + offset) * spacing {
+            passed += choices[index].1;
+            index += 1;
+        }
+        choices.get(index).map(|&(choice, _)| choice)
+    };
+    (0..count).filter_map(draw).collect()
 }

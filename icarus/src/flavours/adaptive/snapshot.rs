@@ -2,7 +2,9 @@
 
 use labyrinth_maze::Direction;
 
+use super::memory::KnownMaze;
 use super::paths::{Door, Reach, ShortestPaths};
+use super::sight::Sight;
 use super::size::SeenRange;
 use crate::{Map, Offset, RoomId};
 
@@ -18,8 +20,14 @@ pub(super) struct RoomInfo {
     pub branch: u16,
 }
 
+impl RoomInfo {
+    pub fn offset(&self) -> Offset {
+        Offset { x: self.x.into(), y: self.y.into() }
+    }
+}
+
 #[derive(Clone, Debug)]
-pub(super) struct Snapshot {
+pub(super) struct Snapshot<'a> {
     /// In the order of their first visits.
     pub visited: Vec<RoomInfo>,
     /// The unvisited rooms that a known door leads to.
@@ -28,11 +36,13 @@ pub(super) struct Snapshot {
     pub doors: Vec<Door>,
     /// The columns and the rows that are known to exist.
     pub seen_ranges: [SeenRange; 2],
+    /// What earlier games showed of this maze.
+    pub recalled: Option<&'a KnownMaze>,
 }
 
-impl Snapshot {
+impl<'a> Snapshot<'a> {
     /// A room of the frontier with several doors gets the one that comes first in `doors`.
-    pub fn new(map: &Map, doors: &[Door]) -> Self {
+    pub fn new(map: &Map, doors: &[Door], sight: &Sight, recalled: Option<&'a KnownMaze>) -> Self {
         let mut from_start = ShortestPaths::default();
         from_start.search(map, RoomId::START, Reach::All);
         let info = |offset: Offset, depth: u32, doors: usize, branch: usize| RoomInfo {
@@ -57,14 +67,7 @@ impl Snapshot {
                 distinct.push(door);
             }
         }
-        let mut seen_ranges = [SeenRange::default(); 2];
-        for (rooms, seen) in [(&visited, true), (&frontier, false)] {
-            for room in rooms {
-                seen_ranges[0].include(room.x.into(), seen);
-                seen_ranges[1].include(room.y.into(), seen);
-            }
-        }
-        Self { visited, frontier, doors: distinct, seen_ranges }
+        Self { visited, frontier, doors: distinct, seen_ranges: sight.ranges(recalled), recalled }
     }
 }
 

@@ -1,6 +1,6 @@
 //! How winding the mazes are, and how many loops they have.
 
-use super::snapshot::Snapshot;
+use super::sight::Sight;
 
 /// The share of its weight that a game keeps after each later game.
 const FADE: f32 = 0.95;
@@ -12,17 +12,18 @@ const PAST_ROOMS: f32 = 40.0;
 pub(super) struct WallStats {
     rooms: f32,
     corridors: f32,
+    pub doors: f32,
     pub loops: f32,
 }
 
 impl WallStats {
-    pub fn learn(&mut self, snapshot: &Snapshot) {
-        *self = self.times(FADE).with(snapshot);
+    pub fn learn(&mut self, sight: &Sight) {
+        *self = self.times(FADE).with(sight);
     }
 
-    /// The best guess for the maze in `snapshot`, as counts for one room.
-    pub fn blend(self, snapshot: &Snapshot) -> Self {
-        let sum = self.times(PAST_ROOMS / self.rooms.max(PAST_ROOMS)).with(snapshot);
+    /// The best guess for the current maze, as counts for one room.
+    pub fn blend(self, sight: &Sight) -> Self {
+        let sum = self.times(PAST_ROOMS / self.rooms.max(PAST_ROOMS)).with(sight);
         sum.times(1.0 / sum.rooms)
     }
 
@@ -35,16 +36,20 @@ impl WallStats {
     }
 
     fn times(self, factor: f32) -> Self {
-        Self { rooms: self.rooms * factor, corridors: self.corridors * factor, loops: self.loops * factor }
+        Self {
+            rooms: self.rooms * factor,
+            corridors: self.corridors * factor,
+            doors: self.doors * factor,
+            loops: self.loops * factor,
+        }
     }
 
-    fn with(self, snapshot: &Snapshot) -> Self {
-        let known = || snapshot.visited.iter().chain(&snapshot.frontier);
-        let doors = known().map(|room| usize::from(room.doors)).sum::<usize>() / 2;
+    fn with(self, sight: &Sight) -> Self {
         Self {
-            rooms: self.rooms + snapshot.visited.len() as f32,
-            corridors: self.corridors + snapshot.visited.iter().filter(|room| room.doors == 2).count() as f32,
-            loops: self.loops + (doors + 1).saturating_sub(known().count()) as f32,
+            rooms: self.rooms + sight.rooms as f32,
+            corridors: self.corridors + sight.corridors as f32,
+            doors: self.doors + sight.doors as f32,
+            loops: self.loops + sight.loops as f32,
         }
     }
 }
