@@ -1,5 +1,9 @@
 #!/usr/bin/env python3
-"""Draws the output of `arena score --json` as an SVG: a row for each maze, a mark for each player."""
+"""Draws JSON from standard input as an SVG.
+
+The output of `arena score --json` gets a row for each maze and a mark for each player.
+That of `cargo bench --bench champions -- curve` gets a line for each habit.
+"""
 
 import json
 import math
@@ -20,6 +24,11 @@ class Result(TypedDict):
     ci95: float | None
 
 
+class Curve(TypedDict):
+    name: str
+    points: list[tuple[float, float]]  # Games played, and mean steps.
+
+
 def label(x: float, y: float, text: str, anchor: str) -> str:
     return f'<text x="{x:.1f}" y="{y:.1f}" text-anchor="{anchor}" dy="0.35em">{escape(text)}</text>'
 
@@ -32,7 +41,37 @@ def dot(x: float, y: float, colour: str) -> str:
     return f'<circle cx="{x:.1f}" cy="{y:.1f}" r="4" fill="{colour}"/>'
 
 
-def plot(results: list[Result]) -> str:
+def picture(parts: list[str], height: int) -> str:
+    size = f'width="{WIDTH}" height="{height}"'
+    head = f'<svg xmlns="http://www.w3.org/2000/svg" {size} font-family="sans-serif" font-size="13">'
+    return "\n".join([head, '<rect width="100%" height="100%" fill="white"/>', *parts, "</svg>"])
+
+
+def plot_curves(curves: list[Curve]) -> str:
+    left, bottom, games_apart = 60, TOP + 280, 50
+    points = [point for curve in curves for point in curve["points"]]
+    most_games = games_apart * math.ceil(max(games for games, _ in points) / games_apart)
+    most_steps = GRID * math.ceil(max(steps for _, steps in points) / GRID)
+
+    def place(games: float, steps: float) -> tuple[float, float]:
+        return left + (WIDTH - left - RIGHT) * games / most_games, bottom - (bottom - TOP) * steps / most_steps
+
+    parts = [label(left - 40, 24, "Mean steps", "start"), label(WIDTH / 2, bottom + 38, "Games played", "middle")]
+    for steps in range(0, most_steps + 1, GRID):
+        parts += [line(*place(0, steps), *place(most_games, steps), "#e4e4e4", 1)]
+        parts += [label(left - 10, place(0, steps)[1], str(steps), "end")]
+    for games in range(0, most_games + 1, games_apart):
+        parts += [label(place(games, 0)[0], bottom + 14, str(games), "middle")]
+    for index, curve in enumerate(curves):
+        colour, key = COLOURS[index % len(COLOURS)], left + 100 + 180 * index
+        places = [place(*point) for point in curve["points"]]
+        parts += [dot(key, 24, colour), label(key + 10, 24, curve["name"], "start")]
+        parts += [line(*start, *end, colour, 2) for start, end in zip(places, places[1:])]
+        parts += [dot(x, y, colour) for x, y in places]
+    return picture(parts, bottom + 56)
+
+
+def plot_scores(results: list[Result]) -> str:
     players = list(dict.fromkeys(result["icarus"] for result in results))
     mazes = list(dict.fromkeys(result["maze"] for result in sorted(results, key=lambda each: each["mean"])))
     most = GRID * math.ceil(max(result["mean"] + (result["ci95"] or 0) for result in results) / GRID)
@@ -41,7 +80,7 @@ def plot(results: list[Result]) -> str:
     def x_of(steps: float) -> float:
         return LEFT + (WIDTH - LEFT - RIGHT) * steps / most
 
-    parts = ['<rect width="100%" height="100%" fill="white"/>']
+    parts: list[str] = []
     for steps in range(0, most + 1, GRID):
         parts += [line(x_of(steps), TOP, x_of(steps), bottom, "#e4e4e4", 1)]
         parts += [label(x_of(steps), bottom + 14, str(steps), "middle")]
@@ -56,10 +95,9 @@ def plot(results: list[Result]) -> str:
             y = TOP + ROW * (mazes.index(result["maze"]) + (place + 1) / (len(players) + 1))
             mean, reach = result["mean"], result["ci95"] or 0
             parts += [line(x_of(mean - reach), y, x_of(mean + reach), y, colour, 2), dot(x_of(mean), y, colour)]
-    size = f'width="{WIDTH}" height="{bottom + 56}"'
-    head = f'<svg xmlns="http://www.w3.org/2000/svg" {size} font-family="sans-serif" font-size="13">'
-    return "\n".join([head, *parts, "</svg>"])
+    return picture(parts, bottom + 56)
 
 
 if __name__ == "__main__":
-    print(plot(json.load(sys.stdin)["results"]))
+    data = json.load(sys.stdin)
+    print(plot_curves(data["curves"]) if "curves" in data else plot_scores(data["results"]))
