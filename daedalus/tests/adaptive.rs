@@ -162,13 +162,13 @@ fn builds_against_an_order_of_doors_and_stops_when_the_opponent_changes() {
     use Direction::{Down, Left, Right, Up};
     let bot: Bot = |game, memory| nearest_first(game, memory, [Up, Down, Right, Left]);
     let mut source = GameSource::new(GameSettings::new(MazeKind::Adaptive, 15, 10).unwrap(), Seed::new(1));
-    let games = play(&mut source, bot, 150);
-    let mean = maze_mean(bot, &games[149]);
-    assert!(mean > 141.7, "{mean}: a maze without loops might cost that much");
+    let games = play(&mut source, bot, 250);
+    let mean = maze_mean(bot, &games[249]);
+    assert!(mean > 140.5, "{mean} is no more than the hardest fixed maze costs");
 
     // One maze now comes again and again, but nothing else does.
-    let starts: HashSet<_> = games[50..].iter().map(Puzzle::start).collect();
-    let treasures: HashSet<_> = games[50..].iter().map(Puzzle::treasure).collect();
+    let starts: HashSet<_> = games[150..].iter().map(Puzzle::start).collect();
+    let treasures: HashSet<_> = games[150..].iter().map(Puzzle::treasure).collect();
     assert!(starts.len() > 60 && treasures.len() > 60, "{} and {}", starts.len(), treasures.len());
 
     let games = play(&mut source, backtracker, 10);

@@ -34,6 +34,14 @@ fn on_the_left(_: &Puzzle, room: Room) -> u32 {
     u32::from(room.x < 2)
 }
 
+fn depth(game: &Puzzle, room: Room) -> u32 {
+    game.maze().distances(game.start()).to(room).unwrap()
+}
+
+fn in_a_dead_end(game: &Puzzle, room: Room) -> u32 {
+    u32::from(game.maze().walls(room).doors().len() == 1)
+}
+
 /// The steps that the game took, which is `limit` or a little more if he lost it.
 fn play(icarus: &mut Icarus, game: &Puzzle, limit: usize) -> usize {
     let (maze, mut at, mut steps) = (game.maze(), game.start(), 0);
@@ -57,7 +65,7 @@ fn mean_steps(icarus: &mut Icarus, games: &[Puzzle]) -> f64 {
 }
 
 /// The step at which a clone first enters each room that he can reach.
-fn walk(icarus: &Icarus, maze: &Maze, start: Room) -> Vec<usize> {
+fn walk(icarus: &Icarus, maze: &Maze, start: Room) -> Vec<(Room, usize)> {
     let (mut clone, mut at, mut steps, mut entries) = (icarus.clone(), start, 0, Vec::new());
     clone.awake(maze.walls(at));
     loop {
@@ -69,14 +77,14 @@ fn walk(icarus: &Icarus, maze: &Maze, start: Room) -> Vec<usize> {
             Err(PlanError::NoRoomsLeft(_)) => return entries,
             Err(error) => panic!("{error}"),
         }
-        entries.push(steps);
+        entries.push((at, steps));
         clone.arrive(maze.walls(at)).unwrap();
     }
 }
 
 fn walk_score(icarus: &Icarus, game: &Puzzle) -> f64 {
     let entries = walk(icarus, game.maze(), game.start());
-    entries.iter().sum::<usize>() as f64 / entries.len() as f64
+    entries.iter().map(|&(_, step)| step).sum::<usize>() as f64 / entries.len() as f64
 }
 
 /// His mean over `games` as a share of a plain backtracker's.
@@ -93,24 +101,39 @@ fn trained_icarus() -> Icarus {
 #[test]
 fn learns_where_the_treasure_is_hidden() {
     type Preference = fn(&Puzzle, Room) -> u32;
-    fn depth(game: &Puzzle, room: Room) -> u32 {
-        game.maze().distances(game.start()).to(room).unwrap()
-    }
-    fn is_dead_end(game: &Puzzle, room: Room) -> u32 {
-        u32::from(game.maze().walls(room).doors().len() == 1)
-    }
-    let biases: [(&str, &str, Preference, f64); 5] = [
-        ("on the left", "kruskal", on_the_left, 0.75),
-        ("farthest", "prim", depth, 0.92),
-        ("near", "prim", |game, room| u32::from(depth(game, room) <= 4), 0.6),
-        ("farthest", "backtrack", depth, 0.85),
-        ("in a dead end", "backtrack", is_dead_end, 0.9),
+    let biases: [(&str, &str, Preference, f64); 3] = [
+        ("on the left", "kruskal", on_the_left, 0.6),
+        ("farthest", "prim", depth, 0.9),
+        ("near", "prim", |game, room| u32::from(depth(game, room) <= 4), 0.4),
     ];
     for (bias, algorithm, preference, most) in biases {
         let games = biased(fair(spec(algorithm, SMALL), 0..300), preference);
         let share = share_of_plain(&mut icarus("adaptive"), &games);
         assert!(share < most, "{bias}: {share}");
     }
+}
+
+#[test]
+fn gains_even_from_dead_ends_of_winding_mazes() {
+    // A random depth-first walk takes this many steps on average to any dead end.
+    let plain = f64::from(SMALL.0 * SMALL.1 - 1);
+    let games = |preference: fn(&Puzzle, Room) -> u32, count| {
+        biased(fair(spec("backtrack", SMALL), 0..count), preference)
+    };
+    let share = mean_steps(&mut icarus("adaptive"), &games(depth, 600)) / plain;
+    assert!(share < 0.92, "farthest: {share}");
+
+    // This gain is too small to tell from luck in real games, so walks score every dead end.
+    let (mut adaptive, games) = (icarus("adaptive"), games(in_a_dead_end, 300));
+    mean_steps(&mut adaptive, &games[..200]);
+    let to_dead_ends = |game: &Puzzle| {
+        let entries = walk(&adaptive, game.maze(), game.start()).into_iter();
+        let steps: Vec<_> =
+            entries.filter(|&(room, _)| in_a_dead_end(game, room) == 1).map(|(_, step)| step).collect();
+        steps.iter().sum::<usize>() as f64 / steps.len() as f64
+    };
+    let share = games[200..].iter().map(to_dead_ends).sum::<f64>() / 100.0 / plain;
+    assert!(share < 0.95, "any dead end: {share}");
 }
 
 #[test]

@@ -10,11 +10,11 @@ use super::habits::Habits;
 
 /// The work before one game, and in all for one set of habits, in simulated rooms.
 const WORK_PER_GAME: u64 = 300_000;
-const TOTAL_WORK: u64 = 300 * WORK_PER_GAME;
+const TOTAL_WORK: u64 = 600 * WORK_PER_GAME;
 /// A large maze is judged from a sample of its starts, of about this many simulated rooms.
 const MAX_ROOMS_PER_TRIAL: usize = 65_000;
 /// The loss that a change may cause at first, as a share of the rooms. It falls to nothing by the end.
-const FIRST_TEMPERATURE: f64 = 0.0012;
+const FIRST_TEMPERATURE: f64 = 0.0008;
 /// A result must cost this many times the steps of the plain maze.
 const MIN_GAIN: f64 = 1.003;
 /// A change is dropped early when its gain so far is this many standard errors too low.

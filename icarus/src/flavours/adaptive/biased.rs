@@ -51,10 +51,12 @@ impl Planner<'_> {
             let branches = sample_branches(self.forecast, effort, rng);
             let means = branches.iter().map(|branch| branch.mean().at_least(1e-30));
             let (rooms, odds): (Vec<_>, Vec<_>) = means.map(|mean| (mean.rooms, mean.odds)).unzip();
-            let factors = history.door_factors(map, path_model, doors, &rooms, &odds);
-            let branches = doors.iter().zip(&branches).zip(factors);
+            let corrections = history.corrections(map, path_model, doors, &rooms, &odds);
+            let branches = doors.iter().zip(&branches).zip(corrections);
             self.first_door(
-                branches.flat_map(|((&door, branch), factor)| branch.searches(door, factor)).collect(),
+                branches
+                    .flat_map(|((&door, branch), correction)| branch.searches(door, correction))
+                    .collect(),
             )
         };
         if map.unexplored(map.here()).len() == 1 {

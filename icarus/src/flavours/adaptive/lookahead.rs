@@ -11,10 +11,10 @@ use super::paths::{Door, ShortestPaths};
 
 /// The most rooms of a maze, and the most unseen walls, with which he looks ahead.
 pub(super) const MAX_ROOMS: usize = 400;
-const MAX_UNSEEN_WALLS: usize = 40;
-const GUESSES: usize = 8;
+const MAX_UNSEEN_WALLS: usize = 75;
+const GUESSES: usize = 12;
 /// The doors that are tried besides the usual one.
-const OTHER_DOORS: usize = 4;
+const OTHER_DOORS: usize = 2;
 /// The steps that another door must save for each room left, since the guesses are noisy.
 const MIN_SAVING: f32 = 0.5;
 /// The share of the unseen walls that a guess opens at first, if there are no loops.

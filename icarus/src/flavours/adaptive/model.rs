@@ -17,7 +17,7 @@ use crate::{Map, Offset, RoomId};
 /// Larger mazes take too long to sample.
 pub(super) const MAX_ROOMS: usize = 4096;
 /// The rooms of all rectangles that are weighed at one time.
-const RECTANGLE_EFFORT: usize = 40_000;
+const RECTANGLE_EFFORT: usize = 24_000;
 /// The samples that complete a finished game, if they have no more than `EXAMPLE_EFFORT` rooms together.
 const EXAMPLES: usize = 16;
 const EXAMPLE_EFFORT: usize = 12_000;
@@ -42,7 +42,7 @@ impl Model {
             extents.iter().map(|(each, chance)| each.len as f32 * chance).sum::<f32>()
         };
         let rooms = (mean_len(&extents[0]) * mean_len(&extents[1])) as usize;
-        let mut rectangles = combine(&extents, (RECTANGLE_EFFORT / rooms.max(150)).max(8), rng);
+        let mut rectangles = combine(&extents, (RECTANGLE_EFFORT / rooms.max(150)).max(4), rng);
         rectangles.retain(|&(rectangle, _)| area(rectangle) <= MAX_ROOMS);
         rectangles
     }
@@ -82,6 +82,9 @@ impl Model {
                 .iter()
                 .for_each(|room| rooms_behind[usize::from(room.branch)] += 1.0 / drawn.len() as f32);
         });
+        if snapshot.recalled.is_some() {
+            examples.iter_mut().for_each(|example| example.unrecognised = game.recognition.rooms_before);
+        }
         if let Some(treasure) = treasure {
             self.path_model.learn(map, &game.history, &snapshot.doors, &rooms_behind, treasure);
         }

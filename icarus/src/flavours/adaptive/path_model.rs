@@ -24,6 +24,15 @@ const FROM_SAMPLES: usize = AT_DOOR + 4;
 const CORRIDOR_WEIGHT: f32 = 0.3;
 /// The share of its weight that a game keeps after each later game.
 const FADE: f32 = 0.99;
+/// The log likelihood that `of_treasure` must gain for each choice before Icarus follows it.
+const GAIN_TO_TRUST: f32 = 0.02;
+
+/// Factors on what the samples put behind a door.
+#[derive(Clone, Copy)]
+pub(super) struct Correction {
+    pub rooms: f32,
+    pub odds: f32,
+}
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct PathModel {
@@ -55,15 +64,15 @@ pub(super) struct PathHistory {
 }
 
 impl PathHistory {
-    /// For each door, the factor that corrects its `odds`. `rooms` is the samples' mean behind it.
-    pub fn door_factors(
+    /// The correction for each door. `rooms` and `odds` are the samples' means behind it.
+    pub fn corrections(
         &mut self,
         map: &Map,
         path_model: &PathModel,
         doors: &[Door],
         rooms: &[f32],
         odds: &[f32],
-    ) -> Vec<f32> {
+    ) -> Vec<Correction> {
         for room in map.rooms().skip(self.room_features.len()) {
             let entry = parent(map, room).map(|(from, side)| self.features_through(map, from, side));
             self.room_features.push(entry.unwrap_or_default());
@@ -82,12 +91,12 @@ impl PathHistory {
         let room_shares = shares(rooms, &sizes);
         let plain = shares(odds, &sizes);
         let treasure_factors = path_model.of_treasure.factors(&features, &plain);
-        let trusted = path_model.gain > 0.0;
-        let factors = sizes
-            .iter()
-            .zip(&treasure_factors)
-            .map(|(size, lift)| if trusted { size * lift } else { *size })
-            .collect();
+        let is_trusted = path_model.gain > GAIN_TO_TRUST * path_model.choices;
+        let correction = |(&size, &lift): (&f32, &f32)| match is_trusted {
+            true => Correction { rooms: size, odds: size * lift },
+            false => Correction { rooms: 1.0, odds: 1.0 },
+        };
+        let corrections = sizes.iter().zip(&treasure_factors).map(correction).collect();
         self.predictions.push(Prediction {
             behind: doors.iter().map(|door| door.behind).collect(),
             features,
@@ -95,7 +104,7 @@ impl PathHistory {
             chances: shares(&plain, &treasure_factors),
             treasure_factors,
         });
-        factors
+        corrections
     }
 
     /// Forgets the last prediction.

@@ -5,6 +5,7 @@ use std::ops::Range;
 use labyrinth_maze::Rng;
 
 use super::forecast::Forecast;
+use super::path_model::Correction;
 use super::paths::Door;
 use super::region::Region;
 
@@ -58,8 +59,7 @@ impl Branch {
     }
 
     /// One search of the branch, or two where the rooms close behind the door are the likelier.
-    /// `factor` corrects the odds.
-    pub fn searches(&self, door: Door, factor: f32) -> impl Iterator<Item = Search> {
+    pub fn searches(&self, door: Door, correction: Correction) -> impl Iterator<Item = Search> {
         let by_layer: [Region; LAYERS] =
             std::array::from_fn(|layer| self.0.iter().map(|each| each[layer]).sum());
         let density = |end: usize| {
@@ -69,7 +69,15 @@ impl Branch {
         let near = (1..=LAYERS).max_by(|&a, &b| density(a).total_cmp(&density(b))).unwrap_or(LAYERS);
         let search = move |layers: Range<usize>| {
             let regions = self.0.iter().map(|each| each[layers.clone()].iter().copied().sum::<Region>());
-            Search::new(door, regions.map(|region| Region { odds: region.odds * factor, ..region }).collect())
+            Search::new(
+                door,
+                regions
+                    .map(|region| Region {
+                        rooms: region.rooms * correction.rooms,
+                        odds: region.odds * correction.odds,
+                    })
+                    .collect(),
+            )
         };
         [0..near, near..LAYERS].into_iter().filter(|layers| !layers.is_empty()).map(search)
     }

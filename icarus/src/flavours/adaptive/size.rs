@@ -14,6 +14,8 @@ const MAX_SIDE: usize = 128;
 const REMEMBERED_GAMES: usize = 48;
 /// Walls in a line beyond this many add no evidence.
 const MAX_EDGE_ROOMS: usize = 12;
+/// What he assumes of inner walls counts as much as this many lines seen.
+const ASSUMED_LINES: f32 = 8.0;
 
 /// The lines (columns or rows) that one game has shown to exist, counted from the start.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -22,19 +24,28 @@ pub(super) struct SeenRange {
     pub high: i32,
     /// The rooms visited on each of the two outermost lines. All have a wall on the outside.
     edge_rooms: [usize; 2],
+    /// How many lines turned out to be inner ones after each number of such rooms.
+    inner_lines: [u16; MAX_EDGE_ROOMS + 1],
 }
 
 impl SeenRange {
     /// Notes a room that exists at `at`.
     pub fn include(&mut self, at: i32, visited: bool) {
         if at < self.low {
-            (self.low, self.edge_rooms[0]) = (at, 0);
+            self.low = at;
+            self.pass_edge(0);
         }
         if at > self.high {
-            (self.high, self.edge_rooms[1]) = (at, 0);
+            self.high = at;
+            self.pass_edge(1);
         }
         self.edge_rooms[0] += usize::from(visited && at == self.low);
         self.edge_rooms[1] += usize::from(visited && at == self.high);
+    }
+
+    fn pass_edge(&mut self, end: usize) {
+        let count = &mut self.inner_lines[std::mem::take(&mut self.edge_rooms[end]).min(MAX_EDGE_ROOMS)];
+        *count = count.saturating_add(1);
     }
 
     /// What two views of one maze show together.
@@ -46,7 +57,12 @@ impl SeenRange {
                 usize::from(range.high == high) * range.edge_rooms[1],
             ]
         };
-        Self { low, high, edge_rooms: [0, 1].map(|end| edge_rooms(self)[end].max(edge_rooms(other)[end])) }
+        Self {
+            low,
+            high,
+            edge_rooms: [0, 1].map(|end| edge_rooms(self)[end].max(edge_rooms(other)[end])),
+            ..self
+        }
     }
 
     pub fn len(self) -> usize {
@@ -108,6 +124,8 @@ pub(super) struct AxisModel {
     /// The chance of each length, going by the recent games alone.
     lengths: [f32; MAX_SIDE + 1],
     longest_seen: usize,
+    /// For each number of walls in a line, how much likelier they are on the outside than inside.
+    outer_wall_odds: [f32; MAX_EDGE_ROOMS + 1],
     starts: Histogram,
     start_odds: Vec<f32>,
 }
@@ -118,6 +136,7 @@ impl Default for AxisModel {
             recent: VecDeque::new(),
             lengths: [0.0; MAX_SIDE + 1],
             longest_seen: 0,
+            outer_wall_odds: outer_wall_odds(&VecDeque::new()),
             starts: Histogram::new(BINS),
             start_odds: vec![1.0; BINS],
         }
@@ -128,6 +147,7 @@ impl AxisModel {
     pub fn learn_length(&mut self, seen: SeenRange) {
         self.recent.truncate(REMEMBERED_GAMES - 1);
         self.recent.push_front(seen);
+        self.outer_wall_odds = outer_wall_odds(&self.recent);
         // One round of expectation-maximisation a game is enough, since each starts from the last.
         let mut lengths = [0.0; MAX_SIDE + 1];
         for &seen in &self.recent {
@@ -162,7 +182,7 @@ impl AxisModel {
 
     /// The extents that fit `seen`, with chances that sum to 1.
     pub fn extents(&self, seen: SeenRange) -> Vec<(Extent, f32)> {
-        let [low_wall, high_wall] = seen.edge_rooms.map(outer_wall_odds);
+        let [low_wall, high_wall] = self.edge_odds(seen);
         let chances = self.length_chances(seen);
         let least = 0.01 * chances.iter().copied().fold(0.0, f32::max);
         let mut extents = Vec::new();
@@ -206,6 +226,10 @@ impl AxisModel {
         seen.widened(low, high)
     }
 
+    fn edge_odds(&self, seen: SeenRange) -> [f32; 2] {
+        seen.edge_rooms.map(|rooms| self.outer_wall_odds[rooms.min(MAX_EDGE_ROOMS)])
+    }
+
     /// Any length stays possible, the short ones more so.
     fn prior(&self, len: usize) -> f32 {
         let spread = (len + 10) as f32;
@@ -213,7 +237,7 @@ impl AxisModel {
     }
 
     fn length_chances(&self, seen: SeenRange) -> [f32; MAX_SIDE + 1] {
-        let [low, high] = seen.edge_rooms.map(outer_wall_odds);
+        let [low, high] = self.edge_odds(seen);
         let mut chances = [0.0; MAX_SIDE + 1];
         // Much longer sides than any seen are too unlikely to be worth the time.
         let lengths = seen.len()..=MAX_SIDE.min(2 * seen.len().max(self.longest_seen) + 12);
@@ -227,10 +251,20 @@ impl AxisModel {
     }
 }
 
-/// How much likelier this many walls in a line are on the outside than inside.
-fn outer_wall_odds(edge_rooms: usize) -> f32 {
-    // Inner walls come in runs, so the first doubles the odds and each further one says less.
-    (0..edge_rooms.min(MAX_EDGE_ROOMS)).map(|before| (8 + before) as f32 / (4 + before) as f32).product()
+/// For each number of walls in a line, one over the share of inner lines that showed at least as many.
+fn outer_wall_odds(games: &VecDeque<SeenRange>) -> [f32; MAX_EDGE_ROOMS + 1] {
+    let lines_from = |walls: usize| {
+        games.iter().flat_map(|game| &game.inner_lines[walls..]).map(|&count| f32::from(count)).sum::<f32>()
+    };
+    let mut odds = [1.0; MAX_EDGE_ROOMS + 1];
+    for walls in 0..MAX_EDGE_ROOMS {
+        // Until he has seen enough, the first wall doubles the odds and each further one says less.
+        let assumed = (4 + walls) as f32 / (8 + walls) as f32;
+        let going_on =
+            (lines_from(walls + 1) + ASSUMED_LINES * assumed) / (lines_from(walls) + ASSUMED_LINES);
+        odds[walls + 1] = odds[walls] / going_on;
+    }
+    odds
 }
 
 /// The rectangles that the `extents` of both axes make, with their chances. If there are more than `most`,

@@ -24,6 +24,8 @@ pub struct Recognition {
     pub(super) matches: Vec<Match>,
     /// All of `matches` together.
     recalled: Option<KnownMaze>,
+    /// The rooms that he entered after the start before he recognised the maze.
+    pub rooms_before: usize,
     /// Whether a match turned out to be wrong.
     pub(super) was_wrong: bool,
 }
@@ -38,6 +40,9 @@ impl Recognition {
     pub fn add_room(&mut self, memory: &MazeMemory, map: &Map, room: RoomId) -> bool {
         let (offset, surprise) = (map.offset(room), memory.wall_counts.surprise(map, room));
         self.surprises.push(surprise);
+        if self.recalled.is_none() {
+            self.rooms_before = room.index();
+        }
         let before = self.matches.len();
         self.matches.retain_mut(|each| {
             each.evidence += if each.maze.walls(offset).is_some() { surprise } else { 0.0 };

@@ -14,6 +14,8 @@ pub struct Example {
     entered: Vec<RoomInfo>,
     /// An index into `rooms`. In a lost game it is a guess.
     pub(super) treasure: usize,
+    /// How many were entered before he recognised the maze. All, if he never did.
+    pub unrecognised: usize,
     /// How likely this example is among those of its game.
     pub weight: f32,
 }
@@ -23,6 +25,8 @@ pub struct Example {
 pub(super) struct Bins {
     pub of_rooms: Vec<u16>,
     pub on_entering: Vec<u16>,
+    /// The first entered room for which the feature was known.
+    pub first_entry: usize,
     pub of_treasure: u16,
     /// The treasure's bin on entering, if it was found.
     pub of_find: Option<u16>,
@@ -58,6 +62,7 @@ impl Example {
             rooms,
             entered: entered.iter().map(without_outer_wall).collect(),
             treasure: first_unvisited,
+            unrecognised: entered.len(),
             weight: sample.weight,
         }
     }
@@ -75,7 +80,10 @@ impl Example {
             bins.on_entering.extend(&bins.of_rooms[..self.entered.len()]);
         }
         bins.of_treasure = bins.of_rooms[self.treasure];
-        bins.of_find = bins.on_entering.get(self.treasure).copied();
+        // Only a long game recognises its maze, which would look like a bias if the earlier rooms counted.
+        bins.first_entry = if feature == Feature::TreasuresInThisMaze { self.unrecognised } else { 0 };
+        bins.of_find =
+            bins.on_entering.get(self.treasure).copied().filter(|_| self.treasure >= bins.first_entry);
     }
 
     /// `odds` has a value for each room.

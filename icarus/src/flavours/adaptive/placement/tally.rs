@@ -58,7 +58,7 @@ impl Tally {
         for (&bin, share) in bins.of_rooms.iter().zip(&baseline.shares) {
             self.shares.expected[usize::from(bin)] += weight * share;
         }
-        for (&bin, chance) in bins.on_entering.iter().zip(&baseline.entry_chances) {
+        for (&bin, chance) in bins.on_entering.iter().zip(&baseline.entry_chances).skip(bins.first_entry) {
             self.entries.expected[usize::from(bin)] += weight * chance;
         }
         if let Some(bin) = bins.of_find {
