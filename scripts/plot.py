@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Draws JSON from standard input as an SVG.
 
-The output of `arena score --json` gets a row for each maze and a mark for each player.
-That of `cargo bench --bench champions -- curve` gets a line for each habit.
+The output of `arena score --json` or of `cargo bench --bench champions -- field` gets a row for each maze and a
+mark for each player. That of `cargo bench --bench champions -- curve` gets a line for each habit.
 """
 
 import json
@@ -84,7 +84,8 @@ def plot_scores(results: list[Result]) -> str:
     for steps in range(0, most + 1, GRID):
         parts += [line(x_of(steps), TOP, x_of(steps), bottom, "#e4e4e4", 1)]
         parts += [label(x_of(steps), bottom + 14, str(steps), "middle")]
-    parts += [label(x_of(most / 2), bottom + 38, "Mean steps, with 95% intervals. Fewer are better", "middle")]
+    intervals = ", with 95% intervals" if any(result["ci95"] for result in results) else ""
+    parts += [label(x_of(most / 2), bottom + 38, f"Mean steps{intervals}. Fewer are better", "middle")]
     for row, maze in enumerate(mazes):
         parts += [line(LEFT, TOP + ROW * (row + 1), x_of(most), TOP + ROW * (row + 1), "#e4e4e4", 1)]
         parts += [label(LEFT - 10, TOP + ROW * (row + 0.5), PurePath(maze).stem, "end")]

@@ -17,11 +17,12 @@ const SEED: Seed = Seed::new(1);
 const MAX_STEPS: u32 = 500;
 /// A benchmark takes the games of a run on a habit.
 type Benchmark = fn(usize);
-const BENCHMARKS: [(&str, Benchmark); 5] = [
+const BENCHMARKS: [(&str, Benchmark); 6] = [
     ("tuning", |games| on_habits(TUNING, games)),
     ("held-out", |games| on_habits(HELD_OUT, games)),
     ("loops", |_| loops()),
     ("daedalus", |_| daedalus()),
+    ("field", |_| field()),
     ("curve", |_| curve()),
 ];
 
@@ -64,7 +65,7 @@ fn loops() {
         let spec = MazeSpec::new(algorithm.parse().unwrap(), Size::CONTEST).braided(1.0);
         let [plain, adaptive] = ["samedirection", "adaptive"].map(|flavour| {
             let mut icarus = Icarus::new(flavour.parse().unwrap(), SEED);
-            let games = (0..1000).map(|game| Game::new(spec.puzzle(SEED.derive("game", game)), MAX_STEPS));
+            let games = (0..500).map(|game| Game::new(spec.puzzle(SEED.derive("game", game)), MAX_STEPS));
             mean(&games.map(|mut game| walk_and_play(&mut icarus, &mut game)).collect::<Vec<_>>())
         });
         println!("  {algorithm:10} samedirection {plain:.1}, adaptive {adaptive:.1}");
@@ -87,6 +88,27 @@ fn daedalus() {
         let (all, late, wait) = (mean(&scores), mean(&scores[200..]), waits[990]);
         println!("  {flavour:21} {all:.1} in all, {late:.1} after game 200; 99% of mazes within {wait:.1?}");
     }
+}
+
+/// One run on each entry of 2015, as JSON for scripts/plot.py.
+fn field() {
+    let folder = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/benches/field-2015")).unwrap();
+    let mut files: Vec<_> = folder.map(|entry| entry.unwrap().path()).collect();
+    files.retain(|file| file.extension().is_some_and(|extension| extension == "mazes"));
+    files.sort();
+    let mut results = Vec::new();
+    for flavour in ["adaptive", "samedirection"] {
+        let mut means = Vec::new();
+        for file in &files {
+            let text = std::fs::read_to_string(file).unwrap();
+            let games: Vec<_> = text.lines().map(|line| line.parse().unwrap()).collect();
+            let steps = mean(&costs(flavour, &games));
+            results.push(serde_json::json!({ "icarus": flavour, "maze": file, "mean": steps, "ci95": null }));
+            means.push(steps);
+        }
+        eprintln!("  {flavour} {:.1}", mean(&means));
+    }
+    println!("{}", serde_json::json!({ "results": results }));
 }
 
 /// Steps against games played, as JSON for scripts/plot.py.
