@@ -22,8 +22,13 @@ pub(crate) fn open(url: String) {
 
 /// Serves `pages` on loopback until Ctrl-C. Call it inside [`system::block_on`].
 pub(crate) async fn show(pages: Router, port: u16) -> anyhow::Result<()> {
+    show_at(pages, port, "").await
+}
+
+/// Like [`show`], and opens them at `path`.
+pub(crate) async fn show_at(pages: Router, port: u16, path: &str) -> anyhow::Result<()> {
     let (listener, interruption) = (system::bind("127.0.0.1", port)?, system::interruption()?);
-    let url = format!("http://{}", listener.local_addr()?);
+    let url = format!("http://{}{path}", listener.local_addr()?);
     say!("Showing {url} until Ctrl-C")?;
     open(url);
     tokio::select! {

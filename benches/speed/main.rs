@@ -5,11 +5,12 @@
 mod in_process;
 mod over_http;
 mod sandbox;
+mod suite;
 mod transports;
 
 use std::time::Duration;
 
-const BENCHMARKS: [(&str, fn()); 8] = [
+const BENCHMARKS: [(&str, fn()); 9] = [
     ("wire", over_http::wire),
     ("memory", over_http::memory),
     ("relay", over_http::relay),
@@ -18,6 +19,7 @@ const BENCHMARKS: [(&str, fn()); 8] = [
     ("think", in_process::think),
     ("score", in_process::score),
     ("store", in_process::store),
+    ("suite", suite::suite),
 ];
 
 fn main() {

@@ -159,7 +159,8 @@ impl GameSettings {
         }
     }
 
-    /// Sets the step limit. `None` stands for [`default_max_steps`](Self::default_max_steps).
+    /// Sets the step limit. `None` stands for [`default_max_steps`](Self::default_max_steps), or for a
+    /// [family's own](Family::max_steps).
     pub fn with_max_steps(self, max_steps: Option<u32>) -> Result<Self, GameSettingsError> {
         match max_steps {
             Some(limit) if !(1..=Self::MAX_STEP_LIMIT).contains(&limit) => {
@@ -188,7 +189,8 @@ impl GameSettings {
 
     /// The step limit of a game of this size.
     pub fn max_steps(&self, size: Size) -> u32 {
-        self.max_steps.unwrap_or_else(|| Self::default_max_steps(size))
+        let of_family = self.family().map(Family::max_steps);
+        self.max_steps.or(of_family).unwrap_or_else(|| Self::default_max_steps(size))
     }
 
     /// How the mazes are built, unless they come from a list or a suite, or adapt.

@@ -29,6 +29,18 @@ impl TimeFlags {
             (self.start_timeout, self.move_timeout, self.game_timeout);
         limits
     }
+
+    /// The flags that differ from the defaults, as words of a command.
+    pub(super) fn words(&self) -> Vec<String> {
+        let defaults = TimeLimits::default();
+        let flags = [
+            ("--start-timeout", self.start_timeout, defaults.start),
+            ("--move-timeout", self.move_timeout, defaults.each_move),
+            ("--game-timeout", self.game_timeout, defaults.each_game),
+        ];
+        let changed = flags.into_iter().filter(|(_, limit, default)| limit != default);
+        changed.flat_map(|(flag, limit, _)| [flag.to_owned(), in_seconds(limit)]).collect()
+    }
 }
 
 #[derive(Debug, Args)]

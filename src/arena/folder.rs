@@ -87,6 +87,19 @@ impl EntryFolder {
 }
 
 impl FolderFlags {
+    /// These flags as words of a command.
+    pub(super) fn words(&self) -> Vec<String> {
+        let exposed = self.expose.iter().flat_map(|path| ["--expose".to_owned(), path.display().to_string()]);
+        let switches = [
+            ("--build-network", self.build_network),
+            ("--network", self.network),
+            ("--no-sandbox", self.no_sandbox),
+        ];
+        exposed
+            .chain(switches.into_iter().filter(|&(_, is_on)| is_on).map(|(flag, _)| flag.to_owned()))
+            .collect()
+    }
+
     fn apply(&self, mut sandbox: Sandbox, network: bool) -> Option<Sandbox> {
         sandbox.expose = self.expose.clone();
         sandbox.network = network;

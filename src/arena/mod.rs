@@ -11,6 +11,7 @@ mod output;
 mod report;
 mod run;
 mod score;
+mod steps;
 mod view;
 
 use std::process::ExitCode;
@@ -29,8 +30,8 @@ pub(crate) struct Arena {
 
 #[derive(Debug, Subcommand)]
 enum Task {
-    /// Score flavours and outside bots on the same mazes
-    Score(score::Flags),
+    /// Score bots and flavours on the same mazes, or score a Daedalus
+    Score(Box<score::Flags>),
     /// Test whether a bot or a server follows the protocol
     Check(check::Flags),
     /// Test from outside whether a Daedalus is honest
@@ -39,11 +40,11 @@ enum Task {
     Init(init::Flags),
     /// Play every Icarus of a tournament against every Daedalus
     Run(run::Flags),
-    /// Print the results of a tournament again
+    /// Print the results of a tournament again, or where the steps of a record went
     Report(report::Flags),
     /// Show a tournament or a record in a browser
     View(view::Flags),
-    /// Write a starter bot, ready to become a repository
+    /// Write a starter bot or Daedalus, ready to become a repository
     New(new::Flags),
     /// Check that this machine can fetch, build and sandbox entries
     Doctor,

@@ -17,6 +17,26 @@ pub(super) struct Flags {
     /// The language of the bot
     #[arg(long, short, value_enum, ignore_case = true, default_value = "python")]
     language: Language,
+    /// The side that it plays
+    #[arg(long, value_enum, ignore_case = true, default_value = "icarus")]
+    role: Role,
+    /// The kind of Daedalus [default: generator]
+    #[arg(long, value_enum, ignore_case = true)]
+    kind: Option<DaedalusKind>,
+}
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+enum Role {
+    Icarus,
+    Daedalus,
+}
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+enum DaedalusKind {
+    /// It prints mazes, and the arena hides the treasure
+    Generator,
+    /// It plays the whole game over HTTP
+    Server,
 }
 
 #[derive(Clone, Copy, Debug, ValueEnum)]
@@ -62,10 +82,49 @@ impl Language {
     }
 }
 
+impl DaedalusKind {
+    /// The first is the source to change.
+    const fn templates(self) -> &'static [Template] {
+        const MAZES: Template = ("mazes.py", include_str!("starters/mazes.py"));
+        const IGNORED: Template = (".gitignore", "__pycache__/\n");
+        match self {
+            Self::Generator => &[
+                MAZES,
+                ("generator.py", include_str!("starters/generator/generator.py")),
+                ("labyrinth.toml", include_str!("starters/generator/labyrinth.toml")),
+                IGNORED,
+            ],
+            Self::Server => &[
+                MAZES,
+                ("server.py", include_str!("starters/server/server.py")),
+                ("labyrinth.toml", include_str!("starters/server/labyrinth.toml")),
+                IGNORED,
+            ],
+        }
+    }
+
+    const fn readme(self) -> &'static str {
+        match self {
+            Self::Generator => include_str!("starters/generator/README.md"),
+            Self::Server => include_str!("starters/server/README.md"),
+        }
+    }
+}
+
 pub(super) fn run(flags: &Flags) -> anyhow::Result<()> {
-    let templates = flags.language.templates();
+    let (noun, templates, readme, score_flags) = match (flags.role, flags.kind, flags.language) {
+        (Role::Icarus, None, language) => {
+            ("bot", language.templates(), include_str!("starters/README.md"), " --suite quick")
+        }
+        (Role::Icarus, Some(_), _) => bail!("--kind is for a Daedalus: add --role daedalus"),
+        (Role::Daedalus, kind, Language::Python) => {
+            let kind = kind.unwrap_or(DaedalusKind::Generator);
+            ("Daedalus", kind.templates(), kind.readme(), "")
+        }
+        (Role::Daedalus, ..) => bail!("the starters for a Daedalus are in Python only: leave out --language"),
+    };
     let (source, _) = templates[0];
-    let readme = include_str!("starters/README.md").replace("{source}", source);
+    let readme = readme.replace("{source}", source);
     let mut files: Vec<_> = templates.iter().map(|&(name, text)| (flags.dir.join(name), text)).collect();
     files.push((flags.dir.join("README.md"), &readme));
 
@@ -88,7 +147,7 @@ pub(super) fn run(flags: &Flags) -> anyhow::Result<()> {
     }
     let dir = shown(&flags.dir);
     Ok(say!(
-        "Wrote a bot to {}. Try it: arena check {dir}, then arena score {dir}",
+        "Wrote a {noun} to {}. Try it: arena check {dir}, then arena score {dir}{score_flags}",
         shown(&flags.dir.join(source))
     )?)
 }

@@ -4,7 +4,8 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use clap::Args;
+use anyhow::{Context, bail};
+use clap::{Args, value_parser};
 use labyrinth_arena::tournament::Results;
 use labyrinth_viewer::pages::{self, PublishError, RecordFile};
 
@@ -17,16 +18,25 @@ const HEAD_BYTES: u64 = 64 * 1024;
 
 #[derive(Debug, Args)]
 pub(super) struct Flags {
-    /// A tournament or its store, or a file that `daedalus --record` wrote
+    /// A tournament or its store, or a file that `--record` wrote
     #[arg(default_value = TOURNAMENT_FILE)]
     file: PathBuf,
     /// The port of the pages; 0 picks a free one
     #[arg(short, long, default_value_t = 0)]
     port: u16,
+    /// Open a record at this player
+    #[arg(long, value_name = "NAME", allow_hyphen_values = true)]
+    player: Option<String>,
+    /// And at this one of his games, counted from 1
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..), requires = "player")]
+    game: Option<u64>,
 }
 
-pub(super) fn run(Flags { file, port }: &Flags) -> anyhow::Result<()> {
+pub(super) fn run(Flags { file, port, player, game }: &Flags) -> anyhow::Result<()> {
     if is_tournament(file) {
+        if player.is_some() {
+            bail!("--player is for a record, and {} is a tournament", file.display());
+        }
         return system::block_on(async {
             let results = Results::open(file).await?;
             let shown = browser::show(pages::tournament(results.clone(), &title(file)), *port).await;
@@ -34,11 +44,24 @@ pub(super) fn run(Flags { file, port }: &Flags) -> anyhow::Result<()> {
             shown
         });
     }
+    let record = open_record(file)?;
+    let mut path = String::new();
+    if let Some(player) = player {
+        let index = record.players().position(|name| name == player);
+        let index = index
+            .with_context(|| format!("the record has no player {player:?}: `arena report` lists them"))?;
+        path = format!("/?run={}&game={}", index + 1, game.unwrap_or(1));
+    }
+    system::block_on(browser::show_at(pages::record(record), *port, &path))
+}
+
+/// Opens a record, and warns of the lines that are left out.
+pub(super) fn open_record(file: &Path) -> anyhow::Result<RecordFile> {
     let record = RecordFile::open(file)?;
     for warning in record.warnings() {
         note(format_args!("warning: {}: {warning}", file.display()));
     }
-    system::block_on(browser::show(pages::record(record), *port))
+    Ok(record)
 }
 
 /// Whether `file` is a tournament or its store, and not a record. The content decides. If it is missing or
@@ -55,6 +78,14 @@ fn is_tournament(file: &Path) -> bool {
     let is_toml = |line: &str| line.starts_with('[') || line.contains('=');
     let extension = file.extension().unwrap_or_default().to_ascii_lowercase();
     lines().any(is_toml) || extension == "toml" || extension == "sqlite"
+}
+
+/// Whether `file` has the lines of a record. Unlike `view`, `report` takes anything else for a tournament.
+pub(super) fn is_record(file: &Path) -> bool {
+    let head = read_head(file).unwrap_or_default();
+    let mut lines = head.trim_start_matches('\u{feff}').lines().map(str::trim_start);
+    let has_record_name = file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("jsonl"));
+    !is_tournament(file) && (has_record_name || lines.any(starts_json_object))
 }
 
 /// A line of TOML can begin with `{` too, but its first key is followed by `=` and not by `:`.
@@ -97,7 +128,7 @@ async fn until_interrupted<T>(writing: impl Future<Output = Result<T, PublishErr
     let interruption = system::interruption()?;
     tokio::select! {
         written = writing => Ok(written?),
-        () = interruption => anyhow::bail!("interrupted: nothing was written"),
+        () = interruption => bail!("interrupted: nothing was written"),
     }
 }
 

@@ -25,3 +25,4 @@ mod tournament;
 mod transports;
 mod verdicts;
 mod viewer;
+mod workbench;

@@ -1,18 +1,14 @@
-// Works out where the steps of a finished game went.
+// Follows how near Icarus was to the treasure. The kinds of his steps come from the server.
 
 import { SIDES } from "viewer/board.js";
 import { wallsAt } from "viewer/game.js";
 
-/** @import { MazeLayout } from "viewer/api.js" */
+/** @import { GameDetail, MazeLayout, StepRange } from "viewer/api.js" */
 /** @import { Point } from "viewer/board.js" */
-/** @import { Game, Room } from "viewer/game.js" */
-
-/** @typedef {{ from: number, to: number, cost: number }} StepRange A part of a game, and the steps lost in it. */
+/** @import { Game } from "viewer/game.js" */
 
 /**
  * @typedef {object} Analysis
- * @property {number} intoNewRooms Steps into a new room.
- * @property {number} goingBack Steps into known rooms that were needed to reach the next new room.
  * @property {number} wasted Steps that a shorter known route would have saved.
  * @property {StepRange[]} detours The parts of the game with wasted steps.
  * @property {number[]} distances The distance to the treasure after each step. Empty if it is unknown.
@@ -22,16 +18,14 @@ import { wallsAt } from "viewer/game.js";
 
 /**
  * @param {Game} game
- * @param {boolean} hasTreasure
+ * @param {GameDetail} detail
  * @returns {Analysis}
  */
-export function analyse(game, hasTreasure) {
+export function analyse(game, detail) {
   const { path, maze } = game;
-  const detours = findDetours(game);
-  const intoNewRooms = path.filter((room, step) => room.enteredAt === step).length - 1;
-  const wasted = detours.reduce((sum, { cost }) => sum + cost, 0);
-  const steps = { intoNewRooms, goingBack: game.length - intoNewRooms - wasted, wasted, detours };
-  if (!maze || !hasTreasure) return { ...steps, distances: [], wrongTurns: [], shortest: [] };
+  const { detours } = detail.steps;
+  const steps = { wasted: detours.reduce((sum, { cost }) => sum + cost, 0), detours };
+  if (!maze || detail.all_rooms) return { ...steps, distances: [], wrongTurns: [], shortest: [] };
 
   const distanceOf = distancesToTreasure(maze);
   const distances = path.map(distanceOf);
@@ -77,47 +71,4 @@ function findWrongTurns(distances) {
     from = to - 1;
   }
   return turns;
-}
-
-/**
- * Compares each walk from one new room to the next with the shortest route over the rooms known by then.
- * @param {Game} game
- */
-function findDetours(game) {
-  /** @type {StepRange[]} */
-  const detours = [];
-  for (let from = 0, to = 1; to <= game.length; to++) {
-    if (game.path[to].enteredAt !== to && to < game.length) continue;
-    const cost = to - from - knownDistance(game, from, to);
-    if (cost > 0) detours.push({ from, to, cost });
-    from = to;
-  }
-  return detours;
-}
-
-/**
- * The length of the shortest route between the rooms of two steps, over the rooms that were known at the first.
- * @param {Game} game
- * @param {number} from
- * @param {number} to
- */
-function knownDistance(game, from, to) {
-  let frontier = [game.path[from]];
-  const reached = new Set(frontier);
-  // On a grid, all routes between two rooms are even or all are odd. So a shorter one saves at least two steps.
-  for (let distance = 0; distance <= to - from - 2; distance++) {
-    if (reached.has(game.path[to])) return distance;
-    /** @type {Room[]} */
-    const nextFrontier = [];
-    for (const { x, y, walls, enteredAt } of frontier) {
-      for (const side of enteredAt <= from ? SIDES : []) {
-        const next = (walls ?? 15) & side.wall ? undefined : game.room(x + side.x, y + side.y);
-        if (!next || reached.has(next)) continue;
-        reached.add(next);
-        nextFrontier.push(next);
-      }
-    }
-    frontier = nextFrontier;
-  }
-  return to - from;
 }

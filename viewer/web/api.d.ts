@@ -67,7 +67,7 @@ export type GameComparison = { tape: Recording | null, flavours: Array<FlavourGa
 /**
  * All that Replay shows of one game.
  */
-export type GameDetail = { tape: Recording, cost: number | null,
+export type GameDetail = { tape: Recording, steps: GameSteps, cost: number | null,
 /**
  * Whether this is a walk through all rooms, which ends in the last new room and not at a treasure.
  */
@@ -103,6 +103,15 @@ cost: number | null, solved: boolean, };
  * The games of one player in a record, or of one pairing in a tournament. Addresses call its id `run`.
  */
 export type GameSet = { id: number, player: string, daedalus: string | null, games: number, mean: number | null, ci95: number | null, };
+
+/**
+ * Where the steps of one game went.
+ */
+export type GameSteps = { new_rooms: number,
+/**
+ * Those of the new rooms in which this Daedalus never hides the treasure.
+ */
+ruled_out_rooms: number, walking_back: number, bumps: number, detours: Array<StepRange>, };
 
 /**
  * The steps of a game that the page does not have yet.
@@ -217,6 +226,11 @@ open: number, totals: Score, sessions: Array<Session>, };
 export type Side = "icarus" | "daedalus";
 
 export type Standings = { title: string, complete: boolean, outdated: boolean, icarus: Array<Entry>, daedalus: Array<Entry>, pairings: Array<Pairing>, };
+
+/**
+ * A part of a game, and the steps lost in it.
+ */
+export type StepRange = { from: number, to: number, cost: number, };
 
 export type StudioMaze = { width: number, height: number, walls: string, start: [number, number], goals: Array<[number, number]>,
 /**

@@ -63,7 +63,7 @@ function analysedGame(name, detail) {
   const game = new Game(detail.tape);
   // If the size of the maze is unknown, this makes the board large enough for all rooms from the first step on.
   game.seek(game.length);
-  return { name, detail, game, analysis: analyse(game, !detail.all_rooms) };
+  return { name, detail, game, analysis: analyse(game, detail) };
 }
 
 /**

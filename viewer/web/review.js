@@ -3,8 +3,8 @@
 import { legend, make } from "viewer/dom.js";
 import { formatCount, formatNumber } from "viewer/format.js";
 
-/** @import { Analysis, StepRange } from "viewer/analysis.js" */
-/** @import { GameDetail } from "viewer/api.js" */
+/** @import { Analysis } from "viewer/analysis.js" */
+/** @import { GameDetail, StepRange } from "viewer/api.js" */
 /** @import { Game } from "viewer/game.js" */
 
 /**
@@ -25,7 +25,8 @@ const costliest = (ranges) => [...ranges].sort((one, other) => other.cost - one.
  * @param {(step: number) => void} seek
  */
 export function reviewCard(analysed, seek) {
-  const { intoNewRooms, goingBack, wasted } = analysed.analysis;
+  const { new_rooms: intoNewRooms, walking_back: goingBack } = analysed.detail.steps;
+  const { wasted } = analysed.analysis;
   const shares = Object.entries({ "new-rooms": intoNewRooms, "going-back": goingBack, wasted })
     .filter(([, steps]) => steps > 0)
     .map(([kind, steps]) => {
@@ -54,6 +55,7 @@ export function reviewCard(analysed, seek) {
 
 /** @param {AnalysedGame} analysed */
 function conclusion({ detail, game, analysis: { wasted, shortest } }) {
+  const { ruled_out_rooms: ruledOut, bumps } = detail.steps;
   const sentences = [
     detail.fault,
     detail.all_rooms && game.won && "Icarus was made to enter every room. The cost is his mean over all hiding places.",
@@ -62,6 +64,8 @@ function conclusion({ detail, game, analysis: { wasted, shortest } }) {
     wasted > 0
       ? `Shorter routes over known rooms would have saved ${formatCount(wasted, "step")}.`
       : game.length > 0 && "Icarus took the shortest known route to each new room.",
+    ruledOut > 0 && `He entered ${formatCount(ruledOut, "room")} in which this Daedalus never hides the treasure.`,
+    bumps > 0 && `He walked into a wall ${formatCount(bumps, "time")}.`,
   ];
   return sentences.filter(Boolean).join(" ");
 }

@@ -110,7 +110,7 @@ impl GameLog {
 }
 
 /// Moves the treasure to a room where a real game would have had the same `moves`.
-fn with_treasure_of_walk(puzzle: Puzzle, moves: &[Direction]) -> Puzzle {
+pub(crate) fn with_treasure_of_walk(puzzle: Puzzle, moves: &[Direction]) -> Puzzle {
     let mut walk = Game::new(puzzle.clone(), u32::MAX);
     for &direction in moves {
         walk.step_with(Some(direction), |_| false);

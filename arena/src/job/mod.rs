@@ -24,6 +24,7 @@ use std::sync::Arc;
 use labyrinth_maze::Size;
 use serde::{Deserialize, Serialize};
 
+pub(crate) use game_log::with_treasure_of_walk;
 pub use game_log::{GameLog, GameSummary, StoredGame, StoredMaze};
 pub use result::{CheckResult, JobResult, PairingResult};
 pub use running::{JobEvent, RunningJob};

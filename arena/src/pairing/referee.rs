@@ -192,8 +192,9 @@ impl<'a, O: Observer> Referee<'a, O> {
         if *request != Request::Done {
             return None;
         }
-        if self.finished_games < self.rules.games {
-            let detail = format!("sent /done after {} of {} games", self.finished_games, self.rules.games);
+        if self.finished_games < self.announced_games {
+            let detail =
+                format!("sent /done after {} of {} games", self.finished_games, self.announced_games);
             self.add_fault(FaultKind::ExitedEarly.because(detail));
         }
         Some(LaunchEnd::Done)
@@ -216,7 +217,7 @@ impl<'a, O: Observer> Referee<'a, O> {
     }
 
     fn has_played_all(&self) -> bool {
-        self.begun_games() == self.rules.games && !self.is_playing()
+        self.begun_games() == self.announced_games && !self.is_playing()
     }
 
     fn early_exit(&self, ending: Ending, games_before: u64) -> Fault {
@@ -227,7 +228,7 @@ impl<'a, O: Observer> Referee<'a, O> {
         if exited_after_one_game && fault.kind == FaultKind::Crashed {
             fault.kind = FaultKind::ExitedEarly;
         }
-        fault.detail += &format!(", having begun {} of {} games", self.begun_games(), self.rules.games);
+        fault.detail += &format!(", having begun {} of {} games", self.begun_games(), self.announced_games);
         fault
     }
 

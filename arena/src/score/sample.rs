@@ -3,67 +3,65 @@
 use std::io;
 use std::ops::Range;
 
-use labyrinth_daedalus::{GameSettings, GameSource};
-use labyrinth_icarus::Icarus;
 use rayon::prelude::*;
 
+use super::run::Run;
 use super::schedule::Schedule;
-use super::{RUN_GAMES, Row, Scorer};
-use crate::pairing::{
-    History, Opponent, PairingRules, PlayedGame, Referee, WalkCheck, largest_size, play_in_process,
-};
-use crate::program::ActivePairing;
-use crate::stats::{Groups, estimate_across_runs, group_of};
-use crate::{Estimate, FaultKind, FaultLog, Method, Player, Program, runtime};
-
-/// More groups than this would not narrow an interval.
-const GROUPS: u64 = 10_000;
+use super::totals::Totals;
+use super::{Costs, GameLocation, MazeSet, RUN_GAMES, Row, Scorer, StopSignal};
+use crate::pairing::largest_size;
+use crate::{FaultKind, Method, Player};
 
 pub(super) struct Sample<'a> {
     scorer: &'a Scorer,
     player: &'a Player,
-    settings: &'a GameSettings,
+    mazes: &'a MazeSet,
+    stop: &'a StopSignal,
     method: Method,
     schedule: Schedule,
     totals: Totals,
 }
 
-/// Consecutive games.
-#[derive(Default)]
-struct Totals {
-    costs: Vec<f64>,
-    unsolved: u64,
-    /// The sum of the least that anyone can score in each game.
-    best_possible: f64,
-    log: FaultLog,
-}
-
 impl<'a> Sample<'a> {
-    /// Plays until the interval is narrow enough, or the schedule ends.
-    pub(super) fn collect(
+    /// One without games.
+    pub(super) fn new(
         scorer: &'a Scorer,
         player: &'a Player,
-        settings: &'a GameSettings,
-        progress: &(impl Fn() + Sync),
-    ) -> io::Result<Self> {
-        let (method, schedule) = (Method::choose(player, settings), Schedule::new(scorer, player, settings));
-        let mut sample = Self { scorer, player, settings, method, schedule, totals: Totals::default() };
-        sample.play_up_to(schedule.first, progress)?;
-        if let Some(mismatch) =
-            sample.totals.log.faults.iter().find(|fault| fault.kind == FaultKind::WalkMismatch).cloned()
-        {
-            (sample.method, sample.totals) = (Method::Games, Totals::default());
-            sample.play_up_to(schedule.first, progress)?;
-            sample.totals.log.add(mismatch, 0);
+        mazes: &'a MazeSet,
+        stop: &'a StopSignal,
+    ) -> Self {
+        let (method, schedule) = (mazes.method(player), Schedule::new(scorer, player, mazes));
+        Self { scorer, player, mazes, stop, method, schedule, totals: Totals::default() }
+    }
+
+    /// Plays until the interval is narrow enough, or the schedule ends.
+    pub(super) fn collect(mut self, progress: &(impl Fn() + Sync)) -> io::Result<Self> {
+        self.play_up_to(self.schedule.first, progress)?;
+        let faults = &self.totals.icarus.log.faults;
+        if let Some(mismatch) = faults.iter().find(|fault| fault.kind == FaultKind::WalkMismatch).cloned() {
+            (self.method, self.totals) = (Method::Games, Totals::default());
+            self.play_up_to(self.schedule.first, progress)?;
+            self.totals.icarus.log.add(mismatch, 0);
+            self.totals.icarus.games.push(1);
         }
-        while sample.totals.log.fatal_fault().is_none()
-            && let Some(ci95) = sample.estimate(sample.games()).ci95()
-            && let total = schedule.next_total(sample.games(), ci95)
-            && total > sample.games()
+        while !self.has_failed()
+            && !self.stop.is_stopped()
+            && let Some(ci95) = self.costs().estimate().and_then(|estimate| estimate.ci95())
+            && let total = self.schedule.next_total(self.games(), ci95)
+            && total > self.games()
         {
-            sample.play_up_to(total, progress)?;
+            self.play_up_to(total, progress)?;
         }
-        Ok(sample)
+        Ok(self)
+    }
+
+    /// Plays the run of one game up to that game, and counts it alone.
+    pub(super) fn replay(mut self, location: &GameLocation) -> io::Result<Self> {
+        self.method = location.method;
+        let games = location.run.start() - 1..*location.run.end();
+        self.totals
+            .append(Run { counted: location.game - 1..location.game, ..self.run(games) }.play(&|| {})?);
+        Ok(self)
     }
 
     pub(super) fn games(&self) -> u64 {
@@ -71,150 +69,63 @@ impl<'a> Sample<'a> {
     }
 
     pub(super) const fn is_cheap(&self) -> bool {
-        matches!(self.player, Player::Builtin(flavour) if !flavour.learns())
+        matches!(self.player, Player::Builtin(flavour) if !flavour.learns()) && self.mazes.server.is_none()
     }
 
     pub(super) fn play_up_to(&mut self, games: u64, progress: &(impl Fn() + Sync)) -> io::Result<()> {
-        let runs =
-            self.schedule.runs(self.games()..games).into_par_iter().map(|run| self.play_run(run, progress));
+        let runs = self.schedule.runs(self.games()..games);
+        // A run of an outside program mostly waits, so each must be free to go to another thread.
+        let runs = runs.into_par_iter().with_max_len(1).map(|games| self.run(games).play(progress));
         for run in runs.collect::<io::Result<Vec<_>>>()? {
             self.totals.append(run);
         }
         Ok(())
     }
 
-    /// How many more steps this player takes than `other`, over the games that both played.
-    pub(super) fn difference(&self, other: &Self) -> Estimate {
-        let gaps = self.totals.costs.iter().zip(&other.totals.costs).map(|(own, other)| own - other);
-        let games = gaps.len() as u64;
-        let (own, others) = (self.estimate(games), other.estimate(games));
-        let difference = self.spread_of(gaps, self.has_runs() || other.has_runs()).agreeing_with(own, others);
-        let wins_and_loses = |sample: &Self| (1..sample.games()).contains(&sample.totals.unsolved);
-        if wins_and_loses(self) || wins_and_loses(other) {
-            difference.allowing_rare_games_of(own, others)
-        } else {
-            difference
-        }
-    }
-
-    pub(super) fn into_row(self) -> Row {
-        let games = self.games();
-        Row {
+    /// There is none if it was stopped before its first game.
+    pub(super) fn into_row(self) -> Option<Row> {
+        let (costs, totals) = (self.costs(), self.totals);
+        let (games, (best_possible, games_with_best)) = (costs.games(), totals.best_possible);
+        let is_timed = matches!(self.player, Player::Outside { .. }) && totals.moves > 0;
+        Some(Row {
             method: self.method,
             games,
             runs: self.schedule.is_learning().then(|| games.div_ceil(RUN_GAMES)),
-            unsolved: self.totals.unsolved,
-            estimate: self.estimate(games),
-            best_possible: self.has_known_best().then(|| self.totals.best_possible / games as f64),
-            conduct: self.totals.log,
-        }
+            unsolved: totals.unsolved,
+            estimate: costs.estimate()?,
+            best_possible: (games_with_best == games).then(|| best_possible / games as f64),
+            time_per_move: is_timed.then(|| totals.icarus.log.play_time.div_f64(totals.moves as f64)),
+            conduct: totals.icarus.log,
+            fault_games: totals.icarus.games,
+            server_log: totals.daedalus.log,
+            server_fault_games: totals.daedalus.games,
+            costs,
+            steps: totals.steps,
+            records: totals.records,
+            played_runs: totals.runs,
+        })
     }
 
-    fn play_run(&self, games: Range<u64>, progress: &(impl Fn() + Sync)) -> io::Result<Totals> {
-        let mut source = GameSource::new(self.settings.clone(), self.scorer.seed).skipping(games.start);
-        let (mut totals, has_known_best) = (Totals::default(), self.has_known_best());
-        let mut on_game = |played: &PlayedGame| {
-            totals.add(played, has_known_best);
-            progress();
-        };
-        let _active = ActivePairing::new();
-        totals.log = match self.player {
-            Player::Builtin(flavour) => {
-                let mut icarus = Icarus::new(*flavour, self.scorer.seed.derive("player", games.start));
-                games.for_each(|_| on_game(&play_in_process(&mut icarus, &mut source, self.method)));
-                FaultLog::builtin()
-            }
-            Player::Outside { program, .. } => {
-                runtime::block_on(|| self.launch(program, source, games, on_game))??
-            }
-        };
-        Ok(totals)
+    const fn run(&self, games: Range<u64>) -> Run<'a> {
+        let Self { scorer, player, mazes, stop, method, .. } = *self;
+        Run { scorer, player, mazes, stop, method, counted: games.start..games.end, games }
     }
 
-    /// One launch of an outside bot. The walks of the first are checked against real games.
-    async fn launch(
-        &self,
-        program: &Program,
-        source: GameSource,
-        games: Range<u64>,
-        mut on_game: impl FnMut(&PlayedGame),
-    ) -> io::Result<FaultLog> {
-        let rules = PairingRules { games: games.end - games.start, limits: self.scorer.limits, restarts: 0 };
-        let mut check = (self.method == Method::Walk && games.start == 0).then(WalkCheck::default);
-        let mut observer = |played: PlayedGame| {
-            check.iter_mut().for_each(|check| check.add_walk(&played));
-            on_game(&played);
-        };
-        let mut opponent = Opponent::local(source.clone(), self.method);
-        let mut log = Referee::new(&mut opponent, rules, &mut observer).run(program).await?;
-        if let Some(check) = check.filter(|_| log.started)
-            && let Some(mismatch) = check.run(program, source, rules).await?
-        {
-            log.add(mismatch, 0);
-        }
-        Ok(log)
+    fn has_failed(&self) -> bool {
+        [&self.totals.icarus, &self.totals.daedalus].iter().any(|side| side.log.fatal_fault().is_some())
     }
 
-    /// Whether games depend on earlier ones. After a fatal fault they do: the rest of the launch is lost.
-    fn has_runs(&self) -> bool {
-        self.schedule.is_learning() || self.totals.log.fatal_fault().is_some()
-    }
-
-    /// A step limit that cuts a depth-first walk short would let other walks score less.
-    fn has_known_best(&self) -> bool {
-        self.settings.is_fair()
-            && self.settings.maze_spec().is_some_and(|spec| {
-                spec.is_loop_free() && self.settings.max_steps(spec.size()) as usize >= 2 * spec.size().area()
-            })
-    }
-
-    /// The mean of the first `games` games.
-    fn estimate(&self, games: u64) -> Estimate {
-        let estimate = self.spread_of(self.totals.costs[..games as usize].iter().copied(), self.has_runs());
-        let size = largest_size(self.settings);
-        let max_steps = self.settings.max_steps(size);
+    fn costs(&self) -> Costs {
+        let size = largest_size(&self.mazes.settings);
+        let max_steps = self.mazes.settings.max_steps(size);
         let may_lose = self.totals.unsolved > 0 || !self.player.always_wins(size.area(), max_steps);
-        if may_lose { estimate.allowing_rare_games(max_steps, games) } else { estimate }
-    }
-
-    /// The mean of `costs`, with the interval that their own spread gives.
-    fn spread_of(&self, costs: impl ExactSizeIterator<Item = f64> + Clone, has_runs: bool) -> Estimate {
-        let (games, listed) = (costs.len(), self.settings.list().map(<[_]>::len));
-        let across_games = Groups::of(costs.clone(), |game| group_of(game, listed, GROUPS)).estimate();
-        let across_games = across_games.expect("a sample has a game");
-        match has_runs.then(|| estimate_across_runs(costs, RUN_GAMES)).flatten() {
-            // Runs over the same listed games agree more than runs over new games would.
-            Some(across_runs) if listed.is_some_and(|listed| games > listed) => {
-                across_runs.or_wider(across_games)
-            }
-            Some(across_runs) => across_runs,
-            None => across_games,
+        Costs {
+            games: self.totals.costs.clone(),
+            unsolved: self.totals.unsolved,
+            // After a fatal fault the rest of the launch is lost, so its games depend on each other too.
+            has_runs: self.schedule.is_learning() || self.has_failed(),
+            listed: self.mazes.settings.list().map(<[_]>::len),
+            loss_cost: may_lose.then_some(max_steps),
         }
-    }
-}
-
-impl Totals {
-    fn add(&mut self, played: &PlayedGame, has_known_best: bool) {
-        self.costs.push(played.cost);
-        self.unsolved += u64::from(!played.solved);
-        if let (true, History::Local(game)) = (has_known_best, &played.history) {
-            self.best_possible += game.puzzle().maze().distances(game.puzzle().start()).depth_first_score();
-        }
-    }
-
-    fn append(&mut self, later: Self) {
-        // The output that explains the first fault is the one worth keeping.
-        if self.log.faults.is_empty() {
-            self.log.log = later.log.log;
-        }
-        self.log.started |= later.log.started;
-        self.log.play_time += later.log.play_time;
-        for fault in later.log.faults {
-            let game = fault.game.map_or(0, |game| game + self.costs.len() as u64);
-            self.log.add(fault, game);
-        }
-        self.costs.extend(later.costs);
-        self.unsolved += later.unsolved;
-        self.best_possible += later.best_possible;
     }
 }

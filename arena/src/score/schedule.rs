@@ -2,9 +2,7 @@
 
 use std::ops::Range;
 
-use labyrinth_daedalus::GameSettings;
-
-use super::{RUN_GAMES, Scorer};
+use super::{MazeSet, RUN_GAMES, Scorer};
 use crate::pairing::largest_size;
 use crate::{MAX_GAMES, Player};
 
@@ -28,7 +26,7 @@ pub(super) struct Schedule {
 enum RunKind {
     /// No game depends on an earlier one.
     Independent,
-    /// One side learns, and starts afresh after [`RUN_GAMES`].
+    /// One side learns or has a habit, and starts afresh after [`RUN_GAMES`].
     Learning,
     /// An outside bot, which may change at any game. No launch is shorter than a real run.
     Launches,
@@ -37,9 +35,10 @@ enum RunKind {
 }
 
 impl Schedule {
-    pub(super) fn new(scorer: &Scorer, player: &Player, settings: &GameSettings) -> Self {
-        let is_outside = matches!(player, Player::Outside { .. });
-        let kind = match (player.learns() || settings.adapts(), is_outside) {
+    pub(super) fn new(scorer: &Scorer, player: &Player, mazes: &MazeSet) -> Self {
+        let settings = &mazes.settings;
+        let is_outside = matches!(player, Player::Outside { .. }) || mazes.server.is_some();
+        let kind = match (player.learns() || settings.adapts() || mazes.has_habit(), is_outside) {
             (true, _) => RunKind::Learning,
             (false, true) if scorer.games.is_some() => RunKind::OneLaunch,
             (false, true) => RunKind::Launches,
@@ -56,7 +55,11 @@ impl Schedule {
         };
         let rooms = (largest_size(settings).area() as u64).max(LARGE_MAZE_ROOMS);
         let for_size = |games: u64| (games * LARGE_MAZE_ROOMS / rooms).max(MIN_GAMES);
-        let (first, cap) = match (scorer.games, settings.list()) {
+        let of_family = settings.family().filter(|_| scorer.precision.is_none()).map(Scorer::games_of_family);
+        // A score of a built-in flavour can have more games than a program could play.
+        let affordable = |games: u64| if is_outside { games.min(cap.max(4 * RUN_GAMES)) } else { games };
+        let planned = scorer.planned_games.filter(|_| settings.list().is_none()).map(affordable);
+        let (first, cap) = match (scorer.games.or(planned).or(of_family), settings.list()) {
             (Some(games), _) => (games, games),
             // A repeated game is no new evidence, but a short list needs a few rounds to even out random choices.
             (None, Some(list)) => (for_size(first).next_multiple_of(list.len() as u64), 0),

@@ -120,6 +120,11 @@ impl Family {
         self.size
     }
 
+    /// Its step limit: as many steps for each room as the 500 of the 2015 contest.
+    pub const fn max_steps(self) -> u32 {
+        self.size.area() as u32 * 10 / 3
+    }
+
     /// Whether it hides the treasure by a habit, which is drawn from the seed. If not, placement is fair.
     pub const fn has_habit(self) -> bool {
         !matches!(self.hiding, Hiding::Fair)

@@ -2,6 +2,7 @@
 
 mod csv;
 mod grades;
+mod record;
 mod text;
 
 use std::path::{Path, PathBuf};
@@ -17,7 +18,7 @@ use crate::terminal::note;
 
 #[derive(Debug, Args)]
 pub(super) struct Flags {
-    /// The tournament
+    /// The tournament, or a file that `--record` wrote
     #[arg(default_value = TOURNAMENT_FILE)]
     file: PathBuf,
     #[command(flatten)]
@@ -52,6 +53,12 @@ impl From<&FormatFlags> for Layout {
 }
 
 pub(super) fn run(flags: &Flags) -> anyhow::Result<()> {
+    if super::view::is_record(&flags.file) {
+        if flags.grades || flags.html.is_some() || flags.feedback.is_some() {
+            anyhow::bail!("{} is a record, and has only a report in text, JSON or CSV", flags.file.display());
+        }
+        return record::print(&flags.file, &flags.format);
+    }
     if let Some(folder) = &flags.feedback {
         return system::block_on(super::view::write_feedback(&flags.file, folder));
     }

@@ -1,202 +1,222 @@
 //! `arena score`.
 
+mod columns;
+mod flags;
+mod play;
+mod players;
+mod replay;
 mod report;
+mod saved;
+mod text;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::str::FromStr;
-use std::sync::atomic::{AtomicU64, Ordering};
 
 use anyhow::{Context, bail};
-use clap::{Args, value_parser};
 use futures_util::future::try_join_all;
-use labyrinth_arena::score::{Scorer, Scores};
-use labyrinth_arena::{MAX_GAMES, Player, Program, Transport};
-use labyrinth_daedalus::{GameSettings, MazeKind};
-use labyrinth_icarus::Flavour;
-use labyrinth_maze::formats::read_puzzles;
-use labyrinth_maze::{Seed, Size, UnknownName};
+use labyrinth_arena::FaultLog;
+use labyrinth_arena::score::Row;
+use labyrinth_daedalus::{Recorder, Suite};
+use labyrinth_maze::{Seed, UnknownName};
 
-use super::flags::{FormatFlags, TimeFlags};
-use super::folder::{EntryFolder, FolderFlags};
-use super::output::describe_faults;
-use crate::{choices, system, terminal};
+use super::flags::FormatFlags;
+use super::folder::EntryFolder;
+use super::output::{describe_faults, one_line, print_json};
+use crate::system;
+use crate::terminal::note;
+use columns::Column;
+pub(super) use flags::Flags;
+use play::ColumnScores;
+use players::{Baseline, NamedPlayer};
 use report::Report;
+use saved::{SaveFile, SavedScore};
 
-/// An outside bot shares this many games among the built-in mazes, but plays at least one run on each.
-const BOT_GAMES_IN_ALL: u64 = 3_000;
-
-#[derive(Debug, Args)]
-#[command(after_help = [choices::mazes_help(), choices::flavours_help()].join("\n\n"))]
-pub(super) struct Flags {
-    /// Folders with a labyrinth.toml, which are built and run in the sandbox, as in a tournament
-    dir: Vec<PathBuf>,
-    /// Flavours, with commas between, or `all` [default: samedirection]
-    #[arg(short, long, value_name = "NAMES", value_delimiter = ',')]
-    ia: Vec<String>,
-    /// The command of an outside bot; give it again for another
-    #[arg(long, value_name = "COMMAND")]
-    bot: Vec<String>,
-    /// The bots read standard input and print their moves, in place of HTTP
-    #[arg(long, requires = "bot")]
-    stdio: bool,
-    /// Play real games with the bots, since they learn from where treasures were
-    #[arg(long, requires = "bot")]
-    learns: bool,
-    /// Mazes, with commas between, or `all` [default: prim]
-    #[arg(short = 'z', long, value_name = "NAMES", value_delimiter = ',')]
-    maze: Vec<String>,
-    /// Files of games, each scored like a kind of maze
-    #[arg(long, value_name = "FILE", num_args = 1..)]
-    maze_file: Vec<PathBuf>,
-    /// Play exactly this many games of each player on each maze
-    #[arg(short, long, short_alias = 't', alias = "times", value_parser = value_parser!(u64).range(1..=MAX_GAMES))]
+/// Who plays on what, as the flags ask.
+struct Plan<'a> {
+    flags: &'a Flags,
+    seed: Seed,
     games: Option<u64>,
-    /// Otherwise play until the 95% interval is within this many steps. The cap is 500,000 games, 5,000 where
-    /// either side learns, and 500 to 1,000 for an outside bot. A file is played once [default: 0.3, in proportion
-    /// above 150 rooms]
-    #[arg(long, value_name = "STEPS", value_parser = precision, conflicts_with = "games")]
-    precision: Option<f64>,
-    /// Repeat a run [default: a fresh one, which is printed]
-    #[arg(long)]
-    seed: Option<u64>,
-    /// The width of the mazes
-    #[arg(short = 'x', long, default_value_t = Size::CONTEST.width())]
-    width: u32,
-    /// The height of the mazes
-    #[arg(short = 'y', long, default_value_t = Size::CONTEST.height())]
-    height: u32,
-    /// The step limit, and the cost of an unsolved game [default: 500, in proportion above 150 rooms]
-    #[arg(short, long, value_name = "STEPS")]
-    max_steps: Option<u32>,
-    /// Open this share of dead ends into loops, from 0 to 1
-    #[arg(long, value_name = "SHARE", default_value_t = 0.0, allow_negative_numbers = true)]
-    braid: f64,
-    #[command(flatten)]
-    format: FormatFlags,
-    #[command(flatten)]
-    time: TimeFlags,
-    #[command(flatten)]
-    folder: FolderFlags,
-}
-
-fn precision(text: &str) -> Result<f64, &'static str> {
-    text.parse().ok().filter(|steps| (1e-6..1e9).contains(steps)).ok_or("give a number of steps above 0")
+    suite: Option<Suite>,
+    players: Vec<NamedPlayer>,
+    columns: Vec<Column>,
+    baseline: Option<Baseline>,
 }
 
 pub(super) fn run(flags: &Flags) -> anyhow::Result<()> {
-    let mazes = mazes(flags)?;
     let folders = system::block_on(try_join_all(flags.dir.iter().map(|path| EntryFolder::open(path))))?;
-    let (names, players): (Vec<_>, Vec<_>) = players(flags, &folders)?.into_iter().unzip();
-    let seed = flags.seed.map_or_else(Seed::secret, Seed::new);
-    let progress = terminal::progress(mazes.len() as u64, "mazes");
-    let builtin_mazes = mazes.iter().filter(|(_, settings)| settings.list().is_none()).count() as u64;
-    let bot_cap = Scorer::DEFAULT_BOT_CAP.min(BOT_GAMES_IN_ALL / builtin_mazes.max(1));
-    let default_precision =
-        mazes.iter().map(|(_, settings)| Scorer::default_precision(settings)).fold(0.0, f64::max);
-    let mut columns = Vec::new();
-    for (maze, settings) in mazes {
-        // By its name, so that a maze gets the same games whatever is scored beside it.
-        let own_seed = seed.derive(if settings.list().is_some() { "file" } else { &maze }, 0);
-        let mut scorer = Scorer::new(own_seed)
-            .with_games(flags.games)
-            .with_bot_cap(bot_cap)
-            .with_limits(flags.time.limits());
-        if let Some(precision) = flags.precision {
-            scorer = scorer.with_precision(precision);
-        }
-        let games = AtomicU64::new(0);
-        let scores = scorer.score(&players, &settings, || {
-            let played = games.fetch_add(1, Ordering::Relaxed);
-            if played.is_multiple_of(64) {
-                progress.set_message(format!("({played} games)"));
-            }
-        })?;
-        if let Some((name, row)) =
-            names.iter().zip(&scores.rows).find(|(_, row)| row.conduct.failed_to_start())
-        {
-            bail!(describe_faults(name, &row.conduct.faults, &row.conduct.log));
-        }
-        columns.push((maze, scores));
-        progress.inc(1);
+    let plan = Plan::new(flags, &folders)?;
+    let save_file = flags.save.as_deref().map(SaveFile::create).transpose()?;
+    let recorder = flags.record.as_deref().map(Recorder::open).transpose()?;
+    if let Some(game) = flags.replay.replay {
+        return replay::run(&plan, game, recorder);
     }
-    drop(progress);
+    let (scores, was_interrupted) = play::play(&plan)?;
+    if let Some(description) = describe_failed_start(&plan, &scores) {
+        bail!(description);
+    }
 
-    let report = Report::new(&names, &columns, seed);
+    // The files come first, since printing ends when the reader closes a pipe.
+    let recorded = recorder.map(|mut recorder| record(&plan, &scores, &mut recorder)).transpose();
+    let has_failed = rows(&plan, &scores).any(|(_, _, row)| has_fatal_fault(row));
+    let saved = match save_file {
+        Some(file) if !was_interrupted && !has_failed => file.write(&SavedScore::new(&plan, &scores)),
+        Some(_) => {
+            note("note: a score that is not complete is not saved");
+            Ok(())
+        }
+        None => Ok(()),
+    };
+    let report = Report::new(&plan, &scores, was_interrupted);
     match flags.format {
-        FormatFlags { json: true, .. } => super::output::print_json(&report)?,
+        FormatFlags { json: true, .. } => print_json(&report)?,
         FormatFlags { csv: true, .. } => report.print_csv()?,
-        _ => report.print(flags.games.is_none().then_some(flags.precision.unwrap_or(default_precision)))?,
+        _ => text::print(&report, &plan)?,
     }
-    report_faults(&names, &columns)
-}
-
-/// Shows each player's faults from one maze: the first with a fatal fault, if there is one.
-fn report_faults(names: &[String], columns: &[(String, Scores)]) -> anyhow::Result<()> {
-    let mut has_failed = false;
-    for (player, name) in names.iter().enumerate() {
-        let logs = columns.iter().map(|(maze, scores)| (maze, &scores.rows[player].conduct));
-        let worst =
-            logs.filter(|(_, log)| !log.faults.is_empty()).min_by_key(|(_, log)| log.fatal_fault().is_none());
-        if let Some((maze, log)) = worst {
-            terminal::note(describe_faults(&format!("{name} on {maze}"), &log.faults, &log.log));
-            has_failed |= log.fatal_fault().is_some();
-        }
+    report_faults(&plan, &scores);
+    recorded.and(saved)?;
+    if was_interrupted {
+        bail!("interrupted: this is the score of the games so far");
+    }
+    if rows(&plan, &scores).any(|(_, _, row)| has_spoilt_games(&row.server_log)) {
+        bail!("a server failed, and each game that it spoilt counts as 0 steps");
     }
     if has_failed {
-        bail!("a bot failed, and each game that it left cost the step limit: `arena check` shows more");
+        bail!("a bot failed, and each game that it left cost the step limit");
     }
     Ok(())
 }
 
-fn players(flags: &Flags, folders: &[EntryFolder]) -> anyhow::Result<Vec<(String, Player)>> {
-    let mut players = Vec::new();
-    for (path, folder) in flags.dir.iter().zip(folders) {
-        let name = path.display().to_string();
-        let role =
-            folder.manifest.icarus.as_ref().with_context(|| format!("{name} has no [icarus] to score"))?;
-        let program = system::block_on(folder.build(role, &flags.folder))?;
-        players.push((name, Player::outside(program, role.learns.unwrap_or(false))?));
+impl<'a> Plan<'a> {
+    fn new(flags: &'a Flags, folders: &[EntryFolder]) -> anyhow::Result<Self> {
+        let (players, baseline) = players::from_flags(flags, folders)?;
+        let saved = baseline.as_ref().and_then(Baseline::saved);
+        let seed = match (flags.seed, saved) {
+            (Some(seed), Some(saved)) if seed != saved.seed => {
+                bail!("the baseline was played with the seed {}: leave out --seed", saved.seed)
+            }
+            (seed, saved) => seed.or(saved.map(|saved| saved.seed)).map_or_else(Seed::secret, Seed::new),
+        };
+        let games = flags.games.or(saved.and_then(|saved| saved.games));
+        let has_daedalus_folder = folders.iter().any(|folder| folder.manifest.icarus.is_none());
+        let (columns, suite) = match saved {
+            Some(saved)
+                if !(flags.mazes.names_mazes() || flags.mazes.adjusts_mazes() || has_daedalus_folder) =>
+            {
+                saved.columns().context("the baseline is damaged, or is of a later release")?
+            }
+            _ => (columns::from_flags(flags, folders, seed, games)?, flags.mazes.suite),
+        };
+        for column in &columns {
+            if column.is_server() && (flags.save.is_some() || flags.record.is_some() || flags.replay.watch) {
+                bail!("a server does not show its mazes, so its games can't be saved, recorded or watched");
+            }
+            if saved.is_some_and(|saved| saved.rows(column).is_none()) {
+                bail!(
+                    "the baseline did not play these games of {}: leave out the flags that choose mazes",
+                    one_line(&column.description.name)
+                );
+            }
+        }
+        Ok(Self { flags, seed, games, suite, players, columns, baseline })
     }
-    let transport = if flags.stdio { Transport::Stdio } else { Transport::Http };
-    for command in &flags.bot {
-        players.push((
-            command.clone(),
-            Player::outside(Program::new(command)?.with_transport(transport), flags.learns)?,
-        ));
-    }
-    let flavours =
-        if flags.ia.is_empty() { vec![Flavour::default()] } else { chosen(&flags.ia, Flavour::all())? };
-    players.extend(flavours.into_iter().map(|flavour| (flavour.to_string(), Player::builtin(flavour))));
-    Ok(players)
 }
 
-fn mazes(flags: &Flags) -> anyhow::Result<Vec<(String, GameSettings)>> {
-    let braidable = MazeKind::all().filter(|&kind| flags.braid == 0.0 || kind != MazeKind::Adaptive);
-    let kinds = if flags.maze.is_empty() && flags.maze_file.is_empty() {
-        vec![MazeKind::default()]
-    } else {
-        chosen(&flags.maze, braidable)?
-    };
-    let mut mazes = Vec::new();
-    for kind in kinds {
-        mazes.push((kind.to_string(), GameSettings::new(kind, flags.width, flags.height)?));
-    }
-    for path in flags.maze_file.iter().flat_map(|path| split_at_commas(path)) {
-        let name = path.display().to_string();
-        mazes.push((name.clone(), GameSettings::listed(read_puzzles(&path)?).context(name)?));
-    }
-    mazes
-        .into_iter()
-        .map(|(name, settings)| Ok((name, settings.braided(flags.braid)?.with_max_steps(flags.max_steps)?)))
-        .collect()
+/// Every row that has a game, column by column.
+fn rows<'a>(
+    plan: &'a Plan<'_>,
+    scores: &'a [ColumnScores],
+) -> impl Iterator<Item = (&'a NamedPlayer, &'a Column, &'a Row)> + Clone {
+    plan.columns.iter().zip(scores).flat_map(move |(column, scores)| {
+        let rows = plan.players.iter().zip(&scores.rows);
+        rows.filter_map(move |(player, row)| Some((player, column, row.as_ref()?)))
+    })
 }
 
-/// Files can be listed like names, unless the comma is part of a real file's name.
-fn split_at_commas(path: &Path) -> Vec<PathBuf> {
-    match path.to_str() {
-        Some(list) if !path.exists() => list.split(',').map(PathBuf::from).collect(),
-        _ => vec![path.to_owned()],
+fn has_fatal_fault(row: &Row) -> bool {
+    row.conduct.fatal_fault().is_some() || row.server_log.fatal_fault().is_some()
+}
+
+fn has_spoilt_games(server: &FaultLog) -> bool {
+    use labyrinth_arena::FaultKind::{ClosedOutput, Flooded};
+    server.faults.iter().any(|fault| !matches!(fault.kind, Flooded | ClosedOutput))
+}
+
+fn describe_failed_start(plan: &Plan<'_>, scores: &[ColumnScores]) -> Option<String> {
+    rows(plan, scores).find_map(|(player, column, row)| {
+        let (name, log, games) = match (row.server_log.failed_to_start(), row.conduct.failed_to_start()) {
+            (true, _) => (&column.description.name, &row.server_log, &row.server_fault_games),
+            (_, true) => (&player.name, &row.conduct, &row.fault_games),
+            _ => return None,
+        };
+        Some(describe_with_replays(name, log, replay::commands(plan, player, column, row, games)))
+    })
+}
+
+/// Shows each bot's faults from one maze, and each server's from one bot: the first with a fatal fault, if any.
+fn report_faults(plan: &Plan<'_>, scores: &[ColumnScores]) {
+    for shown in &plan.players {
+        let faulty = rows(plan, scores)
+            .filter(|&(player, _, row)| std::ptr::eq(player, shown) && !row.conduct.faults.is_empty());
+        if let Some((player, column, row)) =
+            faulty.min_by_key(|(.., row)| row.conduct.fatal_fault().is_none())
+        {
+            let title = format!("{} on {}", player.name, column.description.name);
+            let commands = replay::commands(plan, player, column, row, &row.fault_games);
+            note(describe_with_replays(&title, &row.conduct, commands));
+        }
     }
+    for shown in &plan.columns {
+        let faulty = rows(plan, scores)
+            .filter(|&(_, column, row)| std::ptr::eq(column, shown) && !row.server_log.faults.is_empty());
+        if let Some((player, column, row)) =
+            faulty.min_by_key(|(.., row)| row.server_log.fatal_fault().is_none())
+        {
+            let title = format!("{} against {}", column.description.name, player.name);
+            let commands = replay::commands(plan, player, column, row, &row.server_fault_games);
+            note(describe_with_replays(&title, &row.server_log, commands));
+        }
+    }
+}
+
+/// The faults and the output of a program, and the command that shows each fault again.
+fn describe_with_replays(title: &str, log: &FaultLog, commands: Vec<String>) -> String {
+    let replays =
+        log.faults.iter().zip(commands).map(|(fault, command)| {
+            format!("\nTo see \"{}\" again: {}", fault.kind.label(), one_line(&command))
+        });
+    describe_faults(title, &log.faults, &log.log) + &replays.collect::<String>()
+}
+
+fn record(plan: &Plan<'_>, scores: &[ColumnScores], recorder: &mut Recorder) -> anyhow::Result<()> {
+    let mut taken = recorder.players();
+    for (player, column, row) in rows(plan, scores) {
+        let name = match plan.columns.len() {
+            1 => player.name.clone(),
+            _ => format!("{} on {}", player.name, column.description.name),
+        };
+        let numbered = (2..).map(|number| format!("{name} #{number}"));
+        let mut names = [name.clone()].into_iter().chain(numbered);
+        let name = names.find(|name| taken.insert(name.clone())).expect("there is no end of names");
+        append_records(recorder, &name, row)?;
+        if (row.records.len() as u64) < row.games {
+            note(one_line(&format!("note: the record has the first {} games of {name}", row.records.len())));
+        }
+    }
+    Ok(())
+}
+
+fn append_records(recorder: &mut Recorder, player: &str, row: &Row) -> anyhow::Result<()> {
+    for mut record in row.records.iter().cloned() {
+        player.clone_into(&mut record.player);
+        recorder.append(&record)?;
+    }
+    Ok(())
+}
+
+/// A path as a word that can't be taken for a flag.
+fn path_word(path: &Path) -> String {
+    let word = path.display().to_string();
+    if word.starts_with('-') { format!("./{word}") } else { word }
 }
 
 /// What `names` stand for, each once.

@@ -20,6 +20,7 @@ mod replay;
 mod resources;
 mod standings;
 mod static_data;
+mod steps;
 mod studio;
 mod tournament;
 #[cfg(test)]

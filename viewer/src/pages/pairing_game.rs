@@ -2,6 +2,7 @@
 
 use labyrinth_arena::Method;
 use labyrinth_arena::tournament::{GameSummary, Report, Results, StoredGame, StoredMaze, TournamentError};
+use labyrinth_daedalus::Analysis;
 use labyrinth_maze::Direction;
 
 use super::recording::{Recording, wall_digits};
@@ -56,6 +57,7 @@ impl PairingGame {
             .map(|other| (other.pairing, other.number()));
         GameDetail {
             recording: self.recording(),
+            steps: self.analysis().into(),
             cost: self.row().cost,
             all_rooms: self.all_rooms,
             fault: self.fault(),
@@ -75,6 +77,20 @@ impl PairingGame {
             maze,
             max_steps: self.game.max_steps.unwrap_or(0),
             outcome: self.game.summary.outcome,
+        }
+    }
+
+    fn analysis(&self) -> Analysis {
+        let moves = &self.game.moves;
+        match &self.game.ground {
+            StoredMaze::Maze(puzzle) => {
+                let (maze, mut directions) = (puzzle.maze(), moves.iter());
+                let path =
+                    std::iter::successors(Some(puzzle.start()), |&room| maze.step(room, *directions.next()?));
+                Analysis::of_moves(moves, &path.map(|room| maze.walls(room)).collect::<Vec<_>>())
+            }
+            StoredMaze::Seen(walls) => Analysis::of_moves(moves, walls),
+            _ => Analysis::of_moves(&[], &[]),
         }
     }
 

@@ -1,6 +1,5 @@
 //! An index of a record file. Games stay on disk until a page asks for one.
 
-use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::fs::File;
 use std::hash::{BuildHasher, RandomState};
@@ -8,7 +7,8 @@ use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use labyrinth_daedalus::{Game, GameSettings, Outcome, Record, RecordError};
+use labyrinth_arena::score::StepSummary;
+use labyrinth_daedalus::{Analysis, Game, GameSettings, Outcome, Record, RecordError};
 use labyrinth_icarus::Flavour;
 use labyrinth_protocol::Tally;
 
@@ -55,8 +55,9 @@ struct IndexEntry {
     /// Where its line begins.
     offset: u64,
     maze_hash: u64,
-    cost: u32,
+    cost: f64,
     solved: bool,
+    all_rooms: bool,
 }
 
 impl RecordFile {
@@ -82,6 +83,36 @@ impl RecordFile {
     /// The lines that were skipped, such as one that was cut off when a server was killed.
     pub fn warnings(&self) -> &[String] {
         &self.warnings
+    }
+
+    /// The names of its players, in the order of their first games.
+    pub fn players(&self) -> impl Iterator<Item = &str> {
+        self.players.iter().map(|player| player.name.as_str())
+    }
+
+    /// How many games it holds.
+    pub fn games(&self) -> u64 {
+        self.players.iter().map(|player| player.games.len() as u64).sum()
+    }
+
+    /// For each player, where his steps went. A game's number is its place among his games, from 1.
+    /// Games that break the rules are left out.
+    pub fn step_summaries(&self) -> Result<Vec<StepSummary>, RecordFileError> {
+        let summarise = || {
+            let (mut reader, mut line) = (BufReader::new(File::open(&self.path)?), Vec::new());
+            let mut summaries = vec![StepSummary::default(); self.players.len()];
+            for (player, summary) in self.players.iter().zip(&mut summaries) {
+                for (number, entry) in (1..).zip(&player.games) {
+                    reader.seek(SeekFrom::Start(entry.offset))?;
+                    read_line(&mut reader, &mut line)?;
+                    if let Ok(steps) = parse(&line).and_then(|record| record.steps()) {
+                        summary.add(number, steps);
+                    }
+                }
+            }
+            io::Result::Ok(summaries)
+        };
+        summarise().map_err(|error| RecordFileError { path: self.path.clone(), cause: error.to_string() })
     }
 
     fn index(&mut self) -> io::Result<()> {
@@ -117,15 +148,24 @@ impl RecordFile {
     }
 
     fn add(&mut self, record: Record, offset: u64, player_indexes: &mut HashMap<String, usize>) {
+        let (solved, all_rooms) = (record.outcome == Outcome::Victory, record.all_rooms);
+        let steps = if solved { record.moves.len() as u32 } else { record.max_steps };
+        let walk = all_rooms.then(|| record.steps().ok()).flatten();
+        let cost = walk.map_or(steps.into(), |walk| walk.total());
         let index = *player_indexes.entry(record.player).or_insert_with_key(|name| {
             self.players.push(Player { name: name.clone(), tally: Tally::default(), games: Vec::new() });
             self.players.len() - 1
         });
-        let solved = record.outcome == Outcome::Victory;
-        let cost = if solved { record.moves.len() as u32 } else { record.max_steps };
         let player = &mut self.players[index];
-        player.tally += if solved { Tally::won(cost) } else { Tally::lost(cost) };
-        player.games.push(IndexEntry { offset, maze_hash: self.hasher.hash_one(&record.maze), cost, solved });
+        let whole_steps = cost.round() as u32;
+        player.tally += if solved { Tally::won(whole_steps) } else { Tally::lost(whole_steps) };
+        player.games.push(IndexEntry {
+            offset,
+            maze_hash: self.hasher.hash_one(&record.maze),
+            cost,
+            solved,
+            all_rooms,
+        });
     }
 
     fn player(&self, id: i64) -> Result<&Player, PageError> {
@@ -180,14 +220,14 @@ impl ReplaySource for RecordFile {
         blocking::run(move || {
             let mut games: Vec<_> = (1..).zip(&self.player(query.set)?.games).collect();
             match query.order {
-                Order::Worst => games.sort_by_key(|(_, entry)| Reverse(entry.cost)),
-                Order::Best => games.sort_by_key(|(_, entry)| entry.cost),
+                Order::Worst => games.sort_by(|(_, one), (_, other)| other.cost.total_cmp(&one.cost)),
+                Order::Best => games.sort_by(|(_, one), (_, other)| one.cost.total_cmp(&other.cost)),
                 Order::Number => {}
             }
             let page = games.chunks(PAGE_ROWS).nth(query.page as usize).unwrap_or_default();
             let row = |&(game, entry): &(u64, &IndexEntry)| GameRow {
                 game,
-                cost: Some(entry.cost.into()),
+                cost: Some(entry.cost),
                 solved: entry.solved,
             };
             Ok(page.iter().map(row).collect())
@@ -200,14 +240,16 @@ impl ReplaySource for RecordFile {
             let entry = nth(&self.player(query.set)?.games, query.game)
                 .ok_or_else(|| PageError::not_found(format!("This player has no game {}", query.game)))?;
             let mut game = self.read(entry)?;
+            let all_rooms = entry.all_rooms && query.flavour.is_none();
             if let Some(name) = query.flavour {
                 game = flavours::play(name.parse().map_err(PageError::bad_request)?, &game);
             }
-            let cost = Some(game.state().cost().into());
+            let cost = Some(if all_rooms { entry.cost } else { game.state().cost().into() });
             Ok(GameDetail {
                 recording: Recording::with_maze(&game),
+                steps: Analysis::of_game(&game).into(),
                 cost,
-                all_rooms: false,
+                all_rooms,
                 fault: None,
                 same_maze: self.games_in_same_maze(entry),
             })

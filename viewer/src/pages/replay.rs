@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::error::{PageError, PageQuery};
 use super::recording::Recording;
+use super::steps::GameSteps;
 
 pub(super) const PAGE_ROWS: usize = 50;
 
@@ -65,6 +66,7 @@ pub(super) struct GameRow {
 pub(super) struct GameDetail {
     #[serde(rename = "tape")]
     pub(super) recording: Recording,
+    pub(super) steps: GameSteps,
     pub(super) cost: Option<f64>,
     /// Whether this is a walk through all rooms, which ends in the last new room and not at a treasure.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
