@@ -17,18 +17,14 @@ const MAZES: u64 = 10;
 
 pub(super) async fn check_generator(
     program: &Program,
+    size: Size,
     seed: Seed,
     limits: TimeLimits,
 ) -> io::Result<Checklist> {
     let mut list = Checklist::new(&[STARTS, IS_VALID, COUNTS]);
-    let (_, log) = generate_mazes(
-        program,
-        MAZES,
-        (Size::CONTEST, seed.derive("generator", 0)),
-        DEFAULT_MAX_STEPS,
-        limits,
-    )
-    .await?;
+    let (_, log) =
+        generate_mazes(program, MAZES, (size, seed.derive("generator", 0)), DEFAULT_MAX_STEPS, limits)
+            .await?;
     match log.fatal_fault() {
         Some(fault) if !log.started => list.fail(STARTS, fault),
         Some(fault) if fault.kind == FaultKind::BadMaze => list.fail(IS_VALID, fault),

@@ -52,7 +52,7 @@ struct ServerChecker {
 
 /// Checks a server or a generator, which is told to build mazes of 15×10 from `seed`.
 pub async fn check_server(program: &Program, seed: Seed, limits: TimeLimits) -> Checklist {
-    try_check_server(program, seed, limits).await.unwrap_or_else(|error| {
+    try_check_server(program, Size::CONTEST, seed, limits).await.unwrap_or_else(|error| {
         let mut list = Checklist::new(&[STARTS]);
         list.fail(STARTS, format_args!("the system failed, not the server: {error}"));
         list
@@ -62,11 +62,12 @@ pub async fn check_server(program: &Program, seed: Seed, limits: TimeLimits) -> 
 /// An error is a failure of ours.
 pub(crate) async fn try_check_server(
     program: &Program,
+    size: Size,
     seed: Seed,
     limits: TimeLimits,
 ) -> io::Result<Checklist> {
     if program.transport() == Transport::Generator {
-        return check_generator(program, seed, limits).await;
+        return check_generator(program, size, seed, limits).await;
     }
     let mut list = Checklist::new(&[
         STARTS,
@@ -85,7 +86,7 @@ pub(crate) async fn try_check_server(
     let values = LaunchValues {
         times: GAMES + 1,
         max_steps: MAX_STEPS,
-        mazes: Some((Size::CONTEST, seed.derive("server", 0))),
+        mazes: Some((size, seed.derive("server", 0))),
     };
     let server = match LaunchedServer::launch(program, values).await {
         Ok(server) => server,

@@ -57,7 +57,7 @@ pub(super) async fn play(job: &Job, games: &mut GameSender) -> Result<JobResult,
         }
         Task::CheckDaedalus(program) => {
             program.check_as_daedalus().map_err(invalid)?;
-            try_check_server(program, check_seed, job.limits).await?.into()
+            try_check_server(program, playable.size, check_seed, job.limits).await?.into()
         }
     })
 }

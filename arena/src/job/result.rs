@@ -95,7 +95,7 @@ impl From<Checklist> for JobResult {
 }
 
 impl PairingResult {
-    pub(super) fn new(method: Method) -> Self {
+    pub(crate) fn new(method: Method) -> Self {
         Self {
             method,
             unsolved: 0,

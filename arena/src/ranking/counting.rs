@@ -3,7 +3,7 @@
 //! Leaving out single games would let a Daedalus lift a bot by failing in its bad games. Charging
 //! them to the bot would let him lift it by failing against its rivals.
 
-use super::{Entrant, PairingSummary, RankingRules, Side};
+use super::{Entrant, Finished, RankingRules, Side, Summary};
 
 pub(super) struct Counting {
     /// For each Icarus, whether he started in every pairing.
@@ -17,7 +17,7 @@ impl Counting {
     pub(super) fn new(
         bots: usize,
         daedalus: &[Entrant],
-        pairings: &[PairingSummary<'_>],
+        pairings: &[Finished<'_, impl Summary>],
         rules: RankingRules,
     ) -> Self {
         let mut counting = Self {
@@ -25,13 +25,13 @@ impl Counting {
             daedalus_left_out: vec![None; daedalus.len()],
             daedalus_is_dishonest: daedalus.iter().map(|entrant| is_dishonest(entrant, rules)).collect(),
         };
-        for pairing in pairings {
-            let Some(result) = pairing.result else { continue };
-            counting.icarus_always_started[pairing.icarus] &= !result.icarus.failed_to_start();
-            if result.daedalus.failed_to_start() {
-                counting.daedalus_left_out[pairing.daedalus] = Some("he did not start");
-            } else if result.void_games() > 0 {
-                counting.daedalus_left_out[pairing.daedalus].get_or_insert("he spoilt games");
+        for &(bot, builder, result) in pairings {
+            counting.icarus_always_started[bot] &= !result.fault_log(Side::Icarus).failed_to_start();
+            let has_void_games = result.games(Side::Icarus) < result.games(Side::Daedalus);
+            if result.fault_log(Side::Daedalus).failed_to_start() {
+                counting.daedalus_left_out[builder] = Some("he did not start");
+            } else if has_void_games {
+                counting.daedalus_left_out[builder].get_or_insert("he spoilt games");
             }
         }
         for (index, entrant) in daedalus.iter().enumerate() {
@@ -42,11 +42,11 @@ impl Counting {
         counting
     }
 
-    /// Whether the pairing is in the mean of its entry on `side`.
-    pub(super) fn counts_for(&self, side: Side, pairing: &PairingSummary<'_>) -> bool {
+    /// Whether a pairing against `opponent` is in the mean of its entry on `side`.
+    pub(super) fn counts_for(&self, side: Side, opponent: usize) -> bool {
         match side {
-            Side::Icarus => self.daedalus_left_out[pairing.daedalus].is_none(),
-            Side::Daedalus => self.icarus_always_started[pairing.icarus],
+            Side::Icarus => self.daedalus_left_out[opponent].is_none(),
+            Side::Daedalus => self.icarus_always_started[opponent],
         }
     }
 

@@ -1,17 +1,24 @@
 //! From the summaries of results to standings. It is a pure function, which knows no store and no bot.
 //!
-//! `counting` says which pairings count, and `pooled` compares entries on them.
+//! `counting` says which pairings count, `teams` limits what one opponent can change, and `pooled`
+//! compares entries on them.
 
+mod compact;
 mod counting;
 mod pooled;
 mod report;
 mod standings;
+mod summary;
+mod teams;
 
+pub use compact::CompactResult;
 pub use report::{AuditReport, PairingReport, Report, Standing};
+pub use teams::REFERENCE_ENTRIES;
 
 use crate::job::{CheckResult, JobResult, PairingResult};
 use counting::Counting;
 use standings::standings;
+use summary::{Finished, Summary};
 
 /// One entry, with the results that are not those of pairings.
 #[derive(Clone, Debug, Default)]
@@ -21,6 +28,9 @@ pub struct Entrant {
     pub name: String,
     /// Whether it is an outside program, and not a built-in or a file that the organiser chose.
     pub is_outside: bool,
+    /// Who entered it, unless the organiser did. Leave out the pairings within a team. If any entry has a
+    /// team, a missing pairing counts as expected, and one against a team's entry as near to that.
+    pub team: Option<String>,
     /// The commit that was played.
     pub commit: Option<String>,
     /// The end of what its build printed.
@@ -100,16 +110,48 @@ pub fn rank(
     pairings: &[PairingSummary<'_>],
     rules: RankingRules,
 ) -> Report {
-    let counting = Counting::new(icarus.len(), daedalus, pairings, rules);
+    let finished: Vec<_> = pairings
+        .iter()
+        .filter_map(|pairing| Some((pairing.icarus, pairing.daedalus, pairing.result?)))
+        .collect();
+    let counting = Counting::new(icarus.len(), daedalus, &finished, rules);
     let pairing_report = |pairing: &PairingSummary<'_>| {
         let names = (icarus[pairing.icarus].name.as_str(), daedalus[pairing.daedalus].name.as_str());
-        PairingReport::new(pairing, names, counting.counts_for(Side::Icarus, pairing))
+        PairingReport::new(pairing, names, counting.counts_for(Side::Icarus, pairing.daedalus))
     };
     Report {
-        icarus: standings(Side::Icarus, icarus, pairings, &counting),
-        daedalus: standings(Side::Daedalus, daedalus, pairings, &counting),
         pairings: pairings.iter().map(pairing_report).collect(),
-        complete: pairings.iter().all(|pairing| pairing.result.is_some()),
+        complete: finished.len() == pairings.len(),
+        ..leaderboards(icarus, daedalus, &finished, &counting)
+    }
+}
+
+/// Like [`rank`], for more pairings than fit in memory whole. Each is given as the index of its Icarus,
+/// the index of its Daedalus, and its result. The report has only the two leaderboards.
+///
+/// # Panics
+///
+/// If a pairing has an index that is not in its list.
+pub fn rank_compact(
+    icarus: &[Entrant],
+    daedalus: &[Entrant],
+    pairings: &[(usize, usize, &CompactResult)],
+    rules: RankingRules,
+) -> Report {
+    leaderboards(icarus, daedalus, pairings, &Counting::new(icarus.len(), daedalus, pairings, rules))
+}
+
+fn leaderboards<S: Summary>(
+    icarus: &[Entrant],
+    daedalus: &[Entrant],
+    pairings: &[Finished<'_, S>],
+    counting: &Counting,
+) -> Report {
+    Report {
+        icarus: standings(Side::Icarus, [icarus, daedalus], pairings, counting),
+        daedalus: standings(Side::Daedalus, [daedalus, icarus], pairings, counting),
+        pairings: Vec::new(),
+        complete: true,
         outdated: false,
         seed: None,
     }

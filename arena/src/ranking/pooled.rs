@@ -1,6 +1,7 @@
 //! One entry's mean over its pairings, and how many others are significantly better.
 
 use super::Side;
+use super::teams::Adjustment;
 use crate::Estimate;
 use crate::job::PairingResult;
 use crate::stats::{Groups, pooled_freedom};
@@ -15,22 +16,26 @@ pub(super) struct Pooled {
 
 impl Pooled {
     /// None without a game.
-    pub(super) fn of(side: Side, results: &[&PairingResult]) -> Option<Self> {
+    pub(super) fn of(side: Side, results: &[&PairingResult], adjustment: &Adjustment) -> Option<Self> {
         let costs: Vec<&Groups> = results.iter().map(|result| side.costs(result)).collect();
         let games: u64 = costs.iter().map(|groups| groups.games()).sum();
         if games == 0 {
             return None;
         }
+        // A capped pairing counts the same whatever its luck. Otherwise wild games there could buy a tie.
+        let places =
+            costs.iter().enumerate().filter(|(place, _)| adjustment.capped.binary_search(place).is_err());
+        let varying: Vec<&Groups> = places.map(|(_, &groups)| groups).collect();
         let mut deviations = Vec::new();
-        for groups in &costs {
+        for groups in &varying {
             for (group, deviation) in groups.deviations().enumerate() {
                 deviations.resize(deviations.len().max(group + 1), 0.0);
                 deviations[group] += deviation / games as f64;
             }
         }
-        let parts = costs.iter().map(|groups| (sum_of_squares(groups.deviations()), groups.freedom()));
+        let parts = varying.iter().map(|groups| (sum_of_squares(groups.deviations()), groups.freedom()));
         let freedom = pooled_freedom(parts).min((deviations.len() - 1) as f64);
-        let mean = costs.iter().map(|groups| groups.total()).sum::<f64>() / games as f64;
+        let mean = costs.iter().map(|groups| groups.total()).sum::<f64>() / games as f64 + adjustment.shift;
         let mut estimate = Estimate::new(mean, sum_of_squares(deviations.iter().copied()), freedom);
         if let Some(loss_cost) = results.iter().filter_map(|result| result.loss_cost).max() {
             estimate = estimate.allowing_rare_games(loss_cost, games);

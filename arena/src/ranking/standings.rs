@@ -5,12 +5,12 @@ use std::time::Duration;
 
 use super::counting::Counting;
 use super::pooled::Pooled;
-use super::{Entrant, PairingSummary, Side, Standing};
+use super::teams::{Adjustment, Expectations, Means};
+use super::{Entrant, Finished, Side, Standing, Summary};
 use crate::job::PairingResult;
 use crate::{FaultKind, FaultLog};
 
 /// The finished pairings of one entry.
-#[derive(Default)]
 struct EntryResults<'a> {
     all: Vec<&'a PairingResult>,
     /// Those that are in its mean.
@@ -18,23 +18,40 @@ struct EntryResults<'a> {
 }
 
 /// The standings of `entrants`, best first.
-pub(super) fn standings(
+pub(super) fn standings<S: Summary>(
     side: Side,
-    entrants: &[Entrant],
-    pairings: &[PairingSummary<'_>],
+    [entrants, opponents]: [&[Entrant]; 2],
+    pairings: &[Finished<'_, S>],
     counting: &Counting,
 ) -> Vec<Standing> {
-    let mut results: Vec<_> = entrants.iter().map(|_| EntryResults::default()).collect();
-    for pairing in pairings {
-        let Some(result) = pairing.result else { continue };
-        let own = &mut results[if side == Side::Icarus { pairing.icarus } else { pairing.daedalus }];
-        own.all.push(result);
-        own.counted.extend(counting.counts_for(side, pairing).then_some(result));
+    let mut played: Vec<Vec<(usize, &S)>> = vec![Vec::new(); entrants.len()];
+    for &(icarus, daedalus, result) in pairings {
+        let (own, opponent) = if side == Side::Icarus { (icarus, daedalus) } else { (daedalus, icarus) };
+        played[own].push((opponent, result));
     }
+    let is_counted =
+        |opponent: usize, result: &S| counting.counts_for(side, opponent) && result.games(side) > 0;
+    let means_of = |index: usize| -> Means {
+        let counted = played[index].iter().filter(|&&(opponent, result)| is_counted(opponent, result));
+        counted.filter_map(|&(opponent, result)| Some((opponent, result.mean(side)?))).collect()
+    };
+    let expectations = Expectations::new(entrants, opponents, means_of);
 
-    let (mut standings, mut competitors) = (Vec::new(), Vec::new());
-    for (index, (entrant, results)) in entrants.iter().zip(&results).enumerate() {
-        let (mut standing, pooled) = unranked_standing(side, entrant, results);
+    let (mut standings, mut competitors, mut moves) = (Vec::new(), Vec::new(), Vec::new());
+    for (index, entrant) in entrants.iter().enumerate() {
+        // Compact results are expanded for one entry at a time.
+        let whole: Vec<_> = played[index].iter().map(|(_, result)| result.as_result(side)).collect();
+        let counted =
+            played[index].iter().zip(&whole).filter(|&(&(opponent, result), _)| is_counted(opponent, result));
+        let results = EntryResults {
+            all: whole.iter().map(AsRef::as_ref).collect(),
+            counted: counted.map(|(_, result)| result.as_ref()).collect(),
+        };
+        moves.push(moves_hashes(&results));
+        let adjustment =
+            expectations.as_ref().and_then(|expectations| expectations.adjustment(&means_of(index)));
+        let (mut standing, pooled) =
+            unranked_standing(side, entrant, &results, &adjustment.unwrap_or_default());
         standing.left_out = counting.left_out(side, index);
         standing.dishonest = counting.is_dishonest(side, index);
         if let Some(audit) =
@@ -50,7 +67,7 @@ pub(super) fn standings(
         standing.rank = pooled.as_ref().map(|pooled| pooled.rank(side, &field));
     }
     if side == Side::Icarus {
-        note_same_moves(&mut standings, &results);
+        note_same_moves(&mut standings, moves);
     }
 
     let rank = |standing: &Standing| standing.rank.unwrap_or(u64::MAX);
@@ -63,11 +80,12 @@ fn unranked_standing(
     side: Side,
     entrant: &Entrant,
     results: &EntryResults<'_>,
+    adjustment: &Adjustment,
 ) -> (Standing, Option<Pooled>) {
-    let logs: Vec<&FaultLog> = results.all.iter().map(|result| side.fault_log(result)).collect();
+    let logs: Vec<&FaultLog> = results.all.iter().map(|result| result.fault_log(side)).collect();
     let never_started = logs.iter().any(|log| log.failed_to_start()) && !logs.iter().any(|log| log.started);
     let counted = if never_started { &[] } else { results.counted.as_slice() };
-    let pooled = Pooled::of(side, counted);
+    let pooled = Pooled::of(side, counted, adjustment);
     let estimate = pooled.as_ref().map(Pooled::estimate);
     let standing = Standing {
         name: entrant.name.clone(),
@@ -102,17 +120,22 @@ fn fault_kinds(logs: &[&FaultLog]) -> Vec<FaultKind> {
 }
 
 fn time_per_move(side: Side, results: &[&PairingResult]) -> Option<Duration> {
-    let time: Duration = results.iter().map(|result| side.fault_log(result).play_time).sum();
+    let time: Duration = results.iter().map(|result| result.fault_log(side).play_time).sum();
     let moves: u64 = results.iter().map(|result| result.moves).sum();
     (moves > 0 && !time.is_zero()).then(|| time.div_f64(moves as f64))
 }
 
+/// None if no move is known.
+fn moves_hashes(results: &EntryResults<'_>) -> Option<Vec<u64>> {
+    let has_moves = results.counted.iter().any(|result| result.moves > 0);
+    has_moves.then(|| results.counted.iter().map(|result| result.moves_hash).collect())
+}
+
 /// Finds the bots whose moves are the same in every game that counts.
-fn note_same_moves(standings: &mut [Standing], results: &[EntryResults<'_>]) {
+fn note_same_moves(standings: &mut [Standing], moves: Vec<Option<Vec<u64>>>) {
     let mut bots_by_moves: HashMap<Vec<u64>, Vec<usize>> = HashMap::new();
-    for (index, own) in results.iter().enumerate() {
-        if own.counted.iter().any(|result| result.moves > 0) {
-            let hashes = own.counted.iter().map(|result| result.moves_hash).collect();
+    for (index, hashes) in moves.into_iter().enumerate() {
+        if let Some(hashes) = hashes {
             bots_by_moves.entry(hashes).or_default().push(index);
         }
     }
@@ -120,15 +143,6 @@ fn note_same_moves(standings: &mut [Standing], results: &[EntryResults<'_>]) {
         for &index in group {
             let others = group.iter().filter(|&&other| other != index);
             standings[index].same_moves_as = others.map(|&other| standings[other].name.clone()).collect();
-        }
-    }
-}
-
-impl Side {
-    const fn fault_log(self, result: &PairingResult) -> &FaultLog {
-        match self {
-            Self::Icarus => &result.icarus,
-            Self::Daedalus => &result.daedalus,
         }
     }
 }

@@ -17,6 +17,17 @@ impl Groups {
         groups
     }
 
+    /// Groups with these totals, over which `games` games are spread in turn.
+    pub(crate) fn even(games: u64, totals: impl ExactSizeIterator<Item = f64>) -> Self {
+        let count = totals.len().max(1) as u64;
+        let (each, extra) = (games / count, games % count);
+        Self((0..).zip(totals).map(|(group, total)| (each + u64::from(group < extra), total)).collect())
+    }
+
+    pub(crate) fn totals(&self) -> impl ExactSizeIterator<Item = f64> + '_ {
+        self.0.iter().map(|&(_, total)| total)
+    }
+
     pub(crate) fn add(&mut self, group: u64, cost: f64) {
         let group = group as usize;
         if group >= self.0.len() {

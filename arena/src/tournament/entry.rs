@@ -94,6 +94,8 @@ pub(super) struct Entry {
     pub(super) cpu_time: Option<Seconds>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) output: Option<ByteSize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) team: Option<String>,
     /// The organiser's own notes, for the grades. They are no part of the entry's identity.
     #[serde(default, skip_serializing)]
     pub(super) columns: BTreeMap<Spanned<String>, String>,

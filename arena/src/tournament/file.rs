@@ -179,7 +179,7 @@ fn take_defaults(file: &mut DeTable<'_>, text: &TomlText) -> Result<[Entry; 2], 
 
     let for_side = |own: DeTable<'_>, suits_side: fn(Transport) -> bool| {
         let table: DeTable<'_> = shared.clone().into_iter().chain(own).collect();
-        let only_for_entries = ["name", "builtin", "maze_file", "braid", "repo", "dir", "columns"];
+        let only_for_entries = ["name", "builtin", "maze_file", "braid", "repo", "dir", "team", "columns"];
         if let Some(key) = table.keys().find(|key| only_for_entries.contains(&key.get_ref().as_ref())) {
             return Err(text
                 .error_at(key.span().start, format_args!("{key} can't have a default: put it in an entry")));

@@ -91,7 +91,12 @@ impl Plan {
         });
         let mut items: Vec<_> = generators.into_iter().map(|daedalus| Item::Generate { daedalus }).collect();
         for icarus in bots.clone() {
-            items.extend(builders.clone().map(|daedalus| Item::Pairing { icarus, daedalus }));
+            let team = self.icarus[icarus].identity.entry.team.as_ref();
+            let is_opponent =
+                |&index: &usize| team.is_none() || team != self.daedalus[index].identity.entry.team.as_ref();
+            items.extend(
+                builders.clone().filter(is_opponent).map(|daedalus| Item::Pairing { icarus, daedalus }),
+            );
         }
         let audited = others.into_iter().filter(|&index| !self.daedalus[index].is_suite_family());
         items.extend(audited.map(|daedalus| Item::Audit { daedalus }));

@@ -118,6 +118,7 @@ impl Snapshot {
             commit,
             build_log,
             columns,
+            team: entry.team.clone(),
             ..Entrant::new(&entry.name, entry.is_outside())
         });
         entrants.len() - 1
