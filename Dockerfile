@@ -3,6 +3,17 @@ WORKDIR /source
 COPY . .
 RUN cargo install --locked --path . --root /installed
 
+# The ladder's site and workers. Add here the languages that its bots may use.
+FROM debian:bookworm-slim AS ladder
+RUN apt-get update \
+    && apt-get install --yes --no-install-recommends bubblewrap ca-certificates curl git nodejs python3 \
+    && rm -rf /var/lib/apt/lists/* \
+    && install --directory --owner nobody /data
+COPY --from=build /installed/bin/ /usr/local/bin/
+USER nobody
+EXPOSE 8080
+CMD ["arena", "serve", "--host", "0.0.0.0", "--data", "/data"]
+
 FROM debian:bookworm-slim
 # curl is for the health check, and the certificates for https.
 RUN apt-get update \

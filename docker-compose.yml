@@ -20,3 +20,58 @@ services:
     depends_on:
       daedalus:
         condition: service_healthy
+
+  # The public ladder: docker compose --profile ladder up ladder worker
+  ladder:
+    profiles: [ladder]
+    build: { context: ., target: ladder }
+    command: ["arena", "serve", "--host", "0.0.0.0", "--data", "/data", "--workers", "0"]
+    environment:
+      LABYRINTH_DATABASE: &database "postgres://ladder:${LADDER_DATABASE_PASSWORD:-ladder}@postgres/ladder"
+    ports:
+      - "127.0.0.1:8080:8080"
+    volumes:
+      - ladder-settings:/data
+    healthcheck:
+      test: ["CMD-SHELL", "curl --fail --silent --noproxy '*' http://127.0.0.1:8080/healthz"]
+      interval: 2s
+      timeout: 2s
+      retries: 30
+    depends_on:
+      postgres:
+        condition: service_healthy
+    restart: unless-stopped
+
+  worker:
+    profiles: [ladder]
+    build: { context: ., target: ladder }
+    command: ["arena", "worker", "--data", "/data"]
+    environment:
+      LABYRINTH_DATABASE: *database
+    deploy:
+      replicas: 2
+    # Docker's own profiles forbid the namespaces that the sandbox is made of.
+    security_opt: ["seccomp=unconfined", "apparmor=unconfined", "systempaths=unconfined"]
+    depends_on:
+      ladder:
+        condition: service_healthy
+    restart: unless-stopped
+
+  postgres:
+    profiles: [ladder]
+    image: postgres:17
+    environment:
+      POSTGRES_USER: ladder
+      POSTGRES_PASSWORD: "${LADDER_DATABASE_PASSWORD:-ladder}"
+    volumes:
+      - ladder-database:/var/lib/postgresql/data
+    healthcheck:
+      test: ["CMD", "pg_isready", "--host", "127.0.0.1", "--username", "ladder"]
+      interval: 2s
+      timeout: 2s
+      retries: 30
+    restart: unless-stopped
+
+volumes:
+  ladder-settings:
+  ladder-database:

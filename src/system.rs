@@ -46,7 +46,7 @@ pub(crate) fn interruption() -> io::Result<impl Future<Output = ()>> {
 }
 
 /// The usual soft limit of 1,024 open files is too low for a connection from each session.
-fn allow_many_connections() {
+pub(crate) fn allow_many_connections() {
     #[cfg(unix)]
     {
         use nix::sys::resource::{Resource, getrlimit, setrlimit};

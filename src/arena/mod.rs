@@ -6,12 +6,14 @@ mod doctor;
 mod flags;
 mod folder;
 mod init;
+mod ladder;
 mod new;
 mod output;
 mod report;
 mod run;
 mod score;
 mod steps;
+mod submit;
 mod view;
 
 use std::process::ExitCode;
@@ -48,6 +50,14 @@ enum Task {
     New(new::Flags),
     /// Check that this machine can fetch, build and sandbox entries
     Doctor,
+    /// Run a public ladder: its site, and a worker
+    Serve(ladder::ServeFlags),
+    /// Play a ladder's games on this machine
+    Worker(ladder::WorkerFlags),
+    /// Send a bot to a ladder, and follow it to its rank
+    Submit(submit::Flags),
+    /// Copy a ladder, also while it runs, or restore such a copy
+    Backup(ladder::BackupFlags),
 }
 
 pub fn main() -> ExitCode {
@@ -61,5 +71,9 @@ pub fn main() -> ExitCode {
         Task::New(flags) => exit_code(new::run(&flags)),
         Task::Doctor => exit_code(doctor::run()),
         Task::View(flags) => exit_code(view::run(&flags)),
+        Task::Serve(flags) => exit_code(ladder::serve(&flags)),
+        Task::Worker(flags) => exit_code(ladder::work(&flags)),
+        Task::Submit(flags) => exit_code(submit::run(&flags)),
+        Task::Backup(flags) => exit_code(ladder::backup(&flags)),
     }
 }

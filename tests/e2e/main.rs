@@ -10,6 +10,7 @@ mod faults;
 mod feedback;
 mod game;
 mod https;
+mod ladder;
 mod maze;
 mod other_servers;
 mod protocol;

@@ -1,0 +1,101 @@
+//! The ladder's figures, on Linux: `cargo bench --bench ladder`. It needs bubblewrap and Python, and a quiet machine.
+
+mod site;
+
+use std::sync::Barrier;
+use std::time::{Duration, Instant};
+
+use site::{Copies, Site};
+
+/// With the 24 built-ins, these give 100 and 1,000 entries.
+const ACCOUNTS_FOR_100: u32 = 38;
+const ACCOUNTS_FOR_1000: u32 = 488;
+const BACKLOG_ACCOUNTS: u32 = 11;
+const READERS: usize = 100;
+const READING_TIME: Duration = Duration::from_secs(8);
+
+fn main() {
+    let original = Site::with_one_account();
+    first_rank(&original);
+    backlog(&original);
+    readers(&original);
+}
+
+fn first_rank(original: &Site) {
+    let site = original.copy(ACCOUNTS_FOR_100, Copies::NotPlayed).start(1);
+    let (entries, waiting) = (site.entries(), site.metric("ladder_backlog_jobs"));
+    let token = site.sign_up("newcomer");
+    let start = Instant::now();
+    let id = site.submit(&token, "starter");
+    site.wait_until(|| site.status(&token, id)["ranks"][0]["rank"].is_u64());
+    println!(
+        "first rank: {:.1} s for the Python starter, with {entries} entries, {waiting} jobs waiting and one worker",
+        start.elapsed().as_secs_f64()
+    );
+}
+
+fn backlog(original: &Site) {
+    let [(jobs, one), (_, two)] = [1, 2].map(|count| {
+        let site = original.copy(BACKLOG_ACCOUNTS, Copies::NotPlayed).start(0);
+        let (jobs, start) = (site.metric("ladder_backlog_jobs"), Instant::now());
+        let _workers: Vec<_> = (0..count).map(|_| site.worker()).collect();
+        site.wait_until(|| site.metric("ladder_backlog_jobs") == 0);
+        (jobs, start.elapsed().as_secs_f64())
+    });
+    println!(
+        "backlog: {jobs} pairings take one worker {one:.1} s and two {two:.1} s, which is {:.2} times as fast",
+        one / two
+    );
+    println!("one pairing: {:.2} s of a worker", one / jobs as f64);
+}
+
+fn readers(original: &Site) {
+    let copy = original.copy(ACCOUNTS_FOR_1000, Copies::Played);
+    let (megabytes, start) = (copy.database_bytes() >> 20, Instant::now());
+    let site = copy.start(0);
+    println!(
+        "{} entries: {megabytes} MB of database, and the site starts in {:.1} s",
+        site.entries(),
+        start.elapsed().as_secs_f64()
+    );
+    let token = site.sign_up("newcomer");
+    for path in ["/healthz", "/api/v1/standings", "/"] {
+        // Each submission makes the site rank everyone again while it is being read.
+        let submit = || (0..4).map(|_| site.submit(&token, "starter")).collect::<Vec<_>>();
+        let mut times = std::thread::scope(|scope| {
+            scope.spawn(submit);
+            read_all_at_once(&site, path)
+        });
+        times.sort();
+        let percentile = |share: usize| times[times.len() * share / 100].as_secs_f64() * 1000.0;
+        let rate = times.len() as u64 / READING_TIME.as_secs();
+        println!(
+            "{READERS} readers of {path}: median {:.1} ms, 99th percentile {:.1} ms, {rate} a second",
+            percentile(50),
+            percentile(99)
+        );
+    }
+    println!("the site's peak memory: {} MB", site.peak_memory_kilobytes() / 1024);
+}
+
+/// Each reader asks again as soon as it has the whole answer.
+fn read_all_at_once(site: &Site, path: &str) -> Vec<Duration> {
+    let ready = Barrier::new(READERS);
+    let read = || {
+        let (agent, url, mut times) = (site::agent(), site.url(path), Vec::new());
+        let mut answer = vec![0; 1 << 16];
+        ready.wait();
+        let end = Instant::now() + READING_TIME;
+        while Instant::now() < end {
+            let start = Instant::now();
+            let mut body = agent.get(&url).call().unwrap().into_body().into_reader();
+            while std::io::Read::read(&mut body, &mut answer).unwrap() > 0 {}
+            times.push(start.elapsed());
+        }
+        times
+    };
+    std::thread::scope(|scope| {
+        let readers: Vec<_> = (0..READERS).map(|_| scope.spawn(read)).collect();
+        readers.into_iter().flat_map(|reader| reader.join().unwrap()).collect()
+    })
+}

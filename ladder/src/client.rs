@@ -1,0 +1,152 @@
+//! Submits to a ladder, and follows the submission.
+
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Duration;
+
+use serde::de::DeserializeOwned;
+use ureq::http::{Response, header};
+use ureq::tls::TlsConfig;
+use ureq::{Agent, Body};
+use url::Url;
+
+use crate::error::{LadderError, Result};
+use crate::site::api::{Placing, SubmissionId, SubmissionStatus};
+use crate::site::error::ErrorBody;
+use crate::source::archive::{self, Format};
+use crate::store::submissions::State;
+
+/// Secrets, and what the ladder builds itself.
+const LEFT_OUT: [&str; 7] = [".git", ".env", ".labyrinth", ".venv", "venv", "target", "__pycache__"];
+/// No ladder takes more.
+const MAX_ARCHIVE_BYTES: u64 = 500 << 20;
+const TIMEOUT: Duration = Duration::from_secs(180);
+
+/// A client of one ladder's API. Its methods block.
+pub struct Client {
+    agent: Agent,
+    site: String,
+    authorization: String,
+}
+
+/// How far a submission has come. The texts come from the site.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Progress {
+    /// The state, and any ranks.
+    pub summary: String,
+    /// Whether it is ranked or has failed.
+    pub is_over: bool,
+    /// If it has failed: why, and what to do.
+    pub failure: Option<String>,
+}
+
+#[allow(
+    deprecated,
+    reason = "ring has no post-quantum key exchange, but is far quicker to build than aws-lc"
+)]
+pub(crate) fn tls_config() -> TlsConfig {
+    TlsConfig::builder()
+        .unversioned_rustls_crypto_provider(Arc::new(rustls::crypto::ring::default_provider()))
+        .build()
+}
+
+impl Client {
+    /// For the ladder at `url`, with a token from an account's page.
+    pub fn new(url: &str, token: &str) -> Result<Self, LadderError> {
+        let site = Url::parse(url).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
+        let site = site.ok_or_else(|| {
+            LadderError::new(format!("{url:?} is no address like https://ladder.example.org"))
+        })?;
+        let mut config = Agent::config_builder().http_status_as_error(false).max_redirects(0);
+        if matches!(site.host_str(), Some("localhost" | "127.0.0.1" | "[::1]")) {
+            config = config.proxy(None);
+        }
+        Ok(Self {
+            agent: config.timeout_global(Some(TIMEOUT)).tls_config(tls_config()).build().into(),
+            site: site.origin().ascii_serialization(),
+            authorization: format!("Bearer {}", token.trim()),
+        })
+    }
+
+    /// Uploads a folder, or a zip or tar.gz file. Returns the submission's id.
+    pub fn submit(&self, path: &Path) -> Result<i64, LadderError> {
+        let at_path =
+            |cause: &dyn std::fmt::Display| LadderError::new(format!("{}: {cause}", path.display()));
+        let archive = if !path.is_dir() {
+            std::fs::read(path).map_err(LadderError::at(path))?
+        } else if path.join(labyrinth_arena::source::Manifest::FILE_NAME).is_file() {
+            archive::pack(path, |name| LEFT_OUT.contains(&name), MAX_ARCHIVE_BYTES)
+                .map_err(|error| at_path(&error))?
+        } else {
+            return Err(at_path(&"it has no labyrinth.toml. `arena new DIR` writes a bot with one"));
+        };
+        Format::of(&archive).map_err(|cause| at_path(&cause))?;
+        let request = self.agent.post(format!("{}/api/v1/submissions", self.site));
+        // With `Expect`, a refusal arrives before the upload, and not as a broken connection.
+        let request =
+            request.header(header::AUTHORIZATION, &self.authorization).header(header::EXPECT, "100-continue");
+        Ok(self.json::<SubmissionId>(request.send(&archive))?.id)
+    }
+
+    /// The address of a submission's page.
+    pub fn page(&self, id: i64) -> String {
+        format!("{}/submissions/{id}", self.site)
+    }
+
+    /// Asks how far a submission has come.
+    pub fn progress(&self, id: i64) -> Result<Progress, LadderError> {
+        let status: SubmissionStatus = self.json(self.get(&format!("submissions/{id}")))?;
+        let ranks = status.ranks.iter().filter(|_| status.state >= State::Playing).map(describe);
+        let parts: Vec<_> = [status.state.word().to_owned()].into_iter().chain(ranks).collect();
+        Ok(Progress { summary: parts.join("; "), is_over: status.state.is_final(), failure: status.failure })
+    }
+
+    /// The log of a submission's build, checks and practice games.
+    pub fn log(&self, id: i64) -> Result<String, LadderError> {
+        self.text(self.get(&format!("submissions/{id}/log")))
+    }
+
+    fn get(&self, path: &str) -> Result<Response<Body>, ureq::Error> {
+        self.agent
+            .get(format!("{}/api/v1/{path}", self.site))
+            .header(header::AUTHORIZATION, &self.authorization)
+            .call()
+    }
+
+    fn json<T: DeserializeOwned>(&self, answer: Result<Response<Body>, ureq::Error>) -> Result<T> {
+        let text = self.text(answer)?;
+        serde_json::from_str(&text)
+            .map_err(|_| LadderError::new(format!("{} does not answer like a ladder", self.site)))
+    }
+
+    fn text(&self, answer: Result<Response<Body>, ureq::Error>) -> Result<String> {
+        let unreachable = |error| LadderError::new(format!("can't reach {}: {error}", self.site));
+        let mut response = answer.map_err(unreachable)?;
+        let text = response.body_mut().read_to_string().map_err(unreachable)?;
+        if response.status().is_success() {
+            return Ok(text);
+        }
+        Err(LadderError::new(match serde_json::from_str::<ErrorBody>(&text) {
+            Ok(body) => body.error,
+            Err(_) => {
+                format!("{} answers {}. Is that the ladder's exact address?", self.site, response.status())
+            }
+        }))
+    }
+}
+
+fn describe(placing: &Placing) -> String {
+    let (role, mark) = (placing.role.title(), if placing.provisional { " (provisional)" } else { "" });
+    match placing.rank {
+        Some(rank) => format!("{role}: rank {rank} of {}{mark}", placing.entries),
+        None => format!("{role}: no rank{mark}"),
+    }
+}
+
+impl std::fmt::Debug for Client {
+    /// Leaves out the token.
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Client").field("site", &self.site).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,28 @@
+//! The public ladder: a site where anyone submits a bot, and workers that play it against everyone.
+//!
+//! The site's scheduler works out from the database what is left to do, and keeps the queue filled.
+//! Workers take tasks from the queue and store their results. The site ranks those, off the path of
+//! any request. Nothing lives in memory alone, so each part can be killed at any moment.
+
+mod backup;
+mod client;
+mod clock;
+mod error;
+mod ladder;
+mod queue;
+mod role;
+mod scheduler;
+mod secret;
+mod settings;
+mod site;
+mod source;
+mod standings;
+mod store;
+mod worker;
+
+pub use backup::{backup, restore};
+pub use client::{Client, Progress};
+pub use error::LadderError;
+pub use ladder::Ladder;
+pub use store::Location;
+pub use worker::Workers;

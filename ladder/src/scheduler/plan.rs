@@ -1,0 +1,94 @@
+//! What is left to do.
+
+use rustc_hash::FxHashSet;
+
+use crate::queue::Task;
+use crate::role::Role;
+use crate::standings::{Roster, SAMPLE_SIZE, Scores};
+use crate::store::entries::Entry;
+use crate::store::results::ResultKey;
+use crate::store::submissions::{State, Submission};
+
+/// Only this many of an entry's pairings are listed at a time. The rest are only counted.
+const PAIRINGS_AHEAD: usize = 64;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Work {
+    pub task: Task,
+    /// Whose share of the workers it takes. None for the built-ins.
+    pub account: Option<i64>,
+    /// Whether someone is waiting for it, to get a first rank.
+    pub is_urgent: bool,
+}
+
+#[derive(Default)]
+pub(super) struct Plan {
+    /// The tasks that can start now, each account's in the order in which they should.
+    pub work: Vec<Work>,
+    /// The number of all tasks that are known to be left.
+    pub backlog: usize,
+}
+
+impl Plan {
+    pub fn add(&mut self, task: Task, account: Option<i64>, is_urgent: bool) {
+        self.work.push(Work { task, account, is_urgent });
+        self.backlog += 1;
+    }
+
+    /// An account's submissions are built one after another.
+    pub fn add_submissions(&mut self, oldest_first: &[Submission]) {
+        let mut accounts = FxHashSet::default();
+        for submission in oldest_first.iter().filter(|submission| submission.state < State::Playing) {
+            if accounts.insert(submission.account) {
+                self.add(Task::Prepare { submission: submission.id }, Some(submission.account), true);
+            } else {
+                self.backlog += 1;
+            }
+        }
+    }
+
+    pub fn add_open_ladder(&mut self, board: i64, roster: &Roster, scores: &Scores) {
+        for entry in Role::BOTH.into_iter().flat_map(|role| roster.contenders(role)) {
+            self.add_games(board, roster, entry, |key| scores.contains(key), true);
+            if !entry.has_practice {
+                self.add(Task::Practise { entry: entry.id }, entry.account, !entry.is_builtin());
+            }
+        }
+    }
+
+    pub fn add_final(&mut self, board: i64, roster: &Roster, played: &FxHashSet<ResultKey>) {
+        for entry in roster.all() {
+            self.add_games(board, roster, entry, |key| played.contains(&key), false);
+        }
+    }
+
+    fn add_games(
+        &mut self,
+        board: i64,
+        roster: &Roster,
+        entry: &Entry,
+        is_played: impl Fn(ResultKey) -> bool,
+        is_awaited: bool,
+    ) {
+        let audit = ResultKey::audit(board, entry.id);
+        if entry.role == Role::Daedalus && !is_played(audit) {
+            self.add(Task::Play(audit), entry.account, is_awaited);
+        }
+        let mut listed = 0;
+        for (index, opponent) in roster.earlier_opponents(entry).enumerate() {
+            let (icarus, daedalus) = entry.role.pair(entry.id, opponent.id);
+            let key = ResultKey { board, icarus, daedalus };
+            if is_played(key) {
+                continue;
+            }
+            // A generator's mazes come from its audit, so a pairing waits for that.
+            if listed < PAIRINGS_AHEAD && is_played(ResultKey::audit(board, daedalus)) {
+                let is_sample = !entry.is_builtin() && opponent.is_builtin() && index < SAMPLE_SIZE;
+                self.add(Task::Play(key), entry.account, is_awaited && is_sample);
+                listed += 1;
+            } else {
+                self.backlog += 1;
+            }
+        }
+    }
+}

@@ -1,0 +1,140 @@
+//! Ranks the newest snapshot, publishes it, and stores what follows from the new standings.
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use axum::body::Bytes;
+use rustc_hash::FxHashMap;
+use tokio::sync::watch;
+
+use super::PAUSE_AFTER_FAILURE;
+use crate::clock;
+use crate::error::{Result, blocking};
+use crate::role::Role;
+use crate::standings::{Roster, Scores, Standings};
+use crate::store::Store;
+use crate::store::entries::Entry;
+use crate::store::ranks::RankPoint;
+use crate::store::submissions::{State, Submission};
+
+/// On a busy ladder, an entry's history gets at most one point in this time.
+const HISTORY_SECONDS: i64 = 600;
+
+/// The ladder at one revision.
+#[derive(Default)]
+pub(super) struct Snapshot {
+    pub revision: i64,
+    pub roster: Roster,
+    pub scores: Scores,
+    /// The unfinished ones.
+    pub submissions: Vec<Submission>,
+    pub backlog: usize,
+    pub is_complete: bool,
+}
+
+/// What requests are answered from.
+pub(crate) struct Published {
+    pub revision: i64,
+    pub standings: Standings,
+    pub json: Bytes,
+    pub scores: Scores,
+    pub backlog: usize,
+    pub unfinished_submissions: usize,
+}
+
+pub(super) struct Publisher {
+    store: Store,
+    snapshots: watch::Receiver<Arc<Snapshot>>,
+    published: watch::Sender<Arc<Published>>,
+    /// Each entry's last point in its history, and whether its rank was provisional then.
+    recorded: FxHashMap<i64, (RankPoint, bool)>,
+}
+
+impl Publisher {
+    pub async fn new(
+        store: &Store,
+        snapshots: watch::Receiver<Arc<Snapshot>>,
+    ) -> Result<(Self, watch::Receiver<Arc<Published>>)> {
+        let first = snapshots.borrow().clone();
+        let (published, receiver) = watch::channel(rank(first).await?);
+        Ok((Self { store: store.clone(), snapshots, published, recorded: FxHashMap::default() }, receiver))
+    }
+
+    pub async fn run(mut self) {
+        loop {
+            let start = Instant::now();
+            if let Err(error) = self.publish().await {
+                tracing::warn!(%error, "the standings will be updated later");
+                tokio::time::sleep(PAUSE_AFTER_FAILURE).await;
+                continue;
+            }
+            // On a large ladder, this keeps the ranking to a third of one core.
+            tokio::time::sleep(2 * start.elapsed()).await;
+            if self.snapshots.changed().await.is_err() {
+                return;
+            }
+        }
+    }
+
+    async fn publish(&mut self) -> Result<()> {
+        let snapshot = self.snapshots.borrow_and_update().clone();
+        let published = rank(snapshot.clone()).await?;
+        self.published.send_replace(published.clone());
+        self.record_history(&published.standings).await?;
+        for entry in snapshot.roster.outdated(&snapshot.scores) {
+            self.store.replace_entry(entry).await?;
+        }
+        // Only now, so that whoever sees `ranked` also sees the rank.
+        for submission in snapshot.submissions.iter().filter(|submission| snapshot.has_played(submission)) {
+            self.store.finish_submission(submission.id).await?;
+        }
+        Ok(())
+    }
+
+    async fn record_history(&mut self, standings: &Standings) -> Result<()> {
+        let (now, mut due) = (clock::now(), Vec::new());
+        for row in Role::BOTH.into_iter().flat_map(|role| &standings.rows[role]) {
+            let (Some(rank), Some(mean)) = (row.rank, row.mean) else { continue };
+            let point = RankPoint { entry: row.entry, recorded_at: now, rank: rank as i64, mean };
+            let is_due = self.recorded.get(&row.entry).is_none_or(|(last, was_provisional)| {
+                let may_record = standings.complete || now - last.recorded_at >= HISTORY_SECONDS;
+                (*was_provisional && !row.provisional) || (last.rank != point.rank && may_record)
+            });
+            due.extend(is_due.then_some((point, row.provisional)));
+        }
+        if !due.is_empty() {
+            self.store.record_ranks(&due.iter().map(|&(point, _)| point).collect::<Vec<_>>()).await?;
+            self.recorded.extend(due.into_iter().map(|recorded| (recorded.0.entry, recorded)));
+        }
+        Ok(())
+    }
+}
+
+impl Snapshot {
+    /// Whether all its entries that are still on the ladder have met their opponents and have practised.
+    fn has_played(&self, submission: &Submission) -> bool {
+        let is_done = |entry: &Entry| {
+            self.roster.is_newest(entry)
+                && entry.has_practice
+                && !self.roster.is_provisional(entry, &self.scores)
+        };
+        let mut entries = self.roster.all().filter(|entry| entry.submission == Some(submission.id));
+        submission.state == State::Playing && entries.all(is_done)
+    }
+}
+
+async fn rank(snapshot: Arc<Snapshot>) -> Result<Arc<Published>> {
+    blocking(move || {
+        let mut standings = Standings::live(&snapshot.roster, &snapshot.scores)?;
+        standings.complete = snapshot.is_complete;
+        Ok(Arc::new(Published {
+            revision: snapshot.revision,
+            json: serde_json::to_vec(&standings)?.into(),
+            standings,
+            scores: snapshot.scores.clone(),
+            backlog: snapshot.backlog,
+            unfinished_submissions: snapshot.submissions.len(),
+        }))
+    })
+    .await?
+}

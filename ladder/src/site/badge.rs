@@ -1,0 +1,54 @@
+//! The SVG badge for a README.
+
+use askama::Template;
+use axum::extract::Path;
+use axum::http::header;
+use axum::response::IntoResponse;
+
+use super::AppState;
+use super::error::{SiteError, SiteResult};
+use crate::error::LadderError;
+use crate::role::Role;
+
+/// The text is stretched to this, so that it fits in any font.
+const PIXELS_A_CHARACTER: usize = 6;
+const PADDING: usize = 7;
+
+#[derive(Template)]
+#[template(path = "badge.svg")]
+struct Badge {
+    label: Part,
+    value: Part,
+    is_first: bool,
+}
+
+struct Part {
+    text: String,
+}
+
+impl Part {
+    fn text_width(&self) -> usize {
+        self.text.len() * PIXELS_A_CHARACTER
+    }
+
+    fn width(&self) -> usize {
+        self.text_width() + 2 * PADDING
+    }
+}
+
+pub(super) async fn badge(
+    app: AppState,
+    Path((role, name)): Path<(Role, String)>,
+) -> SiteResult<impl IntoResponse> {
+    let published = app.live.published();
+    let rows = &published.standings.rows[role];
+    let row = published.standings.row(role, &name).ok_or(SiteError::NotFound)?;
+    let text = match row.rank {
+        Some(rank) if row.provisional => format!("#{rank} of {}, provisional", rows.len()),
+        Some(rank) => format!("#{rank} of {}", rows.len()),
+        None => "unranked".to_owned(),
+    };
+    let label = Part { text: format!("Labyrinth {}", role.title()) };
+    let badge = Badge { label, value: Part { text }, is_first: row.rank == Some(1) };
+    Ok(([(header::CONTENT_TYPE, "image/svg+xml")], badge.render().map_err(LadderError::new)?))
+}

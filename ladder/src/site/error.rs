@@ -1,0 +1,104 @@
+//! Every way in which a request can fail, with its status.
+
+use axum::Json;
+use axum::extract::multipart::{MultipartError, MultipartRejection};
+use axum::extract::rejection::{BytesRejection, FormRejection};
+use axum::http::{StatusCode, header};
+use axum::response::{IntoResponse, Response};
+use serde::{Deserialize, Serialize};
+
+use crate::error::LadderError;
+
+pub(super) type SiteResult<T> = Result<T, SiteError>;
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum SiteError {
+    #[error("{0}")]
+    Invalid(String),
+    #[error("Sign in first. The API takes a token as `Authorization: Bearer TOKEN`.")]
+    SignInNeeded,
+    #[error("The name or the password is wrong.")]
+    WrongPassword,
+    #[error("The token is unknown or revoked. Make a new one on your account's page.")]
+    UnknownToken,
+    #[error("{0}")]
+    Forbidden(&'static str),
+    #[error("There is nothing here, or it is not yours to see.")]
+    NotFound,
+    #[error("This link was used or has expired. Ask the organiser for a new one.")]
+    ExpiredLink,
+    #[error("That name is taken. Choose another.")]
+    NameTaken,
+    #[error("The request is too large.")]
+    TooLarge,
+    #[error("An archive can be at most {0} MB. Leave some files out.")]
+    ArchiveTooLarge(u32),
+    #[error("The request took too long.")]
+    Timeout,
+    #[error("Too many {what}. Try again in {seconds} s.")]
+    TooMany { what: &'static str, seconds: u64 },
+    #[error("Something failed on our side. Try again in a moment.")]
+    Internal(#[from] LadderError),
+}
+
+/// The body of every error.
+#[derive(Clone, Serialize, Deserialize, utoipa::ToSchema)]
+pub(crate) struct ErrorBody {
+    /// The cause and the way out.
+    pub error: String,
+}
+
+impl SiteError {
+    pub fn invalid(cause: impl ToString) -> Self {
+        Self::Invalid(cause.to_string())
+    }
+
+    pub const fn status(&self) -> StatusCode {
+        match self {
+            Self::Invalid(_) => StatusCode::BAD_REQUEST,
+            Self::SignInNeeded | Self::WrongPassword | Self::UnknownToken => StatusCode::UNAUTHORIZED,
+            Self::Forbidden(_) => StatusCode::FORBIDDEN,
+            Self::NotFound | Self::ExpiredLink => StatusCode::NOT_FOUND,
+            Self::NameTaken => StatusCode::CONFLICT,
+            Self::TooLarge | Self::ArchiveTooLarge(_) => StatusCode::PAYLOAD_TOO_LARGE,
+            Self::Timeout => StatusCode::REQUEST_TIMEOUT,
+            Self::TooMany { .. } => StatusCode::TOO_MANY_REQUESTS,
+            Self::Internal(_) => StatusCode::SERVICE_UNAVAILABLE,
+        }
+    }
+}
+
+impl IntoResponse for SiteError {
+    /// JSON. For a page, `show_errors` finds the extension and makes HTML of it.
+    fn into_response(self) -> Response {
+        let body = ErrorBody { error: self.to_string() };
+        let mut response = (self.status(), Json(&body)).into_response();
+        response.extensions_mut().insert(body);
+        match self {
+            Self::TooMany { seconds, .. } => ([(header::RETRY_AFTER, seconds)], response).into_response(),
+            Self::SignInNeeded | Self::UnknownToken => {
+                ([(header::WWW_AUTHENTICATE, "Bearer")], response).into_response()
+            }
+            Self::Internal(error) => {
+                tracing::error!(%error, "a request failed");
+                response
+            }
+            _ => response,
+        }
+    }
+}
+
+macro_rules! from_rejections {
+    ($($rejection:ty),*) => {$(
+        impl From<$rejection> for SiteError {
+            fn from(rejection: $rejection) -> Self {
+                match rejection.status() {
+                    StatusCode::PAYLOAD_TOO_LARGE => Self::TooLarge,
+                    _ => Self::Invalid(rejection.body_text()),
+                }
+            }
+        }
+    )*};
+}
+
+from_rejections!(BytesRejection, FormRejection, MultipartError, MultipartRejection);

@@ -1,0 +1,134 @@
+//! A finished season as a grade book, and as a tournament folder.
+
+use std::fs::File;
+use std::io::Seek;
+
+use axum::body::Body;
+use axum::extract::Path;
+use axum::http::header;
+use axum::response::{IntoResponse, Response};
+use flate2::Compression;
+use flate2::write::GzEncoder;
+use tokio_util::io::ReaderStream;
+use toml::{Table, Value};
+
+use super::AppState;
+use super::error::{SiteError, SiteResult};
+use crate::error::{LadderError, Result, blocking};
+use crate::role::Role;
+use crate::settings::{self, SandboxSettings};
+use crate::source::archive;
+use crate::standings::Standings;
+use crate::store::boards::Board;
+use crate::store::entries::Entry;
+
+type Tar = tar::Builder<GzEncoder<File>>;
+
+pub(super) fn download(file_name: &str, kind: &str, content: impl Into<Body>) -> Response {
+    let disposition = format!("attachment; filename=\"{file_name}\"");
+    ([(header::CONTENT_TYPE, kind), (header::CONTENT_DISPOSITION, &disposition)], content.into())
+        .into_response()
+}
+
+/// One row for each submitted entry. A name begins with a letter or a digit, so it is never a formula.
+pub(super) async fn grades(app: AppState, Path(season): Path<i64>) -> SiteResult<Response> {
+    let standings = Standings::of_final(&app.store, season).await?.ok_or(SiteError::NotFound)?;
+    let mut csv = csv::Writer::from_writer(Vec::new());
+    let mut write = |cells: [&str; 8]| csv.write_record(cells).map_err(LadderError::new);
+    write(["name", "role", "rank", "mean", "ci95", "games", "unsolved", "faults"])?;
+    for role in Role::BOTH {
+        for row in standings.rows[role].iter().filter(|row| !row.builtin) {
+            let [mean, ci95] = [row.mean, row.ci95]
+                .map(|steps| steps.map(|steps| format!("{steps:.2}")).unwrap_or_default());
+            let [rank, games, unsolved] = [row.rank, Some(row.games), Some(row.unsolved)]
+                .map(|count| count.map(|count| count.to_string()).unwrap_or_default());
+            write([
+                &row.name,
+                role.word(),
+                &rank,
+                &mean,
+                &ci95,
+                &games,
+                &unsolved,
+                &row.warnings().join("; "),
+            ])?;
+        }
+    }
+    let content = csv.into_inner().map_err(LadderError::new)?;
+    Ok(download(&format!("season-{season}-grades.csv"), "text/csv; charset=utf-8", content))
+}
+
+/// Everyone's code and the seed, so it is for the organiser, and only after the final.
+pub(super) async fn tournament(app: AppState, Path(id): Path<i64>) -> SiteResult<Response> {
+    let season = app
+        .store
+        .season(id)
+        .await?
+        .filter(|season| season.revealed().is_some())
+        .ok_or(SiteError::NotFound)?;
+    let finalists = app.store.finalists(id).await?;
+    let text = tournament_file(app.store.board(season.board).await?, &app.settings.sandbox, &finalists)?;
+
+    let top = format!("season-{id}");
+    let file = tempfile::tempfile().map_err(LadderError::new)?;
+    let mut tar = tar::Builder::new(GzEncoder::new(file, Compression::fast()));
+    tar.mode(tar::HeaderMode::Deterministic);
+    let mut header = tar::Header::new_gnu();
+    header.set_mode(0o644);
+    header.set_size(text.len() as u64);
+    tar.append_data(&mut header, format!("{top}/tournament.toml"), text.as_bytes())
+        .map_err(LadderError::new)?;
+    for entry in &finalists {
+        let Some(hash) = &entry.source else { continue };
+        let source = app.store.source(hash).await?.ok_or(SiteError::NotFound)?;
+        let (path, limit) =
+            (format!("{top}/{}", folder_of(entry)), settings::bytes(app.settings.limits.unpacked_mb));
+        tar = blocking(move || add_code(tar, &path, &source, limit)).await??;
+    }
+    let mut file = tar.into_inner().and_then(GzEncoder::finish).map_err(LadderError::new)?;
+    file.rewind().map_err(LadderError::new)?;
+    let content = Body::from_stream(ReaderStream::new(tokio::fs::File::from_std(file)));
+    Ok(download(&format!("{top}.tar.gz"), "application/gzip", content))
+}
+
+fn add_code(mut tar: Tar, path: &str, source: &[u8], limit: u64) -> Result<Tar> {
+    let folder = tempfile::tempdir().map_err(LadderError::new)?;
+    let code = archive::unpack(source, folder.path(), limit).map_err(LadderError::new)?;
+    tar.append_dir_all(path, code).map_err(LadderError::new)?;
+    Ok(tar)
+}
+
+fn folder_of(entry: &Entry) -> String {
+    format!("{}/{}", entry.role.word(), entry.name)
+}
+
+fn tournament_file(board: Board, sandbox: &SandboxSettings, finalists: &[Entry]) -> Result<String> {
+    // The ladder's rules have the names of a tournament's settings.
+    let mut file = Table::try_from(board.rules).map_err(LadderError::new)?;
+    file.insert("seed".to_owned(), Value::Integer(board.seed as i64));
+    let [memory, disk, processes, build_timeout] =
+        [sandbox.memory_mb, sandbox.disk_mb, sandbox.processes, sandbox.build_seconds]
+            .map(|limit| limit.get());
+    let (build_network, expose) =
+        (sandbox.build_network, Value::try_from(&sandbox.expose).map_err(LadderError::new)?);
+    file.extend(toml::toml! {
+        memory = memory
+        disk = disk
+        processes = processes
+        build_timeout = build_timeout
+        build_network = build_network
+        expose = expose
+    });
+    for role in Role::BOTH {
+        let entries = finalists.iter().filter(|entry| entry.role == role).map(|entry| {
+            let name = entry.name.clone();
+            let keys = match entry.is_builtin() {
+                true => vec![("name", name.clone()), ("builtin", name)],
+                false => vec![("name", name.clone()), ("team", name), ("repo", folder_of(entry))],
+            };
+            Value::Table(keys.into_iter().map(|(key, text)| (key.to_owned(), Value::String(text))).collect())
+        });
+        file.insert(role.word().to_owned(), Value::Array(entries.collect()));
+    }
+    Ok(format!("# The final of a ladder's season. `arena run` plays it again.\n\n{file}"))
+}

@@ -1,0 +1,180 @@
+//! The HTML pages and their forms.
+
+mod account;
+mod bot;
+mod organiser;
+mod replay;
+mod season;
+mod sign_in;
+mod standings;
+mod submission;
+
+use std::sync::Arc;
+
+use askama::Template;
+use axum::Router;
+use axum::extract::{FromRequestParts, Request};
+use axum::http::request::Parts;
+use axum::http::{StatusCode, header};
+use axum::middleware::{Next, from_fn, from_fn_with_state};
+use axum::response::{Html, IntoResponse, Response};
+use axum::routing::{get, post};
+
+use super::error::{ErrorBody, SiteError, SiteResult};
+use super::rate_limit::RateLimits;
+use super::visitor::{self, Visitor};
+use super::{App, AppState, Routes, badge, export, submit};
+use crate::error::LadderError;
+use crate::settings::Settings;
+
+pub(super) fn routes(app: &Arc<App>, limits: &RateLimits) -> Routes {
+    let results = Router::new()
+        .route("/", get(standings::show))
+        .route("/bots/{role}/{name}", get(bot::show))
+        .route("/bots/{role}/{name}/badge.svg", get(badge::badge))
+        .route("/bots/{role}/{name}/replays", get(replay::show))
+        .route("/compare", get(bot::compare))
+        .route("/seasons", get(season::list))
+        .route("/seasons/{id}", get(season::show))
+        .route("/seasons/{id}/grades.csv", get(export::grades))
+        .route_layer(from_fn_with_state(app.clone(), visitor::require_audience));
+    let organiser = Router::new()
+        .route("/organiser", get(organiser::show))
+        .route("/organiser/accounts/{name}/{action}", post(organiser::change_account))
+        .route("/organiser/bots/{role}/{name}/{action}", post(organiser::change_bot))
+        .route("/organiser/submissions/{id}/rerun", post(organiser::rerun))
+        .route("/organiser/parked/retry", post(organiser::retry_parked))
+        .route("/seasons", post(season::create))
+        .route("/seasons/{id}/deadline", post(season::move_deadline))
+        .route("/seasons/{id}/tournament.tar.gz", get(export::tournament))
+        .route_layer(from_fn(visitor::require_organiser));
+    let submit = post(submission::create).layer(submit::body_limit(&app.settings));
+    Router::new()
+        .route("/rules", get(standings::rules))
+        .route("/api", get(standings::api))
+        .route(
+            "/sign-up",
+            post(sign_in::sign_up).route_layer(limits.sign_ups.clone()).get(sign_in::sign_up_form),
+        )
+        .route(
+            "/sign-in",
+            post(sign_in::sign_in).route_layer(limits.sign_ins.clone()).get(sign_in::sign_in_form),
+        )
+        .route("/links/{token}", get(sign_in::link_form).post(sign_in::follow_link))
+        .route("/sign-out", post(sign_in::sign_out))
+        .route("/submit", submit.route_layer(limits.submissions.clone()).get(submission::form))
+        .route("/submissions/{id}", get(submission::show))
+        .route("/submissions/{id}/code", get(submission::code))
+        .route("/account", get(account::show))
+        .route("/account/tokens", post(account::create_token))
+        .route("/account/tokens/revoke", post(account::revoke_tokens))
+        .route("/account/withdraw/{role}", post(account::withdraw))
+        .route("/account/password", post(account::change_password).route_layer(limits.sign_ins.clone()))
+        .route("/account/delete", post(account::delete).route_layer(limits.sign_ins.clone()))
+        .merge(results)
+        .merge(organiser)
+}
+
+pub(super) fn assets() -> Routes {
+    let file = |kind, content: &'static str| get(([(header::CONTENT_TYPE, kind)], content));
+    Router::new()
+        .route("/assets/ladder.css", file("text/css; charset=utf-8", include_str!("../../../web/ladder.css")))
+        .route(
+            "/assets/ladder.js",
+            file("text/javascript; charset=utf-8", include_str!("../../../web/ladder.js")),
+        )
+}
+
+/// What `frame.html` needs around every page.
+pub(super) struct Frame {
+    settings: Arc<Settings>,
+    visitor: Visitor,
+    path: String,
+    /// The site's address, for commands and links that are copied elsewhere.
+    site_url: String,
+    /// Why a form was refused.
+    notice: Option<String>,
+}
+
+impl FromRequestParts<Arc<App>> for Frame {
+    type Rejection = SiteError;
+
+    async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> SiteResult<Self> {
+        let host = parts.headers.get(header::HOST).and_then(|host| host.to_str().ok());
+        let site_url = match &app.settings.public_url {
+            Some(url) => url.origin().ascii_serialization(),
+            None => format!("http://{}", host.unwrap_or("localhost")),
+        };
+        Ok(Self {
+            settings: app.settings.clone(),
+            visitor: Visitor::from_request_parts(parts, app).await?,
+            path: parts.uri.path().to_owned(),
+            site_url,
+            notice: None,
+        })
+    }
+}
+
+impl Frame {
+    fn is_at(&self, path: &str) -> bool {
+        self.path == path
+    }
+
+    fn form_token(&self) -> &str {
+        self.visitor.form_token.as_deref().unwrap_or_default()
+    }
+
+    /// Shows a form again, with the reason why it was refused.
+    fn refuse<T: Template>(mut self, error: SiteError, form: impl FnOnce(Self) -> T) -> SiteResult<Response> {
+        if matches!(error, SiteError::Internal(_) | SiteError::ExpiredLink) {
+            return Err(error);
+        }
+        self.notice = Some(error.to_string());
+        Ok((error.status(), render(form(self))?).into_response())
+    }
+}
+
+fn render(page: impl Template) -> SiteResult<Response> {
+    Ok(Html(page.render().map_err(LadderError::new)?).into_response())
+}
+
+/// Outside the API, turns an error's JSON into a page.
+pub(super) async fn show_errors(
+    _: AppState,
+    frame: Frame,
+    request: Request,
+    next: Next,
+) -> SiteResult<Response> {
+    #[derive(Template)]
+    #[template(path = "error.html")]
+    struct ErrorPage {
+        frame: Frame,
+        status: StatusCode,
+        message: String,
+    }
+
+    let mut response = next.run(request).await;
+    let error = response.extensions_mut().remove::<ErrorBody>();
+    let Some(error) = error.filter(|_| !frame.path.starts_with("/api/")) else { return Ok(response) };
+    let (mut parts, _) = response.into_parts();
+    parts.headers.remove(header::CONTENT_TYPE);
+    parts.headers.remove(header::CONTENT_LENGTH);
+    let page = match parts.status {
+        StatusCode::UNAUTHORIZED => sign_in::ask_to_sign_in(frame)?,
+        status => render(ErrorPage { frame, status, message: error.error })?,
+    };
+    Ok((parts, page).into_response())
+}
+
+/// `135.8`, or a dash.
+fn steps(mean: &Option<f64>) -> String {
+    mean.map_or_else(|| "–".to_owned(), |mean| format!("{mean:.1}"))
+}
+
+fn rank(rank: &Option<u64>) -> String {
+    rank.map_or_else(|| "–".to_owned(), |rank| rank.to_string())
+}
+
+fn time(seconds: &i64) -> String {
+    crate::clock::format(*seconds)
+}

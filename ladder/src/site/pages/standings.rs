@@ -1,0 +1,57 @@
+//! The home page, and the two pages that explain the ladder.
+
+use std::sync::Arc;
+
+use askama::Template;
+use axum::response::Response;
+use labyrinth_daedalus::GameSettings;
+use utoipa::openapi::path::Operation;
+
+use super::{Frame, render};
+use crate::error::LadderError;
+use crate::role::Role;
+use crate::scheduler::Published;
+use crate::site::error::SiteResult;
+use crate::site::{AppState, api};
+
+#[derive(Template)]
+#[template(path = "standings.html")]
+struct StandingsPage {
+    frame: Frame,
+    published: Arc<Published>,
+}
+
+pub(super) async fn show(app: AppState, frame: Frame) -> SiteResult<Response> {
+    render(StandingsPage { frame, published: app.live.published() })
+}
+
+#[derive(Template)]
+#[template(path = "rules.html")]
+struct RulesPage {
+    frame: Frame,
+    max_steps: u32,
+}
+
+pub(super) async fn rules(frame: Frame) -> SiteResult<Response> {
+    let rules = frame.settings.rules;
+    let size = GameSettings::playable_size(rules.width, rules.height).map_err(LadderError::new)?;
+    render(RulesPage { frame, max_steps: rules.max_steps.unwrap_or(GameSettings::default_max_steps(size)) })
+}
+
+#[derive(Template)]
+#[template(path = "api.html")]
+struct ApiPage {
+    frame: Frame,
+    /// Each with its method and path.
+    operations: Vec<(&'static str, String, Operation)>,
+}
+
+pub(super) async fn api(frame: Frame) -> SiteResult<Response> {
+    let mut operations = Vec::new();
+    for (path, item) in api::description().paths.paths {
+        operations.extend(item.post.map(|operation| ("POST", path.clone(), operation)));
+        operations.extend(item.get.map(|operation| ("GET", path, operation)));
+    }
+    operations.sort_by_key(|&(method, ..)| method == "GET");
+    render(ApiPage { frame, operations })
+}

@@ -1,0 +1,127 @@
+//! Taking in a submission, from the form and the API alike.
+
+use axum::body::{Bytes, HttpBody};
+use axum::extract::{DefaultBodyLimit, FromRequest, Multipart, Request};
+use axum::http::header;
+use serde::Deserialize;
+
+use super::App;
+use super::error::{SiteError, SiteResult};
+use super::visitor::Visitor;
+use crate::settings::{self, Settings};
+use crate::source::RepositoryPolicy;
+use crate::source::archive::Format;
+use crate::store::accounts::Account;
+use crate::store::submissions::{Origin, Submission};
+
+const MAX_REF_LENGTH: usize = 200;
+/// For the other fields of a form with an archive.
+const FORM_OVERHEAD: usize = 16 * 1024;
+
+/// A repository with a `labyrinth.toml` at its top.
+#[derive(Default, Deserialize, utoipa::ToSchema)]
+#[serde(deny_unknown_fields)]
+pub(super) struct NewSubmission {
+    /// A public https address.
+    pub repo: String,
+    /// A branch, tag or commit. Without one, the default branch.
+    #[serde(rename = "ref")]
+    pub git_ref: Option<String>,
+    #[serde(skip)]
+    archive: Vec<u8>,
+    #[serde(skip)]
+    form_token: String,
+}
+
+pub(super) fn body_limit(settings: &Settings) -> DefaultBodyLimit {
+    DefaultBodyLimit::max(max_body_bytes(settings))
+}
+
+fn max_body_bytes(settings: &Settings) -> usize {
+    settings::bytes(settings.limits.archive_mb) as usize + FORM_OVERHEAD
+}
+
+impl NewSubmission {
+    /// Reads a form, JSON, or a body that is the archive itself.
+    pub async fn read(app: &App, request: Request) -> SiteResult<Self> {
+        let kind = request.headers().get(header::CONTENT_TYPE);
+        let length = request.body().size_hint().lower();
+        let read = if length > max_body_bytes(&app.settings) as u64 {
+            Err(SiteError::TooLarge)
+        } else if kind.is_some_and(|kind| kind.as_bytes().starts_with(b"multipart/")) {
+            Self::read_form(request).await
+        } else {
+            Self::read_body(request).await
+        };
+        let limit = app.settings.limits.archive_mb;
+        match read {
+            Ok(new) if new.archive.len() as u64 <= settings::bytes(limit) => Ok(new),
+            Ok(_) | Err(SiteError::TooLarge) => Err(SiteError::ArchiveTooLarge(limit.get())),
+            Err(error) => Err(error),
+        }
+    }
+
+    async fn read_form(request: Request) -> SiteResult<Self> {
+        let (mut form, mut new) = (Multipart::from_request(request, &()).await?, Self::default());
+        while let Some(field) = form.next_field().await? {
+            match field.name().unwrap_or_default() {
+                _ if field.file_name().is_some() => new.archive = field.bytes().await?.into(),
+                "repo" => new.repo = field.text().await?,
+                "ref" => new.git_ref = Some(field.text().await?),
+                "form_token" => new.form_token = field.text().await?,
+                _ => {}
+            }
+        }
+        Ok(new)
+    }
+
+    async fn read_body(request: Request) -> SiteResult<Self> {
+        let body = Bytes::from_request(request, &()).await?;
+        if Format::of(&body).is_ok() {
+            return Ok(Self { archive: body.into(), ..Self::default() });
+        }
+        serde_json::from_slice(&body).map_err(|error| {
+            SiteError::Invalid(format!(
+                r#"Send a zip or tar.gz archive, or JSON like {{"repo": "https://…", "ref": "main"}} ({error})."#
+            ))
+        })
+    }
+
+    /// Once this returns an id, the submission is stored and will be played.
+    pub async fn store(&mut self, app: &App, visitor: &Visitor) -> SiteResult<i64> {
+        visitor.check_form_token(&self.form_token)?;
+        let account = visitor.account.as_ref().ok_or(SiteError::SignInNeeded)?;
+        let origin = match (self.repo.trim(), self.archive.is_empty()) {
+            ("", false) => {
+                Format::of(&self.archive).map_err(SiteError::Invalid)?;
+                Origin::Archive(std::mem::take(&mut self.archive))
+            }
+            (repo, true) if !repo.is_empty() => {
+                RepositoryPolicy::new(&app.settings.allow_repos).check(repo).map_err(SiteError::Invalid)?;
+                Origin::Repository { repo: repo.to_owned(), git_ref: self.checked_ref()? }
+            }
+            _ => return Err(SiteError::invalid("Give either a repository or an archive.")),
+        };
+        let id = app.store.create_submission(account.id, origin).await?;
+        app.live.catch_up().await;
+        Ok(id)
+    }
+
+    fn checked_ref(&self) -> SiteResult<Option<String>> {
+        let name = self.git_ref.as_deref().unwrap_or_default().trim();
+        let is_plain =
+            name.chars().all(|character| character.is_alphanumeric() || "/._-+@".contains(character));
+        if !is_plain || name.starts_with(['-', '+']) || name.len() > MAX_REF_LENGTH {
+            return Err(SiteError::invalid(
+                "The ref must be the name of a branch or a tag, or a commit's hash.",
+            ));
+        }
+        Ok(Some(name.to_owned()).filter(|name| !name.is_empty()))
+    }
+}
+
+/// A submission, with its code and logs, is for its owner and the organiser.
+pub(super) async fn visible_submission(app: &App, account: &Account, id: i64) -> SiteResult<Submission> {
+    let submission = app.store.submission(id).await?;
+    submission.filter(|found| found.account == account.id || account.is_organiser).ok_or(SiteError::NotFound)
+}

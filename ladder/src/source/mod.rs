@@ -1,0 +1,8 @@
+//! How a submission's code arrives: from a repository, or as an archive.
+
+mod address;
+pub(crate) mod archive;
+mod redirects;
+
+pub(crate) use address::{AllowedPrefix, Repository, RepositoryPolicy};
+pub(crate) use redirects::{Located, locate};

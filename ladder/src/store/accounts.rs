@@ -1,0 +1,148 @@
+//! Accounts, with their tokens and one-time links.
+
+use sqlx::FromRow;
+
+use super::{Change, Flag, Store};
+use crate::clock::{self, DAY};
+use crate::error::Result;
+use crate::secret::{self, sha256};
+
+#[derive(Clone, FromRow)]
+pub(crate) struct Account {
+    pub id: i64,
+    pub name: String,
+    pub password_hash: String,
+    #[sqlx(try_from = "Flag")]
+    pub is_organiser: bool,
+    #[sqlx(try_from = "Flag")]
+    pub is_disabled: bool,
+}
+
+impl std::fmt::Debug for Account {
+    /// Leaves out the password's hash.
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Account").field("name", &self.name).finish_non_exhaustive()
+    }
+}
+
+/// What a one-time link does.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Link {
+    CreateOrganiser,
+    ResetPassword { account: i64 },
+}
+
+impl Link {
+    fn account(self) -> Option<i64> {
+        match self {
+            Self::CreateOrganiser => None,
+            Self::ResetPassword { account } => Some(account),
+        }
+    }
+}
+
+impl Store {
+    pub async fn account(&self, id: i64) -> Result<Option<Account>> {
+        Ok(sqlx::query_as("SELECT * FROM accounts WHERE id = $1").bind(id).fetch_optional(&self.pool).await?)
+    }
+
+    pub async fn account_named(&self, name: &str) -> Result<Option<Account>> {
+        let select = sqlx::query_as("SELECT * FROM accounts WHERE lowercase_name = $1");
+        Ok(select.bind(super::storable(name).to_ascii_lowercase()).fetch_optional(&self.pool).await?)
+    }
+
+    pub async fn accounts(&self) -> Result<Vec<Account>> {
+        Ok(sqlx::query_as("SELECT * FROM accounts ORDER BY lowercase_name").fetch_all(&self.pool).await?)
+    }
+
+    pub async fn has_organiser(&self) -> Result<bool> {
+        let select = sqlx::query("SELECT id FROM accounts WHERE is_organiser = 1");
+        Ok(select.fetch_optional(&self.pool).await?.is_some())
+    }
+
+    pub async fn set_account_disabled(&self, id: i64, is_disabled: bool) -> Result<()> {
+        let mut change = self.change().await?;
+        let update = sqlx::query("UPDATE accounts SET is_disabled = $2 WHERE id = $1 AND is_organiser = 0");
+        update.bind(id).bind(i64::from(is_disabled)).execute(change.connection()).await?;
+        change.commit().await
+    }
+
+    /// Deletes its submissions, code, logs and results too.
+    pub async fn delete_account(&self, id: i64) -> Result<()> {
+        let mut change = self.change().await?;
+        sqlx::query("DELETE FROM accounts WHERE id = $1").bind(id).execute(change.connection()).await?;
+        let unused = "DELETE FROM sources
+            WHERE hash NOT IN (SELECT source FROM submissions WHERE source IS NOT NULL)";
+        sqlx::query(unused).execute(change.connection()).await?;
+        change.commit().await
+    }
+
+    pub async fn create_token(&self, account: i64) -> Result<String> {
+        let token = secret::token();
+        let insert = sqlx::query("INSERT INTO tokens VALUES ($1, $2)");
+        insert.bind(sha256(&token)).bind(account).execute(&self.pool).await?;
+        Ok(token)
+    }
+
+    pub async fn revoke_tokens(&self, account: i64) -> Result<()> {
+        sqlx::query("DELETE FROM tokens WHERE account = $1").bind(account).execute(&self.pool).await?;
+        Ok(())
+    }
+
+    pub async fn account_of_token(&self, token: &str) -> Result<Option<Account>> {
+        let select = "SELECT accounts.* FROM accounts JOIN tokens ON account = id WHERE hash = $1";
+        Ok(sqlx::query_as(select).bind(sha256(token)).fetch_optional(&self.pool).await?)
+    }
+
+    /// Returns the link's secret. It works for a day, and replaces any earlier link with the same purpose.
+    pub async fn create_link(&self, link: Link) -> Result<String> {
+        let token = secret::token();
+        let mut change = self.change().await?;
+        let delete = sqlx::query("DELETE FROM links WHERE COALESCE(account, 0) = $1");
+        delete.bind(link.account().unwrap_or(0)).execute(change.connection()).await?;
+        let insert = sqlx::query("INSERT INTO links VALUES ($1, $2, $3)").bind(sha256(&token));
+        insert.bind(link.account()).bind(clock::now() + DAY).execute(change.connection()).await?;
+        change.commit().await?;
+        Ok(token)
+    }
+
+    pub async fn link(&self, token: &str) -> Result<Option<Link>> {
+        let select = sqlx::query_scalar("SELECT account FROM links WHERE hash = $1 AND expires_at > $2");
+        let found: Option<Option<i64>> =
+            select.bind(sha256(token)).bind(clock::now()).fetch_optional(&self.pool).await?;
+        Ok(found.map(|account| match account {
+            Some(account) => Link::ResetPassword { account },
+            None => Link::CreateOrganiser,
+        }))
+    }
+}
+
+impl Change {
+    /// None if the name is taken.
+    pub async fn create_account(
+        &mut self,
+        name: &str,
+        password_hash: &str,
+        is_organiser: bool,
+    ) -> Result<Option<Account>> {
+        let id = self.next_id("accounts").await?;
+        let insert =
+            "INSERT INTO accounts VALUES ($1, $2, $3, $4, $5, 0, $6) ON CONFLICT DO NOTHING RETURNING *";
+        let insert = sqlx::query_as(insert).bind(id).bind(name).bind(name.to_ascii_lowercase());
+        let insert = insert.bind(password_hash).bind(i64::from(is_organiser)).bind(clock::now());
+        Ok(insert.fetch_optional(self.connection()).await?)
+    }
+
+    /// This ends the account's sessions and revokes its tokens.
+    pub async fn set_password(&mut self, account: i64, password_hash: &str) -> Result<Account> {
+        sqlx::query("DELETE FROM tokens WHERE account = $1").bind(account).execute(self.connection()).await?;
+        let update = sqlx::query_as("UPDATE accounts SET password_hash = $2 WHERE id = $1 RETURNING *");
+        Ok(update.bind(account).bind(password_hash).fetch_one(self.connection()).await?)
+    }
+
+    /// Returns whether the link was still unused.
+    pub async fn use_link(&mut self, token: &str) -> Result<bool> {
+        let delete = sqlx::query("DELETE FROM links WHERE hash = $1").bind(sha256(token));
+        Ok(delete.execute(self.connection()).await?.rows_affected() == 1)
+    }
+}

@@ -1,0 +1,46 @@
+//! Boards: the rules and the secret seed of the open ladder, or of one final.
+
+use super::{Change, Store};
+use crate::error::Result;
+use crate::secret;
+use crate::settings::Rules;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Board {
+    pub rules: Rules,
+    pub seed: u64,
+}
+
+impl Store {
+    pub async fn board(&self, id: i64) -> Result<Board> {
+        let select = sqlx::query_as("SELECT rules, seed FROM boards WHERE id = $1");
+        let (rules, seed): (String, i64) = select.bind(id).fetch_one(&self.pool).await?;
+        Ok(Board { rules: serde_json::from_str(&rules)?, seed: seed.unsigned_abs() })
+    }
+
+    /// The id of the open ladder's board for these rules. A board of earlier rules is kept, with
+    /// its results, and comes back with those rules.
+    pub async fn open_board(&self, rules: Rules) -> Result<i64> {
+        let mut change = self.change().await?;
+        let select = sqlx::query_as("SELECT id, rules FROM boards WHERE is_final = 0");
+        let known: Vec<(i64, String)> = select.fetch_all(change.connection()).await?;
+        for (id, known_rules) in known {
+            if serde_json::from_str::<Rules>(&known_rules)? == rules {
+                return Ok(id);
+            }
+        }
+        let id = change.create_board(rules, false).await?;
+        change.commit().await?;
+        Ok(id)
+    }
+}
+
+impl Change {
+    pub(super) async fn create_board(&mut self, rules: Rules, is_final: bool) -> Result<i64> {
+        let id = self.next_id("boards").await?;
+        let insert =
+            sqlx::query("INSERT INTO boards VALUES ($1, $2, $3, $4)").bind(id).bind(i64::from(is_final));
+        insert.bind(serde_json::to_string(&rules)?).bind(secret::seed()).execute(self.connection()).await?;
+        Ok(id)
+    }
+}

@@ -1,0 +1,81 @@
+//! The results of ranked pairings and audits.
+
+use serde::{Deserialize, Serialize};
+use sqlx::FromRow;
+
+use super::{Store, storable};
+use crate::error::Result;
+
+/// How many results are read at once.
+const PAGE: i64 = 500;
+
+/// What a result belongs to. There is at most one result for each.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, FromRow)]
+pub(crate) struct ResultKey {
+    pub board: i64,
+    pub icarus: i64,
+    pub daedalus: i64,
+}
+
+impl ResultKey {
+    pub const fn audit(board: i64, daedalus: i64) -> Self {
+        Self { board, icarus: daedalus, daedalus }
+    }
+
+    pub const fn is_audit(self) -> bool {
+        self.icarus == self.daedalus
+    }
+}
+
+#[derive(FromRow)]
+pub(crate) struct StoredResult {
+    #[sqlx(flatten)]
+    pub key: ResultKey,
+    pub revision: i64,
+    /// A `JobResult` as JSON.
+    pub result: String,
+}
+
+/// The log of a ranked pairing in which there was a fault.
+#[derive(FromRow)]
+pub(crate) struct RankedLog {
+    pub icarus: String,
+    pub daedalus: String,
+    pub log: String,
+}
+
+impl Store {
+    /// A repeat changes nothing, and neither does the result of an entry that was deleted meanwhile.
+    pub async fn save_result(&self, key: ResultKey, result_json: &str, log: Option<&str>) -> Result<()> {
+        let mut change = self.change().await?;
+        let insert = "INSERT INTO results SELECT $1, i.id, d.id, $4, $5, $6 FROM entries i, entries d
+            WHERE i.id = $2 AND d.id = $3 ON CONFLICT DO NOTHING";
+        let insert = sqlx::query(insert).bind(key.board).bind(key.icarus).bind(key.daedalus);
+        let insert = insert.bind(change.revision).bind(result_json).bind(log.map(storable));
+        insert.execute(change.connection()).await?;
+        change.commit().await
+    }
+
+    /// The next few results of a board that were stored after `revision`, in order.
+    pub async fn results_after(&self, board: i64, revision: i64) -> Result<Vec<StoredResult>> {
+        let select = "SELECT board, icarus, daedalus, revision, result FROM results
+            WHERE board = $1 AND revision > $2 ORDER BY revision LIMIT $3";
+        Ok(sqlx::query_as(select).bind(board).bind(revision).bind(PAGE).fetch_all(&self.pool).await?)
+    }
+
+    pub async fn result(&self, key: ResultKey) -> Result<Option<String>> {
+        let select = "SELECT result FROM results WHERE board = $1 AND icarus = $2 AND daedalus = $3";
+        let select = sqlx::query_scalar(select).bind(key.board).bind(key.icarus).bind(key.daedalus);
+        Ok(select.fetch_optional(&self.pool).await?)
+    }
+
+    /// The newest logs of a submission's ranked pairings.
+    pub async fn ranked_logs(&self, submission: i64) -> Result<Vec<RankedLog>> {
+        let select = "SELECT i.name AS icarus, d.name AS daedalus, log
+            FROM results JOIN entries i ON i.id = icarus JOIN entries d ON d.id = daedalus
+            WHERE log IS NOT NULL AND (icarus IN (SELECT id FROM entries WHERE submission = $1)
+                OR daedalus IN (SELECT id FROM entries WHERE submission = $1))
+            ORDER BY revision DESC LIMIT 20";
+        Ok(sqlx::query_as(select).bind(submission).fetch_all(&self.pool).await?)
+    }
+}

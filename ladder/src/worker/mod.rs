@@ -1,0 +1,134 @@
+//! Workers: they take tasks from the queue, play them in the sandbox, and store the results.
+
+mod builds;
+mod play;
+pub(crate) mod practice;
+mod prepare;
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use tokio::task::JoinSet;
+use tokio_util::sync::CancellationToken;
+
+use crate::error::{LadderError, Result};
+use crate::queue::{Handler, Queue, Task};
+use crate::secret;
+use crate::settings::Settings;
+use crate::store::{Location, Store};
+use builds::Builds;
+
+const PAUSE_BEFORE_RECONNECTING: Duration = Duration::from_secs(1);
+/// Times the number of the attempt. It gives a full disk or a busy machine time to recover.
+const PAUSE_AFTER_FAILURE: Duration = Duration::from_millis(500);
+const CLEANING_INTERVAL: Duration = Duration::from_secs(10 * 60);
+
+/// Workers of one ladder, in this process.
+pub struct Workers {
+    store: Store,
+    queue: Queue,
+    builds: Arc<Builds>,
+    count: usize,
+}
+
+pub(crate) fn check_sandbox(settings: &Settings) -> Result<()> {
+    let checked = builds::sandbox(&settings.sandbox).check();
+    checked.map_err(|error| LadderError::new(format!("a worker needs the sandbox: {error}")))
+}
+
+impl Workers {
+    /// Connects to a ladder that its site has set up. They will play `count` tasks at once.
+    /// The folder of `location` keeps their builds, and need not be shared with any other machine.
+    pub async fn join(location: &Location, count: usize) -> Result<Self, LadderError> {
+        let database = location.existing_database()?;
+        let store = Store::connect(&database).await?;
+        let settings = store.settings().await.map_err(|error| {
+            LadderError::new(format!(
+                "{database} holds no ladder of this release: start `arena serve` on it first ({error})"
+            ))
+        })?;
+        check_sandbox(&settings)?;
+        location.create_folder()?;
+        Self::new(&store, &Queue::open(&database, &store).await?, location, count)
+    }
+
+    pub(crate) fn new(store: &Store, queue: &Queue, location: &Location, count: usize) -> Result<Self> {
+        let builds = Arc::new(Builds::new(store, location.folder())?);
+        Ok(Self { store: store.clone(), queue: queue.clone(), builds, count })
+    }
+
+    /// Works until `stop` is cancelled. A task that is cut off goes back into the queue.
+    pub async fn run(self, stop: CancellationToken) {
+        let worker = Worker { store: self.store, builds: self.builds.clone(), stop: stop.clone() };
+        let mut running = JoinSet::new();
+        for _ in 0..self.count {
+            running.spawn(worker.clone().work(self.queue.clone()));
+        }
+        let clean = async {
+            loop {
+                tokio::time::sleep(CLEANING_INTERVAL).await;
+                if let Err(error) = self.builds.remove_unused().await {
+                    tracing::warn!(%error, "can't remove old builds");
+                }
+            }
+        };
+        stop.run_until_cancelled(clean).await;
+        running.join_all().await;
+        self.queue.close().await;
+    }
+}
+
+impl std::fmt::Debug for Workers {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Workers").field("count", &self.count).finish_non_exhaustive()
+    }
+}
+
+#[derive(Clone)]
+struct Worker {
+    store: Store,
+    builds: Arc<Builds>,
+    stop: CancellationToken,
+}
+
+impl Worker {
+    async fn work(self, queue: Queue) {
+        while !self.stop.is_cancelled() {
+            let host = gethostname::gethostname();
+            let name = format!("{}-{}-{:.6}", host.display(), std::process::id(), secret::token());
+            if let Err(error) = queue.work(&name, self.clone(), self.stop.clone()).await {
+                tracing::warn!(%error, "a worker will connect again");
+                self.stop.run_until_cancelled(tokio::time::sleep(PAUSE_BEFORE_RECONNECTING)).await;
+            }
+        }
+    }
+
+    async fn perform(&self, task: Task, attempt: usize) -> Result<()> {
+        let settings = self.store.settings().await?;
+        // The queue does not limit how often it takes a task back from a dead worker.
+        if attempt > settings.limits.attempts.get() as usize {
+            return Err(LadderError::new("each worker that took this job stopped before it was done"));
+        }
+        match task {
+            Task::Prepare { submission } => self.prepare(&settings, submission).await,
+            Task::Play(key) => self.play(&settings, key).await,
+            Task::Practise { entry } => self.practise(&settings, entry).await,
+            Task::Conclude { season } => self.conclude(season).await,
+        }
+    }
+}
+
+impl Handler for Worker {
+    async fn handle(&self, task: Task, attempt: usize) -> Result<()> {
+        let perform = async {
+            let outcome = self.perform(task, attempt).await;
+            if let Err(error) = &outcome {
+                tracing::warn!(?task, attempt, error = ?error.to_string(), "a job failed");
+                tokio::time::sleep(PAUSE_AFTER_FAILURE * attempt as u32).await;
+            }
+            outcome
+        };
+        let outcome = self.stop.run_until_cancelled(perform).await;
+        outcome.unwrap_or_else(|| Err(LadderError::new("its worker was stopped")))
+    }
+}

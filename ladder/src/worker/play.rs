@@ -1,0 +1,131 @@
+//! Ranked pairings and audits, and the standings of a final.
+
+use std::time::Duration;
+
+use labyrinth_arena::FaultLog;
+use labyrinth_arena::job::{DaedalusSpec, IcarusSpec, Job, JobResult, Task};
+use rustc_hash::FxHashMap;
+
+use super::Worker;
+use super::builds::{Bot, Failure};
+use crate::error::{LadderError, Result, blocking};
+use crate::role::Role;
+use crate::settings::{Rules, Settings};
+use crate::standings::{Roster, Standings};
+use crate::store::entries::Entry;
+use crate::store::results::ResultKey;
+
+/// How much of a program's output is kept from one job, in bytes.
+const LOG_END: usize = 4096;
+
+/// The same job as a tournament with these rules makes.
+pub(super) fn job(task: Task, rules: Rules, seed: u64) -> Job {
+    let is_audited = |daedalus: &DaedalusSpec| match daedalus {
+        DaedalusSpec::Program(program) => program.transport() != labyrinth_arena::Transport::Generator,
+        _ => true,
+    };
+    let games = if matches!(&task, Task::Audit(daedalus) if is_audited(daedalus)) {
+        rules.audit_games
+    } else {
+        rules.games
+    };
+    let mut job = Job::new(task, seed);
+    (job.games, job.width, job.height, job.max_steps) =
+        (games.into(), rules.width, rules.height, rules.max_steps);
+    job.limits.budget = Some(Duration::from_secs(rules.time_budget.get().into()));
+    job
+}
+
+/// One side's faults, and the end of its output.
+pub(super) fn describe(role: Role, faults: &FaultLog) -> String {
+    let mut text: String =
+        faults.faults.iter().map(|fault| format!("Fault of the {}: {fault}\n", role.title())).collect();
+    let output = &faults.log[faults.log.ceil_char_boundary(faults.log.len().saturating_sub(LOG_END))..];
+    if !output.trim().is_empty() {
+        text += &format!("The {} printed:\n{}\n", role.title(), output.trim_end());
+    }
+    text
+}
+
+impl Worker {
+    pub(super) async fn play(&self, settings: &Settings, key: ResultKey) -> Result<()> {
+        let (icarus, daedalus) = (self.store.entry(key.icarus).await?, self.store.entry(key.daedalus).await?);
+        let (Some(icarus), Some(daedalus)) = (icarus, daedalus) else { return Ok(()) };
+        let task = if key.is_audit() {
+            Task::Audit(self.daedalus_spec(settings, &daedalus).await?)
+        } else {
+            let audit = self.store.result(ResultKey::audit(key.board, daedalus.id)).await?;
+            // Without one, the version was replaced meanwhile.
+            let Some(audit) = audit else { return Ok(()) };
+            let spec = match serde_json::from_str(&audit)? {
+                JobResult::Mazes(mazes) => DaedalusSpec::Mazes(mazes),
+                _ => self.daedalus_spec(settings, &daedalus).await?,
+            };
+            Task::Pairing(self.icarus_spec(settings, &icarus).await?, spec)
+        };
+        let board = self.store.board(key.board).await?;
+        let result = job(task, board.rules, board.seed).play().await.map_err(LadderError::new)?;
+        let sides = match &result {
+            JobResult::Pairing(pairing) => {
+                vec![(Role::Icarus, &pairing.icarus), (Role::Daedalus, &pairing.daedalus)]
+            }
+            JobResult::AuditFailed(faults) => vec![(Role::Daedalus, faults)],
+            _ => Vec::new(),
+        };
+        let faulty = sides.into_iter().filter(|(_, faults)| !faults.faults.is_empty());
+        let log: String = faulty.map(|(role, faults)| describe(role, faults)).collect();
+        self.store
+            .save_result(
+                key,
+                &serde_json::to_string(&result)?,
+                Some(log.as_str()).filter(|log| !log.is_empty()),
+            )
+            .await
+    }
+
+    pub(super) async fn icarus_spec(&self, settings: &Settings, entry: &Entry) -> Result<IcarusSpec> {
+        Ok(match self.bot(settings, entry).await? {
+            Some(Bot { program, learns }) => IcarusSpec::Program { program, learns },
+            None => IcarusSpec::Builtin(entry.name.clone()),
+        })
+    }
+
+    pub(super) async fn daedalus_spec(&self, settings: &Settings, entry: &Entry) -> Result<DaedalusSpec> {
+        Ok(match self.bot(settings, entry).await? {
+            Some(bot) => DaedalusSpec::Program(bot.program),
+            None => DaedalusSpec::Builtin { maze: entry.name.clone(), braid: 0.0 },
+        })
+    }
+
+    /// None for a built-in. The entry has been built before, so a failure now is this worker's.
+    async fn bot(&self, settings: &Settings, entry: &Entry) -> Result<Option<Bot>> {
+        let Some(hash) = &entry.source else { return Ok(None) };
+        let cause = match self.builds.get(hash, settings).await {
+            Ok(build) if build.bots[entry.role].is_some() => return Ok(build.bots[entry.role].clone()),
+            Ok(_) => "Its code has no such role.".to_owned(),
+            Err(Failure::Refused { cause, .. }) => cause,
+            Err(Failure::Ours(error)) => return Err(error),
+        };
+        Err(LadderError::new(format!(
+            "this worker can't build the {} of {}. {cause}",
+            entry.role.title(),
+            entry.name
+        )))
+    }
+
+    pub(super) async fn conclude(&self, season: i64) -> Result<()> {
+        let Some(season) = self.store.season(season).await? else { return Ok(()) };
+        let (mut results, mut last_result) = (FxHashMap::default(), 0);
+        loop {
+            let page = self.store.results_after(season.board, last_result).await?;
+            let Some(last) = page.last() else { break };
+            last_result = last.revision;
+            for stored in page {
+                results.insert(stored.key, serde_json::from_str(&stored.result)?);
+            }
+        }
+        let roster = Roster::in_order(self.store.finalists(season.id).await?);
+        let standings = blocking(move || Standings::final_of(&roster, &results, season.board)).await??;
+        self.store.finish_season(season.id, &serde_json::to_string(&standings)?).await
+    }
+}

@@ -1,0 +1,135 @@
+//! From a new submission to its entries: fetch, build and check.
+
+use labyrinth_arena::check::Status;
+use labyrinth_arena::job::{JobResult, Task};
+use labyrinth_arena::source::{self, Cache};
+
+use super::builds::{Bot, Failure, fetch_options};
+use super::{Worker, play};
+use crate::error::{LadderError, Result, blocking};
+use crate::role::Role;
+use crate::settings::{self, Settings};
+use crate::source::{Located, Repository, RepositoryPolicy, archive, locate};
+use crate::store::submissions::{State, Submission};
+
+/// The checks' mazes are no secret.
+const CHECK_SEED: u64 = 1;
+
+impl Worker {
+    pub(super) async fn prepare(&self, settings: &Settings, id: i64) -> Result<()> {
+        let submission = self.store.submission(id).await?;
+        let Some(submission) = submission.filter(|found| found.state < State::Playing) else { return Ok(()) };
+        let mut log = String::new();
+        match self.build_and_check(settings, &submission, &mut log).await {
+            Ok(roles) => self.store.accept_submission(&submission, &roles, &log).await,
+            Err(Failure::Refused { cause, log: last_part }) => {
+                self.store
+                    .fail_submission(id, &cause, &format!("{log}{last_part}\n== Failed\n{cause}\n"))
+                    .await
+            }
+            Err(Failure::Ours(error)) => Err(error),
+        }
+    }
+
+    async fn build_and_check(
+        &self,
+        settings: &Settings,
+        submission: &Submission,
+        log: &mut String,
+    ) -> Result<Vec<Role>, Failure> {
+        self.store.note_progress(submission.id, State::Building, log).await?;
+        let hash = match &submission.source {
+            Some(hash) => hash.clone(),
+            None => self.fetch(settings, submission, log).await?,
+        };
+        let build = self.builds.get(&hash, settings).await?;
+        *log += &build.log;
+        self.store.note_progress(submission.id, State::Checking, log).await?;
+        let mut roles = Vec::new();
+        for role in Role::BOTH {
+            if let Some(bot) = &build.bots[role] {
+                check(settings, role, bot, log).await?;
+                roles.push(role);
+            }
+        }
+        Ok(roles)
+    }
+
+    /// Stores the repository's files, and returns their hash.
+    async fn fetch(
+        &self,
+        settings: &Settings,
+        submission: &Submission,
+        log: &mut String,
+    ) -> Result<String, Failure> {
+        let (repo, policy) =
+            (submission.repo.clone().unwrap_or_default(), RepositoryPolicy::new(&settings.allow_repos));
+        let Located { repository, addresses } =
+            blocking(move || locate(&repo, &policy)).await?.map_err(Failure::refused)?;
+        let mut options = fetch_options(settings);
+        let (location, protocol) = match &repository {
+            Repository::Folder(path) => (path.display().to_string(), "file"),
+            Repository::Remote(url) => (url.to_string(), url.scheme()),
+        };
+        options.protocols = vec![protocol.to_owned()];
+        if let Repository::Remote(url) = &repository
+            && let Some(name) = url.domain()
+        {
+            options.git_config.push(("http.curloptResolve".to_owned(), pinned(name, &addresses)));
+        }
+        let mut wanted = source::Repository::new(location);
+        wanted.reference.clone_from(&submission.git_ref);
+
+        let folder = self.builds.temporary_folder()?;
+        let tree = Cache::open(folder.path()).map_err(LadderError::new)?.fetch(&wanted, &options).await?;
+        tree.warnings.iter().for_each(|warning| *log += &format!("warning: {warning}\n"));
+        let (files, limit) = (tree.dir.clone(), settings::bytes(settings.limits.archive_mb));
+        let archive = blocking(move || archive::pack(&files, |_| false, limit)).await??;
+        self.store.pin_source(submission.id, tree.commit.as_deref(), archive).await?;
+        let pinned = self.store.submission(submission.id).await?.and_then(|stored| stored.source);
+        Ok(pinned.ok_or_else(|| LadderError::new("the submission was deleted"))?)
+    }
+}
+
+/// Curl's `HOST:PORT:ADDRESS,ADDRESS`, which makes git connect to the addresses that were checked.
+fn pinned(host: &str, addresses: &[std::net::SocketAddr]) -> String {
+    let list: Vec<_> = addresses
+        .iter()
+        .map(
+            |address| {
+                if address.is_ipv6() { format!("[{}]", address.ip()) } else { address.ip().to_string() }
+            },
+        )
+        .collect();
+    format!("{host}:{}:{}", addresses.first().map_or(0, |address| address.port()), list.join(","))
+}
+
+async fn check(settings: &Settings, role: Role, bot: &Bot, log: &mut String) -> Result<(), Failure> {
+    let task = match role {
+        Role::Icarus => Task::CheckIcarus(bot.program.clone()),
+        Role::Daedalus => Task::CheckDaedalus(bot.program.clone()),
+    };
+    let result = play::job(task, settings.rules, CHECK_SEED).play().await.map_err(LadderError::new)?;
+    let JobResult::Check(checks, faults) = result else {
+        return Err(LadderError::new("a check had no result").into());
+    };
+    *log += &format!("== Check of the {}\n", role.title());
+    for check in &checks {
+        let status = match check.status {
+            Status::Passed => "passed",
+            Status::Warning => "warning",
+            Status::Failed => "FAILED",
+            _ => "not tried",
+        };
+        *log += &format!("{status}: {}\n", check.rule);
+        check.evidence.iter().for_each(|line| *log += &format!("    {line}\n"));
+    }
+    *log += &play::describe(role, &faults);
+    let Some(failed) = checks.iter().find(|check| check.status == Status::Failed) else { return Ok(()) };
+    Err(Failure::refused(format!(
+        "The {} failed the check \"{}\": {}\nRun `arena check` on its folder to try it on your own machine.",
+        role.title(),
+        failed.rule,
+        failed.evidence.last().map_or("", String::as_str),
+    )))
+}

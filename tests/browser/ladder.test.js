@@ -1,0 +1,112 @@
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { mkdirSync } from "node:fs";
+import { join } from "node:path";
+import { createInterface } from "node:readline";
+import { MARKUP, PHONE, picture, scenario, sees } from "./support.js";
+
+const SETTINGS = `
+title = ${JSON.stringify(MARKUP)}
+flavours = ["samedirection", "classicrandom"]
+mazes = ["prim", "backtrack"]
+rules = { games = 20, audit_games = 40 }
+`;
+
+/** Starts a ladder, and returns its address and the link for its organiser. */
+async function startLadder({ folder, write, start }) {
+  mkdirSync(join(folder, "data"));
+  write("data/ladder.toml", SETTINGS);
+  for await (const line of createInterface(start("arena serve --data data --port 0").stdout)) {
+    const link = line.match(/(http:\S+)\/links\/\w+/);
+    if (link) return { url: link[1], link: link[0] };
+  }
+  assert.fail("no link was printed");
+}
+
+/** The name field has the focus, so the keyboard is enough. */
+async function typeCredentials(page, name) {
+  await page.locator("input[name=name]:focus").waitFor();
+  await page.keyboard.type(name);
+  await page.keyboard.press("Tab");
+  await page.keyboard.type("correct horse");
+  await page.keyboard.press("Enter");
+}
+
+async function upload(page, folder) {
+  execFileSync("tar", ["czf", "bot.tar.gz", "bot"], { cwd: folder });
+  await page.getByLabel("Or upload an archive").setInputFiles(join(folder, "bot.tar.gz"));
+  await page.getByRole("button", { name: "Submit" }).press("Enter");
+}
+
+const fits = async (page) =>
+  assert(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth), `${page.url()} is too wide`);
+
+scenario("a newcomer with a phone signs up, submits, and watches the bot's worst game", async (tools) => {
+  const { url } = await startLadder(tools);
+  const page = await tools.open(`${url}/sign-up`, PHONE);
+  await typeCredentials(page, "ada-lovelace-of-ockham-and-ashby");
+  tools.run("arena new bot --language python");
+  await upload(page, tools.folder);
+
+  await page.waitForURL(/submissions\/1/);
+  await page.evaluate(() => (window.wasNotReloaded = true));
+  await page.locator(".stages [aria-current]", { hasText: "ranked" }).waitFor({ timeout: 90_000 });
+  assert(await page.evaluate(() => window.wasNotReloaded));
+  await sees(page, "#progress", /Icarus: rank \d of 3/);
+  await sees(page, "#log", "Practice of the Icarus against prim");
+  await fits(page);
+
+  await page.getByRole("link", { name: "Watch its worst games" }).press("Enter");
+  await sees(page, ".review", "where the steps went");
+  const atEnd = await picture(page);
+  await page.keyboard.press("Home");
+  assert.notEqual(await picture(page), atEnd);
+  await fits(page);
+
+  await page.goto(url);
+  assert.equal(await page.locator("#icarus tbody .interval").count(), 3);
+  await page.getByRole("link", { name: "ada-lovelace" }).press("Enter");
+  await page.locator(".rank-chart circle").waitFor();
+  assert(await page.getByAltText("The badge").evaluate((image) => image.decode().then(() => image.naturalWidth > 0)));
+  await fits(page);
+  await page.getByLabel("Compare with").selectOption("classicrandom");
+  await page.getByRole("button", { name: "Compare" }).press("Enter");
+  await sees(page, ".list", "backtrack");
+  await fits(page);
+  await page.getByRole("link", { name: "Watch both in one maze" }).press("Enter");
+  await sees(page, ".review", "classicrandom");
+
+  for (const path of ["/", "/rules", "/api", "/account", "/seasons", "/submit"]) {
+    await page.goto(url + path);
+    await fits(page);
+  }
+});
+
+scenario("a failure's log stays text, and the organiser runs a season", async (tools) => {
+  const { url, link } = await startLadder(tools);
+  const page = await tools.open(link);
+  await typeCredentials(page, "org");
+  await sees(page, "#accounts", "organiser");
+
+  await page.goto(`${url}/submit`);
+  tools.run("arena new bot --language python");
+  tools.write("bot/markup", MARKUP);
+  tools.write("bot/labyrinth.toml", `${tools.read("bot/labyrinth.toml")}build = "sleep 1; cat markup; false"`);
+  await upload(page, tools.folder);
+  await sees(page, "#progress", "can't be built");
+  await sees(page, "#log", MARKUP);
+
+  await page.goto(`${url}/seasons`);
+  await page.getByLabel("Name").fill(MARKUP);
+  await page.getByLabel("Deadline").fill("2999-01-01T12:00");
+  await page.getByRole("button", { name: "Open the season" }).click();
+  await sees(page, "h1", MARKUP);
+  await page.getByLabel("Start the final").check();
+  await page.getByRole("button", { name: "Close the season" }).click();
+  await sees(page, ".masthead", /Deadline: (?!2999)/);
+  while ((await page.locator("#seed").count()) === 0) await page.reload();
+  assert.equal(await page.locator("#daedalus tbody tr").count(), 2);
+  await page.setViewportSize(PHONE.viewport);
+  await fits(page);
+  await page.goto(`${url}/organiser`);
+});

@@ -1,0 +1,31 @@
+//! The public ladder, through its commands, pages and API.
+
+/// Makes two tests of each function, which takes a `Backend`.
+macro_rules! on_both_databases {
+    ($($test:ident),* $(,)?) => {$(
+        mod $test {
+            use crate::ladder::support::Backend;
+
+            #[test]
+            #[ignore = "needs bubblewrap, git and Python"]
+            fn sqlite() {
+                super::$test(Backend::Sqlite);
+            }
+
+            #[test]
+            #[ignore = "needs PostgreSQL, bubblewrap, git and Python"]
+            fn postgres() {
+                super::$test(Backend::Postgres);
+            }
+        }
+    )*};
+}
+
+mod accounts;
+mod fairness;
+mod recovery;
+mod seasons;
+mod sources;
+mod submissions;
+pub mod support;
+mod visitor;
