@@ -162,18 +162,38 @@ fn builds_against_an_order_of_doors_and_stops_when_the_opponent_changes() {
     use Direction::{Down, Left, Right, Up};
     let bot: Bot = |game, memory| nearest_first(game, memory, [Up, Down, Right, Left]);
     let mut source = GameSource::new(GameSettings::new(MazeKind::Adaptive, 15, 10).unwrap(), Seed::new(1));
-    let games = play(&mut source, bot, 250);
-    let mean = maze_mean(bot, &games[249]);
+    let games = play(&mut source, bot, 130);
+    let mean = maze_mean(bot, &games[129]);
     assert!(mean > 140.5, "{mean} is no more than the hardest fixed maze costs");
 
     // One maze now comes again and again, but nothing else does.
-    let starts: HashSet<_> = games[150..].iter().map(Puzzle::start).collect();
-    let treasures: HashSet<_> = games[150..].iter().map(Puzzle::treasure).collect();
+    let starts: HashSet<_> = games[30..].iter().map(Puzzle::start).collect();
+    let treasures: HashSet<_> = games[30..].iter().map(Puzzle::treasure).collect();
     assert!(starts.len() > 60 && treasures.len() > 60, "{} and {}", starts.len(), treasures.len());
 
     let games = play(&mut source, backtracker, 10);
     let mean = maze_mean(backtracker, &games[9]);
     assert!((mean - 140.07).abs() < 0.01, "{mean} is not the score of the hardest maze");
+}
+
+#[test]
+fn soon_beats_the_hardest_maze_whatever_the_order_of_doors() {
+    use Direction::{Down, Left, Right, Up};
+    // Every other order is a mirror image of one of these.
+    let bots: [Bot; 6] = [
+        |game, memory| nearest_first(game, memory, [Up, Right, Down, Left]),
+        |game, memory| nearest_first(game, memory, [Up, Left, Right, Down]),
+        |game, memory| nearest_first(game, memory, [Down, Up, Left, Right]),
+        |game, memory| nearest_first(game, memory, [Right, Down, Left, Up]),
+        |game, memory| nearest_first(game, memory, [Left, Up, Down, Right]),
+        |game, memory| nearest_first(game, memory, [Left, Right, Down, Up]),
+    ];
+    let means = bots.map(|bot| {
+        let settings = GameSettings::new(MazeKind::Adaptive, 15, 10).unwrap();
+        maze_mean(bot, &play(&mut GameSource::new(settings, Seed::new(1)), bot, 40)[39])
+    });
+    println!("the 40th maze, for each order of doors: {means:.1?}");
+    assert!(means.iter().all(|&mean| mean > 141.7), "a maze without loops might cost as much: {means:?}");
 }
 
 #[test]

@@ -7,6 +7,7 @@ use labyrinth_maze::{Direction, Maze, Rng, Room};
 
 use super::explorer::Explorer;
 use super::habits::Habits;
+use super::prepared;
 
 /// The work before one game, and in all for one set of habits, in simulated rooms.
 const WORK_PER_GAME: u64 = 300_000;
@@ -40,6 +41,8 @@ pub(super) struct Annealing {
     door_table: [[Option<Direction>; 16]; 4],
     max_steps: u32,
     starts: Vec<Room>,
+    /// Mazes that are tried as a beginning, before any is changed.
+    untried: Vec<Maze>,
     current: ScoredMaze,
     best: ScoredMaze,
     plain_cost: f64,
@@ -47,7 +50,7 @@ pub(super) struct Annealing {
 }
 
 impl Annealing {
-    /// Begins at `plain`, or at an `earlier` result if that costs more.
+    /// Begins at `plain`, or at a prepared maze or an `earlier` result if that costs more.
     pub fn new(habits: Habits, plain: Maze, earlier: Option<Maze>, max_steps: u32, rng: &mut Rng) -> Self {
         let size = plain.size();
         let mut starts: Vec<_> = size.rooms().collect();
@@ -61,16 +64,14 @@ impl Annealing {
             door_table,
             max_steps,
             starts,
+            untried: prepared::mazes(size).into_iter().chain(earlier).collect(),
             current: unscored.clone(),
             best: unscored,
             plain_cost: 0.0,
             work: 0,
         };
-        search.try_maze(plain, 0.0, 0);
+        search.try_beginning(plain);
         search.plain_cost = search.best.mean();
-        if let Some(earlier) = earlier {
-            search.try_maze(earlier, 0.0, 0);
-        }
         search
     }
 
@@ -88,9 +89,26 @@ impl Annealing {
         let rooms = self.current.maze.size().area();
         let pause_at = (self.work + WORK_PER_GAME).min(TOTAL_WORK);
         while self.work < pause_at {
+            if let Some(maze) = self.untried.pop() {
+                self.try_beginning(maze);
+                continue;
+            }
             let temperature = FIRST_TEMPERATURE * (1.0 - self.work as f64 / TOTAL_WORK as f64);
             let allowed_loss = temperature * rooms as f64 * rng.fraction();
             self.try_maze(changed(&self.current.maze, rng), allowed_loss, rng.below(self.starts.len()));
+        }
+    }
+
+    /// Moves to `maze` if it is the costliest so far.
+    fn try_beginning(&mut self, maze: Maze) {
+        let mut explorer = Explorer::new(&maze);
+        let costs: Option<_> =
+            (0..self.starts.len()).map(|start| self.mean_steps(&mut explorer, start)).collect();
+        self.work += explorer.work;
+        if let Some(scored) =
+            costs.map(|costs| ScoredMaze { maze, costs }).filter(|scored| scored.mean() > self.best.mean())
+        {
+            (self.current, self.best) = (scored.clone(), scored);
         }
     }
 

@@ -10,6 +10,7 @@ mod forecast;
 mod habits;
 mod inference;
 mod observation;
+mod prepared;
 mod selection;
 
 use labyrinth_maze::{Maze, Puzzle, Rng, Seed, Size};
