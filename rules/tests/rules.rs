@@ -1,9 +1,9 @@
 //! The rules of one game, and its record.
 
 use labyrinth_maze::Direction::{self, Left, Right, Up};
-use labyrinth_maze::{Room, Walls};
+use labyrinth_maze::{Room, Seed, Walls};
 use labyrinth_protocol::{Reply, Tally};
-use labyrinth_rules::{Answer, Game, Outcome, Record, RecordError, Recorder, Refusal};
+use labyrinth_rules::{Answer, Game, Origin, Outcome, Record, RecordError, Recorder, Refusal};
 
 /// Three rooms in a row, from the left one to the right one.
 fn corridor(max_steps: u32) -> Game {
@@ -91,7 +91,9 @@ fn only_a_win_and_a_game_that_is_over_have_victory_on_the_wire() {
 
 #[test]
 fn a_record_replays_to_the_same_game_and_a_false_one_is_refused() {
-    let record = Record::new("ada", 1, &played(corridor(9), "ur?lrr"));
+    let game = corridor(9).with_origin(Some(Origin::new("prim", Seed::new(7))));
+    let record = Record::new("ada", 1, &played(game, "ur?lrr"));
+    assert_eq!((record.kind.as_deref(), record.seed.as_deref()), (Some("prim"), Some("7")));
     let line = serde_json::to_string(&record).unwrap();
     assert_eq!(Record::new("ada", 1, &line.parse::<Record>().unwrap().replay().unwrap()), record);
     let lost = Record::new("ada", 1, &played(corridor(9), "r")).replay().unwrap();
