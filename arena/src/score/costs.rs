@@ -54,7 +54,8 @@ impl Costs {
         let (own_costs, other_costs): (Vec<_>, Vec<_>) = both.unzip();
         let (own, others) = (self.estimate_of(&own_costs)?, other.estimate_of(&other_costs)?);
         let gaps = own_costs.iter().zip(&other_costs).map(|(own, other)| own - other);
-        let difference = self.spread_of(gaps, self.has_runs || other.has_runs)?.agreeing_with(own, others);
+        let difference =
+            self.spread_of(gaps, self.has_runs || other.has_runs)?.capped_by_intervals_of(own, others);
         let wins_and_loses = |costs: &Self| (1..costs.games()).contains(&costs.unsolved);
         Some(if wins_and_loses(self) || wins_and_loses(other) {
             difference.allowing_rare_games_of(own, others)

@@ -40,7 +40,7 @@ impl Estimate {
     }
 
     /// For the difference of `a` and `b`: if their own intervals do not overlap, it is significant.
-    pub(crate) fn agreeing_with(self, a: Self, b: Self) -> Self {
+    pub(crate) fn capped_by_intervals_of(self, a: Self, b: Self) -> Self {
         Self { max_half_width: a.ci95().zip(b.ci95()).map_or(f64::INFINITY, |(a, b)| a + b), ..self }
     }
 

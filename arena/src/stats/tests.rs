@@ -46,7 +46,7 @@ fn a_difference_is_significant_exactly_when_its_interval_leaves_out_zero() {
         let kinds = |mean| {
             let plain = Estimate::new(mean, 4.0, freedom);
             let rare = plain.allowing_rare_games_of(plain, narrow.allowing_rare_games(100, 20));
-            [plain, rare, plain.agreeing_with(narrow, narrow)]
+            [plain, rare, plain.capped_by_intervals_of(narrow, narrow)]
         };
         for (kind, at_zero) in kinds(0.0).into_iter().enumerate() {
             let edge = at_zero.ci95_among(comparisons).unwrap();
@@ -56,7 +56,7 @@ fn a_difference_is_significant_exactly_when_its_interval_leaves_out_zero() {
         }
     }
     assert_near(Estimate::new(0.0, 1.0, 10.0).ci95_among(5), 3.1693);
-    assert_near(Estimate::new(0.0, 4.0, 1.0).agreeing_with(narrow, narrow).ci95(), 2.0086);
+    assert_near(Estimate::new(0.0, 4.0, 1.0).capped_by_intervals_of(narrow, narrow).ci95(), 2.0086);
     let without_spread = [1e-12, 0.5].map(|mean| Estimate::new(mean, 0.0, 99.0).is_significant_among(1));
     assert_eq!(without_spread, [false, true]);
 }
@@ -70,7 +70,7 @@ fn an_average_pools_its_parts() {
     let rare =
         Estimate::average(&[a.allowing_rare_games(100, 10), b.allowing_rare_games(100, 10), b, a]).unwrap();
     assert_near(rare.ci95(), (1.9602 * 3.0_f64.sqrt() * 9.0 / 4.0).hypot(2.0860));
-    let capped = Estimate::new(0.0, 1e6, 1.0).agreeing_with(a, b);
+    let capped = Estimate::new(0.0, 1e6, 1.0).capped_by_intervals_of(a, b);
     assert_eq!(Estimate::average(&[capped, capped]).unwrap().ci95(), capped.ci95());
     assert_eq!(Estimate::average(&[a, Estimate::new(1.0, 0.0, 0.0)]).unwrap().ci95(), None);
     assert_eq!(Estimate::average(&[]), None);

@@ -14,7 +14,7 @@ use toml::de::{DeTable, DeValue};
 use super::TournamentError;
 use super::entry::{Entry, SANDBOX_KEYS, Side};
 use super::participant::Participant;
-use super::plan::{Policy, Settings};
+use super::plan::{ProgramLimits, Settings};
 use super::store::{side_file, store_path};
 use super::toml_text::TomlText;
 use super::units::SECONDS;
@@ -164,7 +164,7 @@ fn read_settings(keys: &Keys, text: &TomlText) -> Result<Settings, String> {
         audit_games: audit_games.unwrap_or(games.min(Auditor::DEFAULT_GAMES)),
         size,
         max_steps: text.in_range("max_steps", &keys.max_steps, 1..=GameSettings::MAX_STEP_LIMIT)?,
-        policy: Policy { limits, restarts },
+        policy: ProgramLimits { limits, restarts },
     })
 }
 

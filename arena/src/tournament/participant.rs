@@ -38,7 +38,7 @@ pub(super) struct EntryFacts {
 #[derive(Clone, Debug)]
 pub(super) enum Kind {
     Flavour(String),
-    Mazes(DaedalusSpec),
+    LocalDaedalus(DaedalusSpec),
     /// The sandbox is kept apart, since what it must hide depends on the other entries.
     Program(Program, Option<Sandbox>),
     /// A repository that is not fetched yet, and the defaults for one without a manifest.
@@ -84,12 +84,12 @@ impl Participant {
             return Ok(Self::of_kind(
                 entry,
                 contents,
-                Kind::Mazes(DaedalusSpec::Builtin { maze: name, braid }),
+                Kind::LocalDaedalus(DaedalusSpec::Builtin { maze: name, braid }),
             ));
         };
         let games = GameSettings::listed(read_puzzles(&file)?)?.braided(braid)?;
         let lines: Vec<_> = games.list().into_iter().flatten().map(ToString::to_string).collect();
-        let kind = Kind::Mazes(DaedalusSpec::Games(lines.join("\n").into()));
+        let kind = Kind::LocalDaedalus(DaedalusSpec::Games(lines.join("\n").into()));
         Ok(Self { own_paths: vec![file], ..Self::of_kind(entry, digest(&lines), kind) })
     }
 
@@ -122,7 +122,7 @@ impl Participant {
 
     /// A family needs no audit: its habit is part of the task.
     pub(super) fn is_suite_family(&self) -> bool {
-        matches!(&self.kind, Kind::Mazes(DaedalusSpec::Builtin { maze, .. }) if maze.parse::<Family>().is_ok())
+        matches!(&self.kind, Kind::LocalDaedalus(DaedalusSpec::Builtin { maze, .. }) if maze.parse::<Family>().is_ok())
     }
 
     /// A code file that was written to since it was read. A result would then be stored for other code.
@@ -157,7 +157,7 @@ impl Participant {
     pub(super) fn daedalus_spec(&self) -> DaedalusSpec {
         match (&self.kind, self.program()) {
             (_, Some(program)) => DaedalusSpec::Program(program),
-            (Kind::Mazes(spec), _) => spec.clone(),
+            (Kind::LocalDaedalus(spec), _) => spec.clone(),
             (Kind::Unavailable(log), _) => DaedalusSpec::Unavailable(log.clone()),
             _ => unreachable!("a Daedalus is no flavour, and is fetched before he plays"),
         }

@@ -15,12 +15,12 @@ pub(super) struct Settings {
     pub(super) audit_games: u64,
     pub(super) size: Size,
     pub(super) max_steps: Option<u32>,
-    pub(super) policy: Policy,
+    pub(super) policy: ProgramLimits,
 }
 
 /// The settings that matter only to outside programs.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub(super) struct Policy {
+pub(super) struct ProgramLimits {
     pub(super) limits: TimeLimits,
     pub(super) restarts: u32,
 }
@@ -43,7 +43,7 @@ pub(super) struct JobKey {
     width: u32,
     height: u32,
     max_steps: Option<u32>,
-    policy: Option<Policy>,
+    policy: Option<ProgramLimits>,
     /// A pairing has both sides. An audit or a check has one.
     pub(super) icarus: Option<Identity>,
     pub(super) daedalus: Option<Identity>,
@@ -53,7 +53,7 @@ pub(super) struct JobKey {
 
 /// One job of a [`Plan`], by the indexes of its entries.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Item {
+pub(super) enum PlannedJob {
     /// Runs a generator. It comes before his pairings, which all get the same mazes.
     Generate {
         daedalus: usize,
@@ -84,63 +84,65 @@ pub(super) struct Plan {
 
 impl Plan {
     /// Every job, in the order of play.
-    pub(super) fn items(&self) -> Vec<Item> {
+    pub(super) fn planned_jobs(&self) -> Vec<PlannedJob> {
         let (bots, builders) = (0..self.icarus.len(), 0..self.daedalus.len());
         let (generators, others): (Vec<_>, Vec<_>) = builders.clone().partition(|&index| {
             matches!(&self.daedalus[index].kind, Kind::Program(program, _) if program.transport() == Transport::Generator)
         });
-        let mut items: Vec<_> = generators.into_iter().map(|daedalus| Item::Generate { daedalus }).collect();
+        let mut planned_jobs: Vec<_> =
+            generators.into_iter().map(|daedalus| PlannedJob::Generate { daedalus }).collect();
         for icarus in bots.clone() {
             let team = self.icarus[icarus].identity.entry.team.as_ref();
             let is_opponent =
                 |&index: &usize| team.is_none() || team != self.daedalus[index].identity.entry.team.as_ref();
-            items.extend(
-                builders.clone().filter(is_opponent).map(|daedalus| Item::Pairing { icarus, daedalus }),
+            planned_jobs.extend(
+                builders.clone().filter(is_opponent).map(|daedalus| PlannedJob::Pairing { icarus, daedalus }),
             );
         }
         let audited = others.into_iter().filter(|&index| !self.daedalus[index].is_suite_family());
-        items.extend(audited.map(|daedalus| Item::Audit { daedalus }));
+        planned_jobs.extend(audited.map(|daedalus| PlannedJob::Audit { daedalus }));
         let is_program = |participant: &Participant| matches!(participant.kind, Kind::Program(..));
-        items.extend(
-            bots.filter(|&index| is_program(&self.icarus[index])).map(|icarus| Item::CheckIcarus { icarus }),
+        planned_jobs.extend(
+            bots.filter(|&index| is_program(&self.icarus[index]))
+                .map(|icarus| PlannedJob::CheckIcarus { icarus }),
         );
-        items.extend(
+        planned_jobs.extend(
             builders
                 .filter(|&index| is_program(&self.daedalus[index]))
-                .map(|daedalus| Item::CheckDaedalus { daedalus }),
+                .map(|daedalus| PlannedJob::CheckDaedalus { daedalus }),
         );
-        items
+        planned_jobs
     }
 
-    /// The Icarus and the Daedalus of `item`, where it has them.
-    pub(super) fn sides(&self, item: Item) -> [Option<&Participant>; 2] {
-        match item {
-            Item::Pairing { icarus, daedalus } => {
+    /// The Icarus and the Daedalus of `planned`, where it has them.
+    pub(super) fn sides(&self, planned: PlannedJob) -> [Option<&Participant>; 2] {
+        match planned {
+            PlannedJob::Pairing { icarus, daedalus } => {
                 [Some(&self.icarus[icarus]), Some(&self.daedalus[daedalus])]
             }
-            Item::CheckIcarus { icarus } => [Some(&self.icarus[icarus]), None],
-            Item::Generate { daedalus } | Item::Audit { daedalus } | Item::CheckDaedalus { daedalus } => {
-                [None, Some(&self.daedalus[daedalus])]
-            }
+            PlannedJob::CheckIcarus { icarus } => [Some(&self.icarus[icarus]), None],
+            PlannedJob::Generate { daedalus }
+            | PlannedJob::Audit { daedalus }
+            | PlannedJob::CheckDaedalus { daedalus } => [None, Some(&self.daedalus[daedalus])],
         }
     }
 
-    /// The games of `item` that count toward a run's progress.
-    pub(super) const fn games(&self, item: Item) -> u64 {
-        match item {
-            Item::Generate { .. } | Item::Pairing { .. } => self.settings.games,
-            Item::Audit { .. } => self.settings.audit_games,
-            Item::CheckIcarus { .. } | Item::CheckDaedalus { .. } => 0,
+    /// The games of `planned` that count toward a run's progress.
+    pub(super) const fn games(&self, planned: PlannedJob) -> u64 {
+        match planned {
+            PlannedJob::Generate { .. } | PlannedJob::Pairing { .. } => self.settings.games,
+            PlannedJob::Audit { .. } => self.settings.audit_games,
+            PlannedJob::CheckIcarus { .. } | PlannedJob::CheckDaedalus { .. } => 0,
         }
     }
 
-    pub(super) fn key(&self, item: Item) -> JobKey {
+    pub(super) fn key(&self, planned: PlannedJob) -> JobKey {
         let [icarus, daedalus] =
-            self.sides(item).map(|side| side.map(|participant| participant.identity.clone()));
+            self.sides(planned).map(|side| side.map(|participant| participant.identity.clone()));
         let has_outside_program =
             [&icarus, &daedalus].into_iter().flatten().any(|identity| identity.entry.is_outside());
         JobKey {
-            games: self.games(item),
+            games: self.games(planned),
             seed: self.seed.value(),
             width: self.settings.size.width(),
             height: self.settings.size.height(),
@@ -149,27 +151,27 @@ impl Plan {
             policy: has_outside_program.then_some(self.settings.policy),
             icarus,
             daedalus,
-            is_check: matches!(item, Item::CheckIcarus { .. } | Item::CheckDaedalus { .. }),
+            is_check: matches!(planned, PlannedJob::CheckIcarus { .. } | PlannedJob::CheckDaedalus { .. }),
         }
     }
 
     /// `generated` has what each generator gave when it ran.
-    pub(super) fn job(&self, item: Item, generated: &[Option<DaedalusSpec>]) -> Job {
+    pub(super) fn job(&self, planned: PlannedJob, generated: &[Option<DaedalusSpec>]) -> Job {
         let program = |participant: &Participant| participant.program().expect("only programs are checked");
-        let task = match item {
-            Item::Pairing { icarus, daedalus } => {
+        let task = match planned {
+            PlannedJob::Pairing { icarus, daedalus } => {
                 let daedalus =
                     generated[daedalus].clone().unwrap_or_else(|| self.daedalus[daedalus].daedalus_spec());
                 Task::Pairing(self.icarus[icarus].icarus_spec(), daedalus)
             }
-            Item::Generate { daedalus } | Item::Audit { daedalus } => {
+            PlannedJob::Generate { daedalus } | PlannedJob::Audit { daedalus } => {
                 Task::Audit(self.daedalus[daedalus].daedalus_spec())
             }
-            Item::CheckIcarus { icarus } => Task::CheckIcarus(program(&self.icarus[icarus])),
-            Item::CheckDaedalus { daedalus } => Task::CheckDaedalus(program(&self.daedalus[daedalus])),
+            PlannedJob::CheckIcarus { icarus } => Task::CheckIcarus(program(&self.icarus[icarus])),
+            PlannedJob::CheckDaedalus { daedalus } => Task::CheckDaedalus(program(&self.daedalus[daedalus])),
         };
         Job {
-            games: self.games(item).max(1),
+            games: self.games(planned).max(1),
             width: self.settings.size.width(),
             height: self.settings.size.height(),
             max_steps: self.settings.max_steps,

@@ -11,7 +11,7 @@ use tokio_util::sync::CancellationToken;
 
 use super::entry::Side;
 use super::participant::{Participant, real_path};
-use super::plan::{Item, Plan};
+use super::plan::{Plan, PlannedJob};
 use super::repositories::Repositories;
 use super::store::{Reader, StoreResult, Writer, fact, side_file, store_path};
 use super::{Tournament, TournamentError};
@@ -47,7 +47,7 @@ pub struct Run {
     plan: Plan,
     store: PathBuf,
     /// With their ids in the store.
-    waiting: Vec<(i64, Item)>,
+    waiting: Vec<(i64, PlannedJob)>,
     /// For each Daedalus, what his generator gave in an earlier run.
     generated: Vec<Option<DaedalusSpec>>,
     pairings: u64,
@@ -101,12 +101,13 @@ impl Run {
         store: &Writer,
         lock: File,
     ) -> StoreResult<Self> {
-        let items = plan.items();
+        let planned_jobs = plan.planned_jobs();
         let is_kept = |place: usize, result: &JobResult| {
-            let mut names = plan.sides(items[place]).into_iter().flatten().map(Participant::name);
+            let mut names = plan.sides(planned_jobs[place]).into_iter().flatten().map(Participant::name);
             !result.is_worth_retrying() && !names.any(|name| again.iter().any(|wanted| wanted == name))
         };
-        let stored = store.set_jobs(items.iter().map(|&item| plan.key(item)), facts, is_kept).await?;
+        let stored =
+            store.set_jobs(planned_jobs.iter().map(|&planned| plan.key(planned)), facts, is_kept).await?;
 
         let mut run = Self {
             generated: vec![None; plan.daedalus.len()],
@@ -119,17 +120,17 @@ impl Run {
             games: 0,
             _lock: lock,
         };
-        for (item, (id, result)) in items.into_iter().zip(stored) {
-            match (item, result) {
-                (Item::Pairing { .. }, Some(_)) => run.kept += 1,
-                (Item::Generate { daedalus }, Some(result)) => {
+        for (planned, (id, result)) in planned_jobs.into_iter().zip(stored) {
+            match (planned, result) {
+                (PlannedJob::Pairing { .. }, Some(_)) => run.kept += 1,
+                (PlannedJob::Generate { daedalus }, Some(result)) => {
                     run.generated[daedalus] = generated_mazes(result)
                 }
                 (_, Some(_)) => {}
                 (_, None) => {
-                    run.waiting.push((id, item));
-                    run.pairings += u64::from(matches!(item, Item::Pairing { .. }));
-                    run.games += run.plan.games(item);
+                    run.waiting.push((id, planned));
+                    run.pairings += u64::from(matches!(planned, PlannedJob::Pairing { .. }));
+                    run.games += run.plan.games(planned);
                 }
             }
         }
@@ -177,17 +178,18 @@ impl Run {
         let unfinished = store.unfinished_jobs().await?;
         let waiting = self.waiting.iter().copied().filter(|(id, _)| unfinished.contains(id));
         let (generators, others): (Vec<_>, Vec<_>) =
-            waiting.partition(|(_, item)| matches!(item, Item::Generate { .. }));
+            waiting.partition(|(_, planned)| matches!(planned, PlannedJob::Generate { .. }));
         let mut generated = self.generated.clone();
         let mut changed_entry = None;
         for stage in [generators, others] {
             let known_mazes = generated.clone();
-            let play =
-                async |(id, item)| (item, self.play_and_store(id, item, &known_mazes, store, progress).await);
+            let play = async |(id, planned)| {
+                (planned, self.play_and_store(id, planned, &known_mazes, store, progress).await)
+            };
             let mut results = pin!(stream::iter(stage).map(play).buffer_unordered(jobs));
             while let Some(result) = results.next().await {
                 match result {
-                    (Item::Generate { daedalus }, Ok(result)) => {
+                    (PlannedJob::Generate { daedalus }, Ok(result)) => {
                         generated[daedalus] = generated_mazes(result)
                     }
                     (_, Ok(_)) => {}
@@ -203,22 +205,22 @@ impl Run {
     async fn play_and_store(
         &self,
         id: i64,
-        item: Item,
+        planned: PlannedJob,
         generated: &[Option<DaedalusSpec>],
         store: &Writer,
         progress: &impl Fn(Progress),
     ) -> StoreResult<JobResult> {
-        let job = self.plan.job(item, generated);
+        let job = self.plan.job(planned, generated);
         let mut delays = RETRY_DELAYS.into_iter();
         let result = loop {
-            self.check_unchanged(item)?;
+            self.check_unchanged(planned)?;
             match (play_job(id, &job, store, progress).await?, delays.next()) {
                 (Ok(result), _) => break result,
                 (Err(JobError::System(_)), Some(delay)) => tokio::time::sleep(delay).await,
                 (Err(error), _) => {
                     let names: Vec<_> = self
                         .plan
-                        .sides(item)
+                        .sides(planned)
                         .into_iter()
                         .flatten()
                         .map(|side| format!("{:?}", side.name()))
@@ -227,17 +229,17 @@ impl Run {
                 }
             }
         };
-        self.check_unchanged(item)?;
+        self.check_unchanged(planned)?;
         store.finish(id, &result).await?;
-        progress(match item {
-            Item::Pairing { .. } => Progress::Pairing,
-            _ => Progress::Games(self.plan.games(item)),
+        progress(match planned {
+            PlannedJob::Pairing { .. } => Progress::Pairing,
+            _ => Progress::Games(self.plan.games(planned)),
         });
         Ok(result)
     }
 
-    fn check_unchanged(&self, item: Item) -> StoreResult<()> {
-        for participant in self.plan.sides(item).into_iter().flatten() {
+    fn check_unchanged(&self, planned: PlannedJob) -> StoreResult<()> {
+        for participant in self.plan.sides(planned).into_iter().flatten() {
             if let Some(file) = participant.changed_file() {
                 let cause = format!("{} was written to", file.display());
                 return Err(TournamentError::Changed(participant.name().to_owned(), cause));

@@ -91,7 +91,7 @@ impl Snapshot {
     }
 
     fn set_jobs(&mut self, mut jobs: Vec<(i64, JobKey)>) {
-        // The pairings have the entries in the order of the file.
+        // Pairings first, so that the entries get their indexes in the order of the file.
         jobs.sort_by_key(|(_, key)| key.icarus.is_none() || key.daedalus.is_none());
         let mut indexes = HashMap::new();
         for (id, key) in jobs {
