@@ -7,9 +7,9 @@ use std::time::{Duration, Instant};
 
 use site::{Copies, Site};
 
-/// With the 24 built-ins, these give 100 and 1,000 entries.
-const ACCOUNTS_FOR_100: u32 = 38;
-const ACCOUNTS_FOR_1000: u32 = 488;
+/// With the 17 built-ins, these give 101 and 1,001 entries.
+const ACCOUNTS_FOR_100: u32 = 42;
+const ACCOUNTS_FOR_1000: u32 = 492;
 const BACKLOG_ACCOUNTS: u32 = 11;
 const READERS: usize = 100;
 const READING_TIME: Duration = Duration::from_secs(8);

@@ -3,7 +3,7 @@
 use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
 
-use labyrinth_daedalus::{GameSettings, MazeKind};
+use labyrinth_daedalus::{GameSettings, MazeKind, Suite};
 use labyrinth_icarus::Flavour;
 use serde::{Deserialize, Serialize};
 use url::Url;
@@ -19,8 +19,7 @@ const MAX_GAMES: u32 = 10_000;
 /// SQLite and PostgreSQL store at most 1 GB in one value.
 const MAX_ARCHIVE_MB: u32 = 500;
 
-/// They lead the list, so a new Icarus meets them first. One has loops, without which most bots score the same.
-const FIRST_MAZES: [&str; 4] = ["prim", "void", "backtrack", "hardest"];
+/// It leads the list, so a new Daedalus meets it first.
 const FIRST_FLAVOURS: [&str; 1] = ["adaptive"];
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -144,8 +143,7 @@ pub(crate) fn bytes(megabytes: NonZeroU32) -> u64 {
 
 impl Default for Settings {
     fn default() -> Self {
-        // An adaptive Daedalus deals other mazes to each bot.
-        let mazes = MazeKind::all().filter(|kind| kind.is_fair() && kind.name() != "adaptive");
+        let suite: Suite = "standard".parse().expect("a built-in suite");
         Self {
             title: "Labyrinth ladder".to_owned(),
             invitation_code: String::new(),
@@ -153,7 +151,7 @@ impl Default for Settings {
             public_url: None,
             allow_repos: Vec::new(),
             flavours: starting_with(&FIRST_FLAVOURS, Flavour::all().map(Flavour::name)),
-            mazes: starting_with(&FIRST_MAZES, mazes.map(MazeKind::name)),
+            mazes: suite.families().map(|family| family.name().to_owned()).collect(),
             rules: Rules::default(),
             limits: Limits::default(),
             sandbox: SandboxSettings::default(),

@@ -2,6 +2,8 @@
 
 import { execFileSync } from "node:child_process";
 import { join } from "node:path";
+import { createInterface } from "node:readline";
+import { setTimeout } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { picture, scenario, sees } from "./support.js";
 
@@ -33,4 +35,13 @@ scenario("leaderboard.png", async ({ run, write, serve, open }) => {
   const page = await open(await serve("arena view"), { viewport: { width: 1200, height: 400 }, deviceScaleFactor: 1.5 });
   await sees(page, "#pairings", "prim");
   await page.screenshot({ path: image("leaderboard.png"), fullPage: true });
+});
+
+scenario("ladder.png", async ({ start, open }) => {
+  const lines = createInterface(start("arena serve --data data --port 0 --workers 2").stdout);
+  const url = (await lines[Symbol.asyncIterator]().next()).value.match(/http:\S+/)[0];
+  while (!(await (await fetch(`${url}/api/v1/standings`)).json()).complete) await setTimeout(500);
+  const page = await open(url, { viewport: { width: 1200, height: 400 }, deviceScaleFactor: 1.5 });
+  await sees(page, "main", "adaptive");
+  await page.screenshot({ path: image("ladder.png"), fullPage: true });
 });

@@ -21,6 +21,7 @@ mod running;
 use std::io;
 use std::sync::Arc;
 
+use labyrinth_daedalus::Family;
 use labyrinth_maze::Size;
 use serde::{Deserialize, Serialize};
 
@@ -111,6 +112,12 @@ pub enum DaedalusSpec {
     Program(Program),
     /// One that can't be started, for instance because its build failed.
     Unavailable(FaultLog),
+}
+
+impl DaedalusSpec {
+    pub(crate) fn is_suite_family(&self) -> bool {
+        matches!(self, Self::Builtin { maze, .. } if maze.parse::<Family>().is_ok())
+    }
 }
 
 /// Why a job has no result. It is never an entry's fault: those are in the result.

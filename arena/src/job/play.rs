@@ -50,6 +50,7 @@ pub(super) async fn play(job: &Job, games: &mut GameSender) -> Result<JobResult,
         Task::Pairing(icarus, daedalus) => {
             JobResult::Pairing(Box::new(playable.pairing(icarus, daedalus, games).await?))
         }
+        Task::Audit(daedalus) if daedalus.is_suite_family() => JobResult::NotAudited,
         Task::Audit(daedalus) => playable.audit(daedalus).await?,
         Task::CheckIcarus(program) => {
             program.check_as_icarus().map_err(invalid)?;

@@ -28,6 +28,8 @@ pub enum JobResult {
     AuditFailed(FaultLog),
     /// What a generator printed, for [`DaedalusSpec::Mazes`](super::DaedalusSpec::Mazes).
     Mazes(Arc<str>),
+    /// A family of a suite gets no audit, since its habit is part of the task.
+    NotAudited,
     /// Of a check: each rule, and how the program behaved.
     Check(Vec<CheckResult>, FaultLog),
 }
@@ -78,7 +80,7 @@ impl JobResult {
         match self {
             Self::Pairing(result) => is_curable(&result.icarus) || is_curable(&result.daedalus),
             Self::AuditFailed(log) | Self::Check(_, log) => is_curable(log),
-            Self::Audit(_) | Self::Mazes(_) => false,
+            Self::Audit(_) | Self::Mazes(_) | Self::NotAudited => false,
         }
     }
 }

@@ -139,7 +139,7 @@ impl AuditReport {
                 Self { faults: log.faults.clone(), log: log.log.clone(), ..plain("could not be audited") }
             }
             JobResult::Mazes(_) => plain("not needed: the arena hides the treasure"),
-            JobResult::Pairing(_) | JobResult::Check(..) => return None,
+            JobResult::Pairing(_) | JobResult::Check(..) | JobResult::NotAudited => return None,
         })
     }
 

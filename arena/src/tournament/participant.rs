@@ -4,7 +4,7 @@ use std::error::Error;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use labyrinth_daedalus::{Family, GameSettings};
+use labyrinth_daedalus::GameSettings;
 use labyrinth_maze::formats::read_puzzles;
 use labyrinth_sandbox::Sandbox;
 use serde::{Deserialize, Serialize};
@@ -122,7 +122,7 @@ impl Participant {
 
     /// A family needs no audit: its habit is part of the task.
     pub(super) fn is_suite_family(&self) -> bool {
-        matches!(&self.kind, Kind::LocalDaedalus(DaedalusSpec::Builtin { maze, .. }) if maze.parse::<Family>().is_ok())
+        matches!(&self.kind, Kind::LocalDaedalus(spec) if spec.is_suite_family())
     }
 
     /// A code file that was written to since it was read. A result would then be stored for other code.

@@ -23,6 +23,7 @@ macro_rules! on_both_databases {
 
 mod accounts;
 mod fairness;
+mod house;
 mod recovery;
 mod seasons;
 mod sources;

@@ -26,7 +26,7 @@ fn kills_change_no_standing(backend: Backend) {
     // The pause makes each job long enough to be cut off.
     let slow = |manifest: &str| {
         manifest
-            .replace("'python3", "'sh -c \"sleep 0.3; exec python3")
+            .replace("'python3", "'sh -c \"sleep 1; exec python3")
             .replace("'\ntransport", "\"'\ntransport")
     };
     let manifests =
@@ -46,10 +46,10 @@ fn kills_change_no_standing(backend: Backend) {
     drop(first);
     let second = ladder.worker("second");
     wait_for("a rank", || submitted.iter().find(|(id, member)| member.status(*id)["ranks"][0].is_object()));
-    assert!(ladder.metric(running) > 0);
+    wait_for("a job", || (ladder.metric(running) > 0).then_some(()));
     ladder.restart(0);
     let _third = ladder.worker("third");
-    wait_for("a job", || (ladder.metric(running) > 1).then_some(()));
+    wait_for("two jobs", || (ladder.metric(running) > 1).then_some(()));
     drop(second);
     if let Some(postgres) = &ladder.postgres {
         postgres.script("kill").ok();

@@ -118,13 +118,16 @@ impl Ladder {
         self.site = Some(site);
     }
 
-    /// On PostgreSQL, it shares no folder with the site.
+    /// A worker that has joined. On PostgreSQL, it shares no folder with the site.
     pub fn worker(&self, own_folder: &str) -> Process {
         let flags = match &self.postgres {
             Some(postgres) => format!("--data {own_folder} --database {}", postgres.url),
             None => self.location(),
         };
-        Process(self.folder.command(&format!("arena worker {flags}")).stdout(Stdio::null()).spawn().unwrap())
+        let mut command = self.folder.command(&format!("arena worker {flags}"));
+        let mut worker = Process(command.stdout(Stdio::piped()).spawn().unwrap());
+        BufReader::new(worker.0.stdout.take().unwrap()).lines().next().expect("the worker joined").unwrap();
+        worker
     }
 
     pub fn visitor(&self) -> Visitor {

@@ -160,7 +160,7 @@ impl Writer {
         let (icarus_log, daedalus_log) = match result {
             JobResult::Pairing(pairing) => (Some(&pairing.icarus.log), Some(&pairing.daedalus.log)),
             JobResult::AuditFailed(log) | JobResult::Check(_, log) => (None, Some(&log.log)),
-            JobResult::Audit(_) | JobResult::Mazes(_) => (None, None),
+            JobResult::Audit(_) | JobResult::Mazes(_) | JobResult::NotAudited => (None, None),
         };
         // SQLite's functions take a NUL for the end of a text.
         let without_nul = |log: Option<&String>| log.map(|log| log.replace('\0', "\u{fffd}"));

@@ -117,7 +117,7 @@ pub(super) async fn change_bot(
     };
     app.store.set_bot_status(role, &name, &[from], to).await?;
     app.live.catch_up().await;
-    Ok(Redirect::to(&format!("/bots/{}/{name}", role.word())))
+    Ok(Redirect::to(&format!("/bots/{}/{}", role.word(), name.replace('/', "%2F"))))
 }
 
 pub(super) async fn rerun(app: AppState, Path(id): Path<i64>, _: Posted) -> SiteResult<Redirect> {
