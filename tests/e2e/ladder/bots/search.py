@@ -13,6 +13,7 @@ BACK = {"up": "down", "right": "left", "down": "up", "left": "right"}
 
 order = sys.argv[1].split(",")
 games = 0
+path: list[str] = []
 for line in sys.stdin:
     reply = json.loads(line)
     if reply["event"] == "end":
