@@ -64,12 +64,12 @@ impl Finals {
 
     async fn add_work(&mut self, store: &Store, season: &Season, plan: &mut Plan) -> Result<()> {
         let played = self.playing.entry(season.id).or_default();
-        loop {
-            let page = store.results_after(season.board, played.last_result).await?;
-            let Some(last) = page.last() else { break };
-            played.last_result = last.revision;
-            played.keys.extend(page.iter().map(|stored| stored.key));
-        }
+        store
+            .read_results_after(season.board, &mut played.last_result, |stored| {
+                played.keys.insert(stored.key);
+                Ok(())
+            })
+            .await?;
         let backlog_before = plan.backlog;
         plan.add_final(season.board, &Roster::in_order(store.finalists(season.id).await?), &played.keys);
         if plan.backlog == backlog_before {

@@ -171,15 +171,11 @@ impl Feeder {
     }
 
     async fn read_new_results(&mut self) -> Result<()> {
-        loop {
-            let page = self.store.results_after(self.board, self.last_result).await?;
-            if page.is_empty() {
-                return Ok(());
-            }
-            for stored in page {
+        self.store
+            .read_results_after(self.board, &mut self.last_result, |stored| {
                 self.scores.insert(stored.key, serde_json::from_str(&stored.result)?);
-                self.last_result = stored.revision;
-            }
-        }
+                Ok(())
+            })
+            .await
     }
 }

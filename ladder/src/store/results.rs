@@ -31,7 +31,7 @@ impl ResultKey {
 pub(crate) struct StoredResult {
     #[sqlx(flatten)]
     pub key: ResultKey,
-    pub revision: i64,
+    revision: i64,
     /// A `JobResult` as JSON.
     pub result: String,
 }
@@ -56,11 +56,27 @@ impl Store {
         change.commit().await
     }
 
-    /// The next few results of a board that were stored after `revision`, in order.
-    pub async fn results_after(&self, board: i64, revision: i64) -> Result<Vec<StoredResult>> {
+    /// Gives `read` each result of a board that was stored after `revision`, in order.
+    /// `revision` follows the results that were read, so a later call goes on from there.
+    pub async fn read_results_after(
+        &self,
+        board: i64,
+        revision: &mut i64,
+        mut read: impl FnMut(&StoredResult) -> Result<()>,
+    ) -> Result<()> {
         let select = "SELECT board, icarus, daedalus, revision, result FROM results
             WHERE board = $1 AND revision > $2 ORDER BY revision LIMIT $3";
-        Ok(sqlx::query_as(select).bind(board).bind(revision).bind(PAGE).fetch_all(&self.pool).await?)
+        loop {
+            let query = sqlx::query_as(select).bind(board).bind(*revision).bind(PAGE);
+            let page: Vec<StoredResult> = query.fetch_all(&self.pool).await?;
+            if page.is_empty() {
+                return Ok(());
+            }
+            for stored in page {
+                read(&stored)?;
+                *revision = stored.revision;
+            }
+        }
     }
 
     pub async fn result(&self, key: ResultKey) -> Result<Option<String>> {

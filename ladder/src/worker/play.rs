@@ -115,15 +115,13 @@ impl Worker {
 
     pub(super) async fn conclude(&self, season: i64) -> Result<()> {
         let Some(season) = self.store.season(season).await? else { return Ok(()) };
-        let (mut results, mut last_result) = (FxHashMap::default(), 0);
-        loop {
-            let page = self.store.results_after(season.board, last_result).await?;
-            let Some(last) = page.last() else { break };
-            last_result = last.revision;
-            for stored in page {
+        let mut results = FxHashMap::default();
+        self.store
+            .read_results_after(season.board, &mut 0, |stored| {
                 results.insert(stored.key, serde_json::from_str(&stored.result)?);
-            }
-        }
+                Ok(())
+            })
+            .await?;
         let roster = Roster::in_order(self.store.finalists(season.id).await?);
         let standings = blocking(move || Standings::final_of(&roster, &results, season.board)).await??;
         self.store.finish_season(season.id, &serde_json::to_string(&standings)?).await
