@@ -7,13 +7,16 @@ use labyrinth_daedalus::StepBreakdown;
 use super::output::{self, one_line};
 use crate::terminal::say;
 
+/// The numbers of a row, in the order of the columns in the table and in CSV.
+pub(super) const fn parts(steps: StepBreakdown) -> [f64; 6] {
+    let StepBreakdown { new_rooms, walking_back, detours, ruled_out_rooms, lost_games, bumps, .. } = steps;
+    [new_rooms, walking_back, detours, ruled_out_rooms, lost_games, bumps]
+}
+
 /// A row for each player, with his mean game.
 pub(super) fn print_table<'a>(players: impl IntoIterator<Item = (&'a str, StepBreakdown)>) -> io::Result<()> {
     let rows = players.into_iter().map(|(name, steps)| {
-        let StepBreakdown { new_rooms, walking_back, detours, ruled_out_rooms, lost_games, bumps, .. } =
-            steps;
-        let parts = [new_rooms, walking_back, detours, ruled_out_rooms, lost_games, bumps];
-        [name.to_owned()].into_iter().chain(parts.map(|part| format!("{part:.2}"))).collect()
+        [name.to_owned()].into_iter().chain(parts(steps).map(|part| format!("{part:.2}"))).collect()
     });
     let headings = [
         "Where the steps went",

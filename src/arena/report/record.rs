@@ -83,9 +83,7 @@ fn print_text(players: &[PlayerSteps<'_>]) -> anyhow::Result<()> {
 
 fn print_csv(players: &[PlayerSteps<'_>]) -> anyhow::Result<()> {
     let rows = players.iter().map(|each| {
-        let StepBreakdown { new_rooms, walking_back, detours, ruled_out_rooms, lost_games, bumps, .. } =
-            each.steps;
-        let numbers = [each.mean, new_rooms, walking_back, detours, ruled_out_rooms, lost_games, bumps];
+        let numbers = [each.mean].into_iter().chain(steps::parts(each.steps));
         let cells = [csv_text(each.icarus), each.games.to_string()].into_iter();
         cells.chain(numbers.map(Some).map(csv_number)).chain([each.worst_game.game.to_string()]).collect()
     });
