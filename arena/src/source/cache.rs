@@ -63,9 +63,5 @@ impl Cache {
 }
 
 fn name_for(key: &impl Serialize) -> io::Result<String> {
-    Ok(hex(&Sha256::digest(serde_json::to_vec(key)?)[..16]))
-}
-
-pub(super) fn hex(bytes: &[u8]) -> String {
-    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
+    Ok(hex::encode(&Sha256::digest(serde_json::to_vec(key)?)[..16]))
 }

@@ -8,7 +8,6 @@ use bytesize::ByteSize;
 use sha2::{Digest, Sha256};
 use walkdir::{DirEntry, WalkDir};
 
-use super::cache::hex;
 use super::platform::{is_executable, make_link, set_mode};
 use super::{Cache, FetchOptions, SourceError};
 
@@ -142,7 +141,7 @@ fn copy(
         hash.update([0]);
         hash.update(contents);
     }
-    Ok((hex(&hash.finalize()), warnings))
+    Ok((hex::encode(hash.finalize()), warnings))
 }
 
 fn read_at_most(path: &Path, bytes: u64) -> io::Result<Vec<u8>> {

@@ -32,5 +32,5 @@ use sha2::{Digest, Sha256};
 /// 128 bits of SHA-256, in hexadecimal.
 fn digest(parts: impl IntoIterator<Item = impl AsRef<[u8]>>) -> String {
     let hash = parts.into_iter().fold(Sha256::new(), Digest::chain_update).finalize();
-    hash[..16].iter().map(|byte| format!("{byte:02x}")).collect()
+    hex::encode(&hash[..16])
 }

@@ -24,7 +24,7 @@ pub(super) fn for_entries(side: Side, names: &[&str]) -> Vec<String> {
             return format!("{stem}-{side}.html");
         }
         // No stem holds "_", so these can't meet the names above.
-        let hash: String = Sha256::digest(name)[..6].iter().map(|byte| format!("{byte:02x}")).collect();
+        let hash = hex::encode(&Sha256::digest(name)[..6]);
         format!("{stem}_{hash}-{side}.html")
     };
     names.iter().zip(&stems).map(file_name).collect()
