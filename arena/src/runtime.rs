@@ -11,6 +11,13 @@ pub(crate) fn block_on<F: Future<Output: Send>>(task: impl FnOnce() -> F + Send)
     })
 }
 
-pub(crate) fn new() -> io::Result<tokio::runtime::Runtime> {
+/// Like [`block_on`], on this thread and with one system call less for each message: Tokio polls the sockets
+/// before every turn of its main future, but not before every turn of a task.
+pub(crate) fn run_as_task<F: Future<Output: Send> + Send + 'static>(task: F) -> io::Result<F::Output> {
+    let runtime = new()?;
+    Ok(runtime.block_on(runtime.spawn(task))?)
+}
+
+fn new() -> io::Result<tokio::runtime::Runtime> {
     tokio::runtime::Builder::new_current_thread().enable_all().build()
 }

@@ -32,4 +32,5 @@ pub use deprecated::Spot;
 pub use flavours::Flavour;
 pub use icarus::{Icarus, PlanError};
 pub use map::{Contradiction, Map, Offset, RoomId};
+pub use play::RemoteGame;
 pub use strategy::Strategy;

@@ -8,6 +8,22 @@ use labyrinth_rules::{Answer, Game};
 
 use crate::Icarus;
 
+/// A game whose answers take time, such as one behind a network. See [`Icarus::play_remote`].
+// An async closure would do the same, but the compiler can't prove that its future is `Send`.
+pub trait RemoteGame {
+    /// Makes one move.
+    fn step(&mut self, direction: Direction) -> impl Future<Output = Answer>;
+}
+
+/// A function that answers each move at once.
+struct Immediate<F>(F);
+
+impl<F: FnMut(Direction) -> Answer> RemoteGame for Immediate<F> {
+    async fn step(&mut self, direction: Direction) -> Answer {
+        self.0(direction)
+    }
+}
+
 impl Icarus {
     /// Plays `game` to its end, and learns from it.
     ///
@@ -28,28 +44,29 @@ impl Icarus {
         game.abandon();
     }
 
-    /// Plays a game that begins between `walls`, and learns from it. `step` makes each move.
-    pub async fn play_with(&mut self, walls: Walls, step: impl AsyncFnMut(Direction) -> Answer) {
+    /// Plays a game that begins between `walls`, and learns from it.
+    pub async fn play_remote(&mut self, walls: Walls, game: &mut impl RemoteGame) {
         self.awake(walls);
-        let found = self.search_async(step).await;
+        let found = self.search_async(game).await;
         self.learn(found);
     }
 
     /// Goes on with the current game until it ends, and returns whether he found the treasure.
     /// `step` makes each move. He learns nothing until [`won`](Self::won) or [`lost`](Self::lost).
-    pub fn search(&mut self, mut step: impl FnMut(Direction) -> Answer) -> bool {
-        let search = pin!(self.search_async(async |direction| step(direction)));
+    pub fn search(&mut self, step: impl FnMut(Direction) -> Answer) -> bool {
+        let mut game = Immediate(step);
+        let search = pin!(self.search_async(&mut game));
         match search.poll(&mut Context::from_waker(Waker::noop())) {
             Poll::Ready(found) => found,
             Poll::Pending => unreachable!("a synchronous step never waits"),
         }
     }
 
-    async fn search_async(&mut self, mut step: impl AsyncFnMut(Direction) -> Answer) -> bool {
+    async fn search_async(&mut self, game: &mut impl RemoteGame) -> bool {
         while let Ok(route) = self.plan() {
             let mut last_answer = None;
             for &direction in route {
-                last_answer = Some(step(direction).await);
+                last_answer = Some(game.step(direction).await);
             }
             match last_answer {
                 Some(Answer::Room(walls)) if self.arrive(walls).is_ok() => {}

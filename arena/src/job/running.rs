@@ -44,12 +44,12 @@ impl RunningJob {
         thread::Builder::new().name("job".to_owned()).spawn(move || {
             let _active = ActivePairing::new();
             let mut games = GameSender::new(sender.clone(), sends_games);
-            let result = match runtime::new() {
-                Ok(runtime) => runtime.block_on(stop.run_until_cancelled(play::play(&job, &mut games))),
-                Err(error) => Some(Err(error.into())),
-            };
-            if let Some(result) = result {
+            let task = async move {
+                let result = stop.run_until_cancelled(play::play(&job, &mut games)).await?;
                 games.flush();
+                Some(result)
+            };
+            if let Some(result) = runtime::run_as_task(task).unwrap_or_else(|error| Some(Err(error.into()))) {
                 let _ = sender.send(result.map(JobEvent::Finished));
             }
         })?;

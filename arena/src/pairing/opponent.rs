@@ -70,7 +70,7 @@ impl Opponent {
                 Some(game) => game.step(direction),
                 None => Answer::Refused(Refusal::NotAwake),
             },
-            Self::Relay(relay) => relay.step(direction).await,
+            Self::Relay(relay) => relay.try_move(direction).await,
         }
     }
 
@@ -93,7 +93,7 @@ impl Opponent {
             Self::Relay(relay) => {
                 relay.begin_game().await;
                 if let Some(walls) = relay.state().map(GameState::walls) {
-                    icarus.play_with(walls, async |direction| relay.step(Some(direction)).await).await;
+                    icarus.play_remote(walls, &mut **relay).await;
                 }
                 relay.finish_game()
             }

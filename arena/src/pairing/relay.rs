@@ -3,7 +3,7 @@
 use std::io;
 
 use labyrinth_daedalus::{Answer, GameState, Outcome, Refusal};
-use labyrinth_icarus::Client;
+use labyrinth_icarus::{Client, RemoteGame};
 use labyrinth_maze::{Direction, Seed, Size, Walls};
 use labyrinth_protocol::Reply;
 
@@ -101,7 +101,7 @@ impl Relay {
         }
     }
 
-    pub(super) async fn step(&mut self, direction: Option<Direction>) -> Answer {
+    pub(super) async fn try_move(&mut self, direction: Option<Direction>) -> Answer {
         let Some(game) = &mut self.game else { return Answer::Refused(Refusal::NotAwake) };
         let direction = match game.state.allow(direction) {
             Ok(direction) => direction,
@@ -199,6 +199,12 @@ impl Relay {
                 self.final_fault = Some(kind);
             }
         }
+    }
+}
+
+impl RemoteGame for Relay {
+    async fn step(&mut self, direction: Direction) -> Answer {
+        self.try_move(Some(direction)).await
     }
 }
 
