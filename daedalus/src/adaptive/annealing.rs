@@ -7,6 +7,7 @@ use labyrinth_maze::{Direction, Maze, Rng, Room};
 
 use super::explorer::Explorer;
 use super::habits::Habits;
+use super::mutation::mutated;
 use super::prepared;
 
 /// The work before one game, and in all for one set of habits, in simulated rooms.
@@ -15,7 +16,7 @@ const TOTAL_WORK: u64 = 600 * WORK_PER_GAME;
 /// A large maze is judged from a sample of its starts, of about this many simulated rooms.
 const MAX_ROOMS_PER_TRIAL: usize = 65_000;
 /// The loss that a change may cause at first, as a share of the rooms. It falls to nothing by the end.
-const FIRST_TEMPERATURE: f64 = 0.0008;
+const FIRST_TEMPERATURE: f64 = 0.003;
 /// A result must cost this many times the steps of the plain maze.
 const MIN_GAIN: f64 = 1.003;
 /// A change is dropped early when its gain so far is this many standard errors too low.
@@ -95,7 +96,7 @@ impl Annealing {
             }
             let temperature = FIRST_TEMPERATURE * (1.0 - self.work as f64 / TOTAL_WORK as f64);
             let allowed_loss = temperature * rooms as f64 * rng.fraction();
-            self.try_maze(changed(&self.current.maze, rng), allowed_loss, rng.below(self.starts.len()));
+            self.try_maze(mutated(&self.current.maze, rng), allowed_loss, rng.below(self.starts.len()));
         }
     }
 
@@ -159,24 +160,4 @@ impl Annealing {
         }
         Some(f64::from(total) / places as f64)
     }
-}
-
-/// A copy in which one room has gained a door, lost one, or both.
-fn changed(maze: &Maze, rng: &mut Rng) -> Maze {
-    let (mut copy, size) = (maze.clone(), maze.size());
-    // A change near a fork alters many walks, and one in a dead end hardly any.
-    let fork = rng.pick(size.rooms().filter(|&room| maze.walls(room).doors().len() > 2));
-    let near_fork = fork.and_then(|fork| size.neighbour(fork, Direction::ALL[rng.below(4)]));
-    let room = near_fork.filter(|_| rng.below(3) > 0).unwrap_or_else(|| size.room(rng.below(size.area())));
-    let walls = maze.walls(room);
-    let inner_walls =
-        Direction::ALL.into_iter().filter(|&side| walls.has(side) && size.neighbour(room, side).is_some());
-    let (opens, closes) = [(true, false), (false, true), (true, true), (true, true)][rng.below(4)];
-    if let Some(side) = rng.pick(inner_walls).filter(|_| opens) {
-        copy.open(room, side);
-    }
-    if let Some(side) = rng.pick(walls.doors().iter()).filter(|_| closes) {
-        copy.close(room, side);
-    }
-    copy
 }

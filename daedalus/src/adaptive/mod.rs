@@ -9,6 +9,7 @@ mod explorer;
 mod forecast;
 mod habits;
 mod inference;
+mod mutation;
 mod observation;
 mod prepared;
 mod selection;
