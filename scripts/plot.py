@@ -1,14 +1,15 @@
 #!/usr/bin/env python3
 """Draws JSON from standard input as an SVG.
 
-The output of `arena score --json` or of `cargo bench --bench champions -- field` gets a row for each maze and a
-mark for each player. That of `cargo bench --bench champions -- curve` gets a line for each habit.
+The output of `arena score --json` or of `cargo bench --bench champions -- field` gets a row for each maze and
+a mark for each player. That of `cargo bench --bench champions -- curve` gets a line for each habit.
 """
 
 import json
 import math
 import sys
 from html import escape
+from itertools import pairwise
 from pathlib import PurePath
 from typing import TypedDict
 
@@ -54,9 +55,13 @@ def plot_curves(curves: list[Curve]) -> str:
     most_steps = GRID * math.ceil(max(steps for _, steps in points) / GRID)
 
     def place(games: float, steps: float) -> tuple[float, float]:
-        return left + (WIDTH - left - RIGHT) * games / most_games, bottom - (bottom - TOP) * steps / most_steps
+        x = left + (WIDTH - left - RIGHT) * games / most_games
+        return x, bottom - (bottom - TOP) * steps / most_steps
 
-    parts = [label(left - 40, 24, "Mean steps", "start"), label(WIDTH / 2, bottom + 38, "Games played", "middle")]
+    parts = [
+        label(left - 40, 24, "Mean steps", "start"),
+        label(WIDTH / 2, bottom + 38, "Games played", "middle"),
+    ]
     for steps in range(0, most_steps + 1, GRID):
         parts += [line(*place(0, steps), *place(most_games, steps), "#e4e4e4", 1)]
         parts += [label(left - 10, place(0, steps)[1], str(steps), "end")]
@@ -66,7 +71,7 @@ def plot_curves(curves: list[Curve]) -> str:
         colour, key = COLOURS[index % len(COLOURS)], left + 100 + 180 * index
         places = [place(*point) for point in curve["points"]]
         parts += [dot(key, 24, colour), label(key + 10, 24, curve["name"], "start")]
-        parts += [line(*start, *end, colour, 2) for start, end in zip(places, places[1:])]
+        parts += [line(*start, *end, colour, 2) for start, end in pairwise(places)]
         parts += [dot(x, y, colour) for x, y in places]
     return picture(parts, bottom + 56)
 
@@ -95,7 +100,10 @@ def plot_scores(results: list[Result]) -> str:
         for result in (result for result in results if result["icarus"] == player):
             y = TOP + ROW * (mazes.index(result["maze"]) + (place + 1) / (len(players) + 1))
             mean, reach = result["mean"], result["ci95"] or 0
-            parts += [line(x_of(mean - reach), y, x_of(mean + reach), y, colour, 2), dot(x_of(mean), y, colour)]
+            parts += [
+                line(x_of(mean - reach), y, x_of(mean + reach), y, colour, 2),
+                dot(x_of(mean), y, colour),
+            ]
     return picture(parts, bottom + 56)
 
 

@@ -72,7 +72,12 @@ def serve(port):
 
         def do_GET(self):
             status, fields = answer(self.path)
-            blank = {"survey": dict.fromkeys(WALLS.values(), False), "victory": False, "message": "", "error": False}
+            blank = {
+                "survey": dict.fromkeys(WALLS.values(), False),
+                "victory": False,
+                "message": "",
+                "error": False,
+            }
             body = json.dumps(blank | fields).encode()
             self.send_response(status)
             self.send_header("Content-Type", "application/json")
