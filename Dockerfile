@@ -3,6 +3,12 @@ WORKDIR /source
 COPY . .
 RUN cargo install --locked --path . --root /installed
 
+# labyrinth_gym with NumPy and Gymnasium, for the same Python as the ladder has.
+FROM build AS python
+RUN apt-get update \
+    && apt-get install --yes --no-install-recommends python3-pip \
+    && pip install --target /packages ./python
+
 # The ladder's site and workers. Add here the languages that its bots may use.
 FROM debian:bookworm-slim AS ladder
 RUN apt-get update \
@@ -10,6 +16,7 @@ RUN apt-get update \
     && rm -rf /var/lib/apt/lists/* \
     && install --directory --owner nobody /data
 COPY --from=build /installed/bin/ /usr/local/bin/
+COPY --from=python /packages/ /usr/local/lib/python3.11/dist-packages/
 USER nobody
 EXPOSE 8080
 CMD ["arena", "serve", "--host", "0.0.0.0", "--data", "/data"]

@@ -1,0 +1,59 @@
+"""Trains the example once, and takes its policy to the arena and to a ladder."""
+
+import json
+import os
+import re
+import shutil
+import sys
+from pathlib import Path
+
+import pytest
+from support import REPOSITORY, direct_opener, run, server
+
+LADDER_SETTINGS = """
+flavours = ["samedirection"]
+mazes = ["kruskal"]
+rules = {{ games = 100, width = 5, height = 5, max_steps = 100 }}
+sandbox = {{ expose = {folders} }}
+"""
+
+MANIFEST = """
+[icarus]
+command = "python3 learn.py --play"
+transport = "stdio"
+"""
+
+
+@pytest.fixture(scope="module")
+def trained(tmp_path_factory):
+    """The folder in which the example ran, and what it printed."""
+    folder = tmp_path_factory.mktemp("learner")
+    shutil.copy(REPOSITORY / "examples/learn.py", folder)
+    return folder, run(sys.executable, "learn.py", "--seed", "3", cwd=folder)
+
+
+def steps(pattern, output):
+    return float(re.search(pattern + r" +([\d.]+)", output)[1])
+
+
+def test_it_clearly_beats_a_random_walk_in_training_and_in_the_arena(trained):
+    _, output = trained
+    half_of_random = steps("Random walk:", output) / 2
+    assert steps("Trained:", output) < half_of_random
+    assert steps(r"--play --seed 3 +walk +1000 +\d+", output) < half_of_random
+
+
+def test_its_policy_is_ranked_on_a_ladder_that_exposes_the_package(trained):
+    folder, output = trained
+    (folder / "labyrinth.toml").write_text(MANIFEST)
+    Path("ladder-data").mkdir()
+    folders = [path for path in {sys.prefix, sys.base_prefix} if not Path(path).is_relative_to("/usr")]
+    Path("ladder-data/ladder.toml").write_text(LADDER_SETTINGS.format(folders=json.dumps(folders)))
+    with server("arena", "serve", "--port", "0") as address:
+        account = json.dumps({"name": "ada", "password": "correct horse"}).encode()
+        direct_opener.open(f"{address}/api/v1/accounts", account)
+        token = json.load(direct_opener.open(f"{address}/api/v1/tokens", account))["token"]
+        run("arena", "submit", folder, "--to", address, env=os.environ | {"LABYRINTH_TOKEN": token})
+        standings = json.load(direct_opener.open(f"{address}/api/v1/standings"))
+    (ada,) = (row for row in standings["icarus"] if row["name"] == "ada")
+    assert ada["mean"] < steps("Random walk:", output) / 2
