@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
-import { MARKUP, MAZE, PHONE, picture, scenario, sees } from "./support.js";
+import { MAZE } from "./fixtures.js";
+import { MARKUP, PHONE, picture, scenario, sees, touch } from "./support.js";
 
 scenario("Watch follows a session step by step, and into its next game", async ({ write, serve, open }) => {
   write("one.mazes", MAZE);
@@ -55,10 +56,7 @@ scenario("Play takes swipes and taps, and keeps the server's own maze secret", a
   write("one.mazes", MAZE);
   const page = await open(`${await serve("daedalus --maze-file one.mazes")}/play.html?maze=server`, PHONE);
   await sees(page, "#count", "0 of 500");
-  const touch = await page.context().newCDPSession(page);
-  for (const [type, touchPoints] of [["touchStart", [{ x: 120, y: 270 }]], ["touchMove", [{ x: 200, y: 275 }]], ["touchEnd", []]]) {
-    await touch.send("Input.dispatchTouchEvent", { type, touchPoints });
-  }
+  await touch(page, [{ x: 120, y: 270 }, { x: 200, y: 275 }]);
   await sees(page, "#count", "1 of 500");
   await page.getByRole("button", { name: "right" }).click();
   await page.getByRole("button", { name: "right" }).click();
@@ -92,7 +90,7 @@ scenario("Play sends a seed above 2^53 with all its digits", async ({ serve, ope
   // A JavaScript number makes the second of these equal to the first.
   assert.notEqual(await wallsOf("9007199254740992"), await wallsOf("9007199254740993"));
   await wallsOf("18446744073709551615");
-  await sees(await open(`${url}/play.html?seed=18446744073709551616`), "#notice", "A seed is a whole number");
+  await sees(await open(`${url}/play.html?seed=18446744073709551616`), "#notice", "a whole number from 0 to 18446744073709551615");
 });
 
 scenario("Watch starts afresh when another server has taken the port", async ({ write, serve, open }) => {

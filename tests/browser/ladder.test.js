@@ -3,7 +3,7 @@ import { execFileSync } from "node:child_process";
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
-import { MARKUP, PHONE, picture, scenario, sees } from "./support.js";
+import { LANDSCAPE, MARKUP, PHONE, isInView, noNotice, picture, press, scenario, sees } from "./support.js";
 
 const SETTINGS = `
 title = ${JSON.stringify(MARKUP)}
@@ -49,6 +49,7 @@ scenario("a newcomer with a phone signs up, submits, and watches the bot's worst
   await upload(page, tools.folder);
 
   await page.waitForURL(/submissions\/1/);
+  const standings = await tools.open(url);
   await page.evaluate(() => (window.wasNotReloaded = true));
   await page.locator(".stages [aria-current]", { hasText: "ranked" }).waitFor({ timeout: 90_000 });
   assert(await page.evaluate(() => window.wasNotReloaded));
@@ -63,8 +64,18 @@ scenario("a newcomer with a phone signs up, submits, and watches the bot's worst
   assert.notEqual(await picture(page), atEnd);
   await fits(page);
 
+  await page.locator("#games button").nth(1).click();
+  for (const part of [".stage", "#playback"]) await isInView(page, part);
+  await page.goBack();
+  await page.locator("#games li:first-child [aria-current=true]").waitFor();
+  await page.setViewportSize(LANDSCAPE.viewport);
+  await page.locator("#games button").nth(1).click();
+  for (const part of [".stage", "#playback"]) await isInView(page, part);
+  await page.setViewportSize(PHONE.viewport);
+
+  await sees(standings, "#icarus", "ada-lovelace");
+  assert.equal(await standings.locator("#icarus tbody .interval").count(), 3);
   await page.goto(url);
-  assert.equal(await page.locator("#icarus tbody .interval").count(), 3);
   await page.getByRole("link", { name: "ada-lovelace" }).press("Enter");
   await page.locator(".rank-chart circle").waitFor();
   assert(await page.getByAltText("The badge").evaluate((image) => image.decode().then(() => image.naturalWidth > 0)));
@@ -104,9 +115,26 @@ scenario("a failure's log stays text, and the organiser runs a season", async (t
   await page.getByLabel("Start the final").check();
   await page.getByRole("button", { name: "Close the season" }).click();
   await sees(page, ".masthead", /Deadline: (?!2999)/);
-  while ((await page.locator("#seed").count()) === 0) await page.reload();
+  await page.locator("#seed").waitFor({ timeout: 90_000 });
   assert.equal(await page.locator("#daedalus tbody tr").count(), 2);
   await page.setViewportSize(PHONE.viewport);
   await fits(page);
   await page.goto(`${url}/organiser`);
+});
+
+scenario("the ladder says a lost connection and a wrong address in plain words", async (tools) => {
+  const { url } = await startLadder(tools);
+  const page = await tools.open(url, PHONE);
+  tools.expectErrors(/ERR_INTERNET_DISCONNECTED|status of 40[05]/);
+  await page.context().setOffline(true);
+  await sees(page, "#notice", "The server does not answer");
+  await page.context().setOffline(false);
+  await press(page, "Try again");
+  await page.waitForResponse(`${url}/`);
+  await noNotice(page);
+
+  for (const path of ["/compare?role=minotaur", "/bots/minotaur/ada", "/seasons/first", "/sign-out"]) {
+    await page.goto(url + path);
+    await sees(page, "main", "No page has this address");
+  }
 });

@@ -1,8 +1,6 @@
 import assert from "node:assert/strict";
-import { MARKUP, MAZE, PHONE, picture, scenario, sees } from "./support.js";
-
-const line = (player, moves, outcome = "victory", maze = MAZE) =>
-  `${JSON.stringify({ version: 1, player, game: 1, max_steps: 20, maze, moves, outcome })}\n`;
+import { recordLine as line } from "./fixtures.js";
+import { MARKUP, PHONE, picture, scenario, sees } from "./support.js";
 
 scenario("Replay opens the costliest game, and says where its steps went", async ({ write, serve, open }) => {
   write("games.jsonl", `${line(MARKUP, "rrr")}${line(MARKUP, "rdlrulrrr")}{"version":1,"pla`);

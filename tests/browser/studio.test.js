@@ -1,9 +1,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { MARKUP, PHONE, picture, scenario, sees } from "./support.js";
-
-const STILL = { reducedMotion: "reduce" };
+import { MARKUP, PHONE, STILL, downloaded, picture, scenario, sees } from "./support.js";
 
 scenario("Studio carves, and painting step by step gives the picture of painting at once", async ({ serve, open }) => {
   const page = await open(await serve("maze 20x14 -g --seed 4 -a prim"));
@@ -30,7 +28,7 @@ scenario("Studio's events end in the maze that the command prints, for every alg
   const wrong = await page.evaluate(async () => {
     const { Carving } = await import("viewer/carving.js");
     const { fetchApi } = await import("viewer/server.js");
-    const { queryString } = await import("viewer/url.js");
+    const { queryString } = await import("viewer/address.js");
     const names = [];
     for (const [algorithm] of (await fetchApi("studio")).algorithms) {
       const choice = { algorithm, width: 9, height: 6, seed: 3, braid: 0.3 };
@@ -87,11 +85,6 @@ async function drop(page, name, content) {
     return transfer;
   }, [name, [...Buffer.from(content)]]);
   await page.dispatchEvent("#stage", "drop", { dataTransfer });
-}
-
-async function downloaded(page, control) {
-  const [download] = await Promise.all([page.waitForEvent("download"), control.click()]);
-  return readFileSync(await download.path());
 }
 
 scenario("Studio opens a dropped file, says how it read it, and traces from its start", async ({ serve, open, run, write, expectErrors }) => {

@@ -2,6 +2,7 @@
 
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -12,13 +13,15 @@ import { chromium } from "playwright-core";
 const { LABYRINTH_BINARIES: binaries, CHROMIUM: executablePath } = process.env;
 assert(binaries, "run these tests with scripts/browser");
 
-const browser = await chromium.launch({ executablePath: executablePath || undefined });
-after(() => browser.close());
+let browser;
+after(() => browser?.close());
 
 /** Markup that would run, or at least show as an element, if a page took it for HTML. */
 export const MARKUP = `<img src=x onerror="alert(1)"><b id=injected>`;
 
 export const PHONE = { viewport: { width: 360, height: 740 }, hasTouch: true, colorScheme: "dark" };
+export const LANDSCAPE = { ...PHONE, viewport: { width: 740, height: 360 } };
+export const STILL = { reducedMotion: "reduce" };
 
 /** Runs `body` in an empty folder, and afterwards stops what it started. */
 export function scenario(name, body) {
@@ -34,6 +37,8 @@ export function scenario(name, body) {
     const split = (line) => [join(binaries, line.split(" ")[0]), line.split(" ").slice(1)];
     const start = (line) => children[children.push(spawn(...split(line), options)) - 1];
 
+    const servers = new Map();
+
     await body({
       folder,
       atEnd: (tidy) => t.after(tidy),
@@ -42,13 +47,19 @@ export function scenario(name, body) {
       write: (file, content) => writeFileSync(join(folder, file), content),
       read: (file) => readFileSync(join(folder, file), "utf8"),
       run: (line) => execFileSync(...split(line), { ...options, encoding: "utf8", stdio: "pipe" }),
-      async serve(line) {
-        for await (const said of createInterface(start(`${line} --port 0`).stdout)) {
-          if (said.includes("http://")) return said.match(/http:\/\/[\d.:]+/)[0];
+      /** With `earlier`, it takes the port of that address. */
+      async serve(line, earlier) {
+        const child = start(`${line} --port ${earlier ? new URL(earlier).port : 0}`);
+        for await (const said of createInterface(child.stdout)) {
+          const url = said.match(/http:\/\/[\d.:]+/)?.[0];
+          if (url) return servers.set(url, child) && url;
         }
         assert.fail(`${line} printed no address`);
       },
+      signal: (url, name) => servers.get(url).kill(name),
+      stop: (url) => servers.get(url).kill("SIGKILL") && once(servers.get(url), "exit"),
       async open(url, settings = {}) {
+        browser ??= await chromium.launch({ executablePath: executablePath || undefined });
         const page = await browser.newPage(settings);
         pages.push(page);
         page.on("console", (message) => ["error", "warning"].includes(message.type()) && errors.push(message.text()));
@@ -75,5 +86,36 @@ export const picture = (page) =>
     return [...document.querySelector(".board").children].map((canvas) => canvas.toDataURL()).join();
   });
 
-/** Four rooms in a row, with a dead end below the second. The treasure is three steps right of the start. */
-export const MAZE = "4 2 0 0 3 0 d157d457";
+export const press = (page, name) => page.getByRole("button", { name, exact: typeof name === "string" }).first().click();
+
+export async function type(page, keys) {
+  for (const key of keys) await page.keyboard.press(key);
+}
+
+export const noNotice = (page) => page.locator("#notice").waitFor({ state: "hidden" });
+
+/** Waits until the whole element is in the window, with nothing on top of its centre. */
+export const isInView = (page, selector) =>
+  page.waitForFunction((selector) => {
+    const element = document.querySelector(selector);
+    const { top, left, right, bottom, width, height } = element.getBoundingClientRect();
+    const isInside = height > 0 && top >= 0 && left >= 0 && right <= innerWidth && bottom <= innerHeight + 1;
+    return isInside && element.contains(document.elementFromPoint(left + width / 2, top + height / 2));
+  }, selector);
+
+/** Puts a finger on the first point, moves it through the others, and lifts it. */
+export async function touch(page, [first, ...others]) {
+  const session = await page.context().newCDPSession(page);
+  const send = (type, touchPoints) => session.send("Input.dispatchTouchEvent", { type, touchPoints });
+  await send("touchStart", [first]);
+  for (const point of others) await send("touchMove", [point]);
+  await send("touchEnd", []);
+}
+
+/** Lets the next request that matches fail. */
+export const failOnce = (page, pattern) => page.route(pattern, (route) => route.abort(), { times: 1 });
+
+export async function downloaded(page, control) {
+  const [download] = await Promise.all([page.waitForEvent("download"), control.click()]);
+  return readFileSync(await download.path());
+}

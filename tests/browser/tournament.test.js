@@ -1,14 +1,9 @@
 import assert from "node:assert/strict";
-import { once } from "node:events";
-import { existsSync, readFileSync } from "node:fs";
-import { createServer } from "node:http";
-import { extname, join } from "node:path";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { pathToFileURL } from "node:url";
+import { SETTINGS, builtin, entry, hostFolder } from "./fixtures.js";
 import { MARKUP, PHONE, picture, scenario, sees } from "./support.js";
-
-const entry = (side, name, how) => `[[${side}]]\nname = ${JSON.stringify(name)}\n${how}\n`;
-const builtin = (side, name) => entry(side, name, `builtin = "${name}"`);
-const SETTINGS = "games = 60\nseed = 1\nwidth = 6\nheight = 5\n";
 
 function playTournament({ write, run }) {
   write("crash.js", `console.log(${JSON.stringify(MARKUP)}); fetch(process.argv[2] + "/awake").then(() => process.exit(3));`);
@@ -68,15 +63,7 @@ scenario("The Leaderboard leads to logs and replays, served or published", async
   run("arena report cup.toml --html site");
   await tour(await open(pathToFileURL(join(folder, "site/index.html")).href, PHONE), report);
 
-  const types = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml" };
-  const host = createServer(({ url }, response) => {
-    const file = join(folder, url.split("?")[0]);
-    if (existsSync(file)) response.writeHead(200, { "content-type": types[extname(file)] }).end(readFileSync(file));
-    else response.writeHead(404).end();
-  }).listen(0, "127.0.0.1");
-  tools.atEnd(() => host.close());
-  await once(host, "listening");
-  await tour(await open(`http://127.0.0.1:${host.address().port}/site/index.html`), report);
+  await tour(await open(`${await hostFolder(tools)}/site/index.html`), report);
 });
 
 scenario("A published site holds the scripts unchanged, and runs no injected one", async ({ folder, write, run, open, expectErrors }) => {

@@ -168,14 +168,13 @@ fn the_studio_downloads_what_the_command_writes() {
     let folder = Folder::new();
     let studio = folder.serve("maze -g -m");
     for extension in ["svg", "png", "gif", "txt", "json", "mazes"] {
-        let solve = extension != "mazes";
         let file = format!("wilson-7x4-9.{extension}");
-        folder
-            .run(&format!(
-                "maze 7x4 -a wilson --seed 9 --braid 0.5 -o {file} {}",
-                if solve { "-s" } else { "" }
-            ))
-            .ok();
+        // A new `.mazes` game would have another start and treasure than the page shows.
+        let command = match extension {
+            "mazes" => "maze convert wilson-7x4-9.json",
+            _ => "maze 7x4 -a wilson --seed 9 --braid 0.5 -s",
+        };
+        folder.run(&format!("{command} -o {file}")).ok();
         let query = format!("algorithm=wilson&width=7&height=4&seed=9&braid=0.5&format={extension}&solve=1");
         let answer = studio.get(&format!("/api/download?{query}"));
         assert_has(&answer.head, &format!("filename={file}"));

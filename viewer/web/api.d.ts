@@ -213,6 +213,10 @@ export type Score = { games: number, solved: number, mean: number | null, ci95: 
 
 export type Session = { number: number, name: string, practice: boolean,
 /**
+ * Whether its player has finished.
+ */
+done: boolean,
+/**
  * The number of its latest game, or 0 before the first.
  */
 game: number, score: Score, };
@@ -225,7 +229,11 @@ open: number, totals: Score, sessions: Array<Session>, };
 
 export type Side = "icarus" | "daedalus";
 
-export type Standings = { title: string, complete: boolean, outdated: boolean, icarus: Array<Entry>, daedalus: Array<Entry>, pairings: Array<Pairing>, };
+export type Standings = { title: string, complete: boolean,
+/**
+ * Whether a run is going on. Always false on a published site.
+ */
+running: boolean, outdated: boolean, icarus: Array<Entry>, daedalus: Array<Entry>, pairings: Array<Pairing>, };
 
 /**
  * A part of a game, and the steps lost in it.

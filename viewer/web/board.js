@@ -5,7 +5,10 @@ import { make } from "viewer/dom.js";
 
 /** @typedef {{ x: number, y: number }} Point */
 /** @typedef {Point & { width: number, height: number }} Area A rectangle of rooms. */
-/** @typedef {{ graph?: boolean, cell?: number, largest?: number, glide?: boolean }} Style Sizes are in CSS pixels. */
+/**
+ * Sizes are in CSS pixels. Without `cell`, the rooms fit the stage as far as `smallest` and `largest` allow.
+ * @typedef {{ graph?: boolean, cell?: number, smallest?: number, largest?: number, glide?: boolean }} Style
+ */
 
 /** Clockwise from the top. `wall` is the side's bit in a wall digit. */
 export const SIDES = [
@@ -51,6 +54,8 @@ export class Board {
   /** The appearance with which each room was last painted. */
   #painted = new Int16Array();
   #layoutKey = "";
+  #followedKey = "";
+  #overflows = false;
   /** @type {Area} */
   #area = { x: 0, y: 0, width: 0, height: 0 };
   #graph = false;
@@ -128,20 +133,61 @@ export class Board {
   }
 
   /**
+   * @param {PointerEvent} event
+   * @param {Point} room
+   */
+  pixelsBetween({ clientX, clientY }, room) {
+    const { left, top } = this.element.getBoundingClientRect();
+    const { x, y } = this.#centreOf(room);
+    return Math.hypot(clientX - left - x, clientY - top - y);
+  }
+
+  /**
+   * Scrolls a room into view, when it has moved or the board has changed. In between, the user can scroll freely.
+   * @param {Point} room
+   * @param {number} around How many rooms around it should be in view too.
+   */
+  follow(room, around) {
+    const { x, y } = this.#centreOf(room);
+    const key = [x, y, this.#layoutKey, this.#space.width, this.#space.height].join();
+    if (!this.#overflows || key === this.#followedKey) return;
+    this.#followedKey = key;
+    /** @type {(scrolled: number, at: number, size: number) => number} */
+    const nearest = (scrolled, at, size) => {
+      const border = Math.min((around + 0.5) * this.cell, size / 2);
+      return Math.min(Math.max(scrolled, at + border - size), at - border);
+    };
+    const { scrollLeft, scrollTop, clientWidth, clientHeight } = this.#stage;
+    this.#stage.scrollTo(nearest(scrollLeft, x, clientWidth), nearest(scrollTop, y, clientHeight));
+  }
+
+  /** @param {Point} room Its centre is in CSS pixels from the corner of the board. */
+  #centreOf({ x, y }) {
+    /** @param {number} rooms */
+    const pixels = (rooms) => (this.#margin + (rooms + 0.5) * this.#cell) / this.#density;
+    return { x: pixels(x - this.#area.x), y: pixels(y - this.#area.y) };
+  }
+
+  /**
    * @param {Area} area
    * @param {Style} style
    */
-  #arrange(area, { graph = false, cell: fixedCell, largest = 64, glide = false }) {
+  #arrange(area, { graph = false, cell: fixedCell, smallest = 0, largest = 64, glide = false }) {
     const border = this.#space.width < 500 ? 20 : 32;
     const fittingCell = Math.min(
       (this.#space.width - border) / area.width,
       (this.#space.height - border) / area.height,
       largest,
     );
-    // In tiny rooms a wall must be thinner than a pixel of the screen, or it would hide the floor.
-    this.#density = Math.max(devicePixelRatio, (fixedCell ?? fittingCell) < 6 ? 2 : 1);
+    const wanted = fixedCell ?? Math.max(fittingCell, smallest, 1);
     const limit = LARGEST_CANVAS / Math.max(area.width, area.height);
-    const cell = Math.max(2, Math.floor(Math.min((fixedCell ?? fittingCell) * this.#density, limit)));
+    // In tiny rooms a wall must be thinner than a pixel of the screen, or it would hide the floor.
+    const sharpest = Math.max(devicePixelRatio, wanted < 6 ? 2 : 1);
+    // A canvas at its limit gives up sharpness before it gives up size.
+    this.#density = Math.min(sharpest, Math.max(1, Math.floor(limit / wanted)));
+    const cell = Math.max(2, Math.floor(Math.min(wanted * this.#density, limit)));
+    this.#overflows = cell / this.#density > fittingCell && wanted > fittingCell;
+    this.#stage.style.overflow = this.#overflows ? "auto" : "";
     const layoutKey = [area.width, area.height, cell, graph, darkScheme.matches, this.#density].join();
     const before = this.#area;
     const cellBefore = this.#cell;
@@ -158,10 +204,9 @@ export class Board {
     for (const { canvas } of [this.#roomLayer, this.#markerLayer]) Object.assign(canvas, { width, height });
     this.element.style.width = `${width / this.#density}px`;
     this.element.style.height = `${height / this.#density}px`;
-    const overflows = Math.max(width / this.#space.width, height / this.#space.height) > this.#density;
-    this.#stage.style.overflow = overflows ? "auto" : "";
     const hasGrown = area.width !== before.width || area.height !== before.height;
-    if (glide && hasGrown && cellBefore > 2 && !reducedMotion.matches) this.#glideFrom(before, cellBefore);
+    const canGlide = glide && !this.#overflows && !reducedMotion.matches;
+    if (canGlide && hasGrown && cellBefore > 2) this.#glideFrom(before, cellBefore);
   }
 
   /**

@@ -1,27 +1,78 @@
 // The Leaderboard's dialog, which shows the details of one pairing or one entry.
 
-import { dataSource } from "viewer/data.js";
-import { byId, make, showNotice, typedById } from "viewer/dom.js";
+import { queryString } from "viewer/address.js";
+import { dataSource, findPairing } from "viewer/data.js";
+import { byId, make, replaceKeepingFocus, typedById } from "viewer/dom.js";
 import { formatCount, formatMean, formatNumber } from "viewer/format.js";
-import { queryString, saveInUrl } from "viewer/url.js";
+import { toggleDialog } from "viewer/notices.js";
 
-/** @import { Entry, Pairing, Side } from "viewer/api.js" */
+/** @import { Address, Fields } from "viewer/address.js" */
+/** @import { Entry, Pairing, PairingLogs, Side, Standings } from "viewer/api.js" */
+
+/** @typedef {{ pairing: Pairing, logs: PairingLogs | null }} PairingDetails Without logs until it is finished. */
+/** @typedef {{ side: Side, entry: Entry, pairings: Pairing[] }} EntryDetails With the entry's own pairings. */
+/** @typedef {PairingDetails | EntryDetails} Details */
+/** @typedef {{ title: (Node | string)[], body: Node[] }} Content */
 
 /** @type {Side[]} */
 export const BOTH_SIDES = ["icarus", "daedalus"];
 
-const dialog = typedById("details", HTMLDialogElement);
-dialog.onclose = () => saveInUrl({ pairing: null });
-// A click on the backdrop has the dialog itself as its target.
-dialog.addEventListener("click", (event) => event.target === dialog && dialog.close());
+const CLOSED = { pairing: null, against: null, icarus: null, daedalus: null };
 
-/** @type {(title: (Node | string)[], body: Node[]) => void} */
-function openDialog(title, body) {
-  byId("details-title").replaceChildren(...title);
-  byId("details-body").replaceChildren(...body);
-  if (!dialog.open) dialog.showModal();
-  // The end of a log tells why a program stopped.
-  for (const log of dialog.querySelectorAll("pre")) log.scrollTop = log.scrollHeight;
+/** @param {Pairing} pairing */
+export const pairingAddress = ({ icarus, daedalus }) => ({ ...CLOSED, pairing: icarus, against: daedalus });
+
+/** @type {(side: Side, entry: Entry) => Fields} */
+export const entryAddress = (side, { name }) => ({ ...CLOSED, [side]: name });
+
+/** @type {(address: Address, standings: Standings) => Promise<Details | null>} */
+export async function loadDetails(address, standings) {
+  // An empty store may be about to be filled again, so the address stays as it is.
+  if (standings.icarus.length === 0) return null;
+  const pairing = findPairing(address, "pairing", standings.pairings, ({ icarus }) => icarus);
+  if (pairing) {
+    address.set(pairingAddress(pairing));
+    return { pairing, logs: pairing.method ? await dataSource.logs(pairing.id) : null };
+  }
+  for (const side of BOTH_SIDES) {
+    const name = address.text(side);
+    const entry = standings[side].find((each) => each.name === name);
+    if (entry) return { side, entry, pairings: standings.pairings.filter((each) => each[side] === name) };
+    if (name !== null) address.reject(side, "no entry has that name");
+  }
+  return null;
+}
+
+export class DetailsDialog {
+  #element = typedById("details", HTMLDialogElement);
+  #shown = "";
+  #go;
+
+  /** @param {(changes: Fields) => unknown} go */
+  constructor(go) {
+    this.#go = go;
+    const element = this.#element;
+    // This event comes late, when the address may already have closed the dialog or opened it again.
+    element.onclose = () => this.#shown && !element.open && go(CLOSED);
+    // A click on the backdrop has the dialog itself as its target.
+    element.onclick = ({ target }) => void (target === element && element.close());
+  }
+
+  /** @param {Details | null} details */
+  show(details) {
+    const json = details ? JSON.stringify(details) : "";
+    const hasChanged = json !== this.#shown;
+    this.#shown = json;
+    if (details && hasChanged) {
+      const { title, body } = "entry" in details ? entryContent(details, this.#go) : pairingContent(details);
+      byId("details-title").replaceChildren(...title);
+      replaceKeepingFocus(byId("details-body"), body);
+    }
+    const wasOpen = this.#element.open;
+    toggleDialog(this.#element, details !== null);
+    // The end of a log tells why a program stopped.
+    if (hasChanged || !wasOpen) for (const log of this.#element.querySelectorAll("pre")) log.scrollTop = log.scrollHeight;
+  }
 }
 
 /** @param {string} name It is isolated, so that a right-to-left name does not reorder the text around it. */
@@ -39,10 +90,10 @@ function figureList(figures) {
   return list;
 }
 
-/** @param {Pairing} pairing */
-export async function openPairing(pairing) {
-  const logs = await dataSource.logs(pairing.id);
-  saveInUrl({ pairing: pairing.id });
+/** @type {(details: PairingDetails) => Content} */
+function pairingContent({ pairing, logs }) {
+  const title = [nameOf(pairing.icarus), make("small", {}, " against "), nameOf(pairing.daedalus)];
+  if (!logs) return { title, body: [make("p", {}, "Not played yet.")] };
   const body = pairing.not_played ? [make("p", {}, `Not played. ${pairing.not_played}`)] : pairingResult(pairing);
   for (const side of BOTH_SIDES) {
     const faults = pairing.faults.filter((fault) => fault.side === side);
@@ -51,7 +102,7 @@ export async function openPairing(pairing) {
     if (!pairing.not_played) body.push(...faults.map(({ text }) => make("p", "notice", text)));
     body.push(logs[side] === "" ? make("p", "quiet", "It printed nothing.") : logBox(logs[side]));
   }
-  openDialog([nameOf(pairing.icarus), make("small", {}, " against "), nameOf(pairing.daedalus)], body);
+  return { title, body };
 }
 
 /** @param {Pairing} pairing */
@@ -67,17 +118,13 @@ function pairingResult(pairing) {
   ];
   if (!pairing.counted) parts.push(make("p", {}, "These games do not count toward the rank of the bot."));
   const games = pairing.games + pairing.void;
-  const href = `replay.html${queryString({ run: pairing.id })}`;
+  const href = `replay.html${queryString({ run: pairing.icarus, against: pairing.daedalus })}`;
   if (games > 0) parts.push(make("a", { className: "button primary", href }, `Replay ${formatCount(games, "game")}`));
   return parts;
 }
 
-/**
- * @param {Side} side
- * @param {Entry} entry
- * @param {Pairing[]} pairings Those of the whole tournament.
- */
-export function openEntry(side, entry, pairings) {
+/** @type {(details: EntryDetails, go: (changes: Fields) => unknown) => Content} */
+function entryContent({ side, entry, pairings }, go) {
   const { audit } = entry;
   /** @type {HTMLElement[]} */
   const body = [
@@ -98,11 +145,9 @@ export function openEntry(side, entry, pairings) {
   if (entry.same_moves_as.length > 0) body.push(sameMoves(entry.same_moves_as));
   if (audit) body.push(make("h3", {}, `Audit: ${audit.label}`), ...audit.details.map((text) => make("p", {}, text)));
   if (audit?.log) body.push(logBox(audit.log));
-  const faults = pairings
-    .filter((pairing) => pairing[side] === entry.name)
-    .flatMap((pairing) => faultItems(side, pairing));
+  const faults = pairings.flatMap((pairing) => faultItems(side, pairing, () => go(pairingAddress(pairing))));
   if (faults.length > 0) body.push(make("h3", {}, "Faults"), make("ul", "button-list", ...faults));
-  openDialog([nameOf(entry.name)], body);
+  return { title: [nameOf(entry.name)], body };
 }
 
 /** @param {string[]} names */
@@ -115,10 +160,10 @@ function sameMoves(names) {
 /**
  * @param {Side} side
  * @param {Pairing} pairing
+ * @param {() => unknown} onclick
  */
-function faultItems(side, pairing) {
+function faultItems(side, pairing, onclick) {
   const opponent = side === "icarus" ? pairing.daedalus : pairing.icarus;
-  const onclick = () => openPairing(pairing).catch(showNotice);
   const faults = pairing.faults.filter((fault) => fault.side === side);
   return faults.map(({ text }) => {
     const description = make("span", {}, "Against ", nameOf(opponent), `: ${text}`);

@@ -53,17 +53,46 @@ export const icon = (outline) =>
 export const choiceRow = (cells, isChosen, onChoose) =>
   make("li", {}, make("button", { type: "button", ariaCurrent: String(isChosen), onclick: onChoose }, ...cells));
 
+/** @type {Node | null} */
+let pressed = null;
+/** @type {Map<Element, Node[]>} */
+const postponed = new Map();
+
+addEventListener("pointerdown", ({ target, button }) => (pressed = button === 0 ? /** @type {Node} */ (target) : null));
+for (const type of ["pointerup", "pointercancel"]) {
+  addEventListener(type, () => {
+    pressed = null;
+    // After the click, which follows this event.
+    setTimeout(() => [...postponed].forEach(([parent, children]) => replaceKeepingFocus(parent, children)));
+  });
+}
+
 /**
  * Replaces the children of `parent`. If one of its buttons or links had the focus, its replacement gets it.
- * @param {HTMLElement} parent
+ * While one is pressed, this waits, since the click would be lost.
+ * @param {Element} parent
  * @param {Node[]} children
  */
 export function replaceKeepingFocus(parent, children) {
+  if (parent.contains(pressed)) return void postponed.set(parent, children);
+  postponed.delete(parent);
   const focusable = () => [...parent.querySelectorAll("button, a")];
   const index = focusable().findIndex((element) => element === document.activeElement);
   parent.replaceChildren(...children);
   const replacement = focusable()[index];
   if (replacement instanceof HTMLElement) replacement.focus({ preventScroll: true });
+}
+
+/**
+ * Fills a list. The same options are not put in again, since that would close the list while it is open.
+ * @param {HTMLSelectElement} list
+ * @param {HTMLElement[]} options
+ * @param {string} chosen
+ */
+export function setOptions(list, options, chosen) {
+  const isSame = options.length === list.children.length && options.every((one, at) => one.isEqualNode(list.children[at]));
+  if (!isSame) list.replaceChildren(...options);
+  if (list.value !== chosen) list.value = chosen;
 }
 
 /**
@@ -84,11 +113,3 @@ export const legend = (keys) =>
 /** @type {(id: string, figure: string, smallText: string) => void} */
 export const showFigure = (id, figure, smallText) =>
   byId(id).replaceChildren(`${figure} `, make("small", {}, smallText));
-
-/** @param {unknown} notice An error or a text to show at the top of the page. Empty text clears it. */
-export function showNotice(notice) {
-  const text = notice instanceof Error ? notice.message : String(notice);
-  // A screen reader would read the same text again.
-  if (byId("notice").textContent !== text) byId("notice").textContent = text;
-  byId("notice").hidden = text === "";
-}

@@ -1,122 +1,129 @@
 // The list of games beside a replay: one page of one set of games.
 
-import { dataSource } from "viewer/data.js";
-import { byId, choiceRow, make, meter, replaceKeepingFocus, showNotice, typedById } from "viewer/dom.js";
+import { dataSource, findPairing } from "viewer/data.js";
+import { byId, choiceRow, make, meter, replaceKeepingFocus, setOptions, typedById } from "viewer/dom.js";
 import { formatCount, formatMean, formatNumber } from "viewer/format.js";
-import { saveInUrl, urlInteger, urlText } from "viewer/url.js";
 
+/** @import { Address, Fields } from "viewer/address.js" */
 /** @import { GameRow, GameSet } from "viewer/api.js" */
 
+/**
+ * @typedef {object} ListPage
+ * @property {GameSet[]} sets
+ * @property {GameSet} set
+ * @property {string} order
+ * @property {number} page Counted from 1.
+ * @property {GameRow[]} rows
+ */
+
+/** As the `game` of an address, it stands for the last game on the page of the list. */
+export const LAST_GAME = "last";
+
+const setList = typedById("game-set", HTMLSelectElement);
+const orderList = typedById("order", HTMLSelectElement);
+const [earlier, later] = ["earlier", "later"].map((id) => typedById(id, HTMLButtonElement));
+
 /** A page that embeds Replay can choose the order with `data-order` on an element around it. */
-const DEFAULT_ORDER = byId("order").closest("[data-order]")?.getAttribute("data-order") ?? "worst";
+const DEFAULT_ORDER = orderList.closest("[data-order]")?.getAttribute("data-order") ?? "worst";
+
+/** @param {GameSet} set */
+const pagesOf = ({ games }) => Math.max(1, Math.ceil(games / dataSource.rowsPerPage));
+
+/** @param {GameSet} set */
+const addressOf = ({ id, player, daedalus }) => ({ run: daedalus === null ? id : player, against: daedalus });
+
+/**
+ * @param {Address} address
+ * @param {GameSet[]} sets Not empty.
+ * @returns {Promise<ListPage>}
+ */
+export async function loadList(address, sets) {
+  const isNamed = address.text("run") !== null;
+  const found = findPairing(address, "run", sets, ({ player }) => player);
+  if (isNamed && !found) address.set({ page: null, game: null, step: null, rival: null });
+  const set = found ?? sets[0];
+  const order = address.option(orderList) ?? DEFAULT_ORDER;
+  const page = address.integer("page", 1, pagesOf(set)) ?? 1;
+  address.set({ ...addressOf(set), order: order !== DEFAULT_ORDER && order, page: page > 1 && page });
+  return { sets, set, order, page, rows: await dataSource.rows(set.id, order, page - 1) };
+}
 
 export class GameList {
-  #setField = typedById("game-set", HTMLSelectElement);
-  #orderField = typedById("order", HTMLSelectElement);
-  #page = 0;
-  /** @type {GameRow[]} */
-  #rows = [];
-  #latestRequest = 0;
+  /** @type {ListPage | null} */
+  #list = null;
+  /** The game that is shown, or that is being loaded. */
   #game = 0;
-  /** @type {GameSet[]} */
-  #sets;
-  /** @type {(set: GameSet, game: number) => void} */
-  #onOpen;
+  #go;
 
-  /**
-   * @param {GameSet[]} sets
-   * @param {(set: GameSet, game: number) => void} onOpen
-   */
-  constructor(sets, onOpen) {
-    this.#sets = sets;
-    this.#onOpen = onOpen;
-    for (const { id, player, daedalus } of sets) {
-      this.#setField.add(new Option(daedalus === null ? player : `${player} · ${daedalus}`, String(id)));
-    }
-    this.#setField.onchange = this.#orderField.onchange = () => this.#showPage(0, (rows) => rows[0]?.game);
-    byId("earlier").onclick = () => this.#showPage(this.#page - 1, () => undefined);
-    byId("later").onclick = () => this.#showPage(this.#page + 1, () => undefined);
-  }
-
-  /** Shows the page and opens the game that the address names. */
-  restoreFromUrl() {
-    this.#setField.value = urlText("run") ?? String(this.#sets[0].id);
-    if (!this.#set) throw new Error("The games that this address names are not here. Choose others from the list.");
-    this.#orderField.value = urlText("order") ?? "";
-    this.#orderField.value ||= DEFAULT_ORDER;
-    const page = Math.min(Math.max(urlInteger("page") ?? 1, 1), this.#pages) - 1;
-    this.#showPage(page, (rows) => urlInteger("game") ?? rows[0]?.game);
+  /** @param {(changes: Fields, showsBoard: boolean) => Promise<unknown>} go */
+  constructor(go) {
+    this.#go = go;
+    const firstGame = { page: null, game: null, step: null };
+    setList.onchange = () => {
+      if (this.#list) go({ ...addressOf(this.#list.sets[setList.selectedIndex]), ...firstGame }, true);
+    };
+    orderList.onchange = () => go({ order: orderList.value, ...firstGame }, false);
+    earlier.onclick = () => this.#list && go({ page: this.#list.page - 1 }, false);
+    later.onclick = () => this.#list && go({ page: this.#list.page + 1 }, false);
   }
 
   /** @param {1 | -1} offset 1 opens the next game of the list, and -1 the one before. */
-  openNeighbour(offset) {
-    const next = this.#rows[this.#rows.findIndex(({ game }) => game === this.#game) + offset];
-    const nextPage = this.#page + offset;
+  async openNeighbour(offset) {
+    if (!this.#list) return;
+    const { set, rows, page } = this.#list;
+    const next = rows[rows.findIndex(({ game }) => game === this.#game) + offset];
     if (next) {
-      this.#choose(next.game);
-    } else if (nextPage >= 0 && nextPage < this.#pages) {
-      this.#showPage(nextPage, (rows) => rows.at(offset > 0 ? 0 : -1)?.game);
+      await this.#open(next.game);
+    } else if (page + offset >= 1 && page + offset <= pagesOf(set)) {
+      await this.#go({ page: page + offset, game: offset < 0 && LAST_GAME, step: null }, true);
     }
   }
 
-  get #set() {
-    return this.#sets[this.#setField.selectedIndex];
-  }
-
-  get #pages() {
-    return Math.max(1, Math.ceil(this.#set.games / dataSource.rowsPerPage));
+  /** @param {number} game */
+  #open(game) {
+    this.#game = game;
+    return this.#go({ game, step: null }, true);
   }
 
   /**
-   * @param {number} page
-   * @param {(rows: GameRow[]) => number | undefined} pick Chooses the game to open, if any.
+   * @param {ListPage} list
+   * @param {number} game
    */
-  async #showPage(page, pick) {
-    const set = this.#set;
-    const order = this.#orderField.value;
-    const thisRequest = ++this.#latestRequest;
-    const rows = await dataSource.rows(set.id, order, page).catch(showNotice);
-    if (!rows || thisRequest !== this.#latestRequest) return;
-    this.#rows = rows;
-    this.#page = page;
-    saveInUrl({ run: set.id, order: order !== DEFAULT_ORDER && order, page: page > 0 && page + 1 });
+  show(list, game) {
+    const { sets, set, order, page, rows } = list;
+    const hasMoved = game !== this.#game || JSON.stringify(rows) !== JSON.stringify(this.#list?.rows);
+    [this.#list, this.#game] = [list, game];
+    /** @param {GameSet} each */
+    const option = ({ id, player, daedalus }) =>
+      new Option(daedalus === null ? player : `${player} · ${daedalus}`, String(id));
+    setOptions(setList, sets.map(option), String(set.id));
+    orderList.value = order;
     const mean = set.mean === null ? "" : `, mean ${formatMean(set)} steps`;
     byId("score").textContent = `${formatCount(set.games, "game")}${mean}`;
-    byId("page").textContent = `Page ${formatNumber(page + 1)} of ${formatNumber(this.#pages)}`;
-    typedById("earlier", HTMLButtonElement).disabled = page === 0;
-    typedById("later", HTMLButtonElement).disabled = page + 1 >= this.#pages;
-    byId("games").scrollTop = 0;
-    const game = pick(rows);
-    if (game === undefined) this.#list();
-    else this.#choose(game);
-  }
+    byId("page").textContent = `Page ${formatNumber(page)} of ${formatNumber(pagesOf(set))}`;
+    earlier.disabled = page === 1;
+    later.disabled = page === pagesOf(set);
 
-  /** @param {number} game */
-  #choose(game) {
-    this.#game = game;
-    saveInUrl({ game });
-    this.#list();
-    this.#onOpen(this.#set, game);
-  }
-
-  #list() {
-    const highest = Math.max(1, 2 * (this.#set.mean ?? 0), ...this.#rows.map(({ cost }) => cost ?? 0));
-    const list = byId("games");
-    const lines = this.#rows.map(({ game, cost, solved }) => {
+    const highest = Math.max(1, ...rows.filter(({ solved }) => solved).map(({ cost }) => cost ?? 0));
+    const lines = rows.map(({ game: number, cost, solved }) => {
       const cells = [
-        make("span", "name", `Game ${formatNumber(game)}`),
+        make("span", "name", `Game ${formatNumber(number)}`),
         solved ? meter((cost ?? 0) / highest, true) : make("span", "badge bad", cost === null ? "void" : "lost"),
         make("span", "value", cost === null ? "–" : formatNumber(cost)),
       ];
-      return choiceRow(cells, game === this.#game, () => this.#choose(game));
+      return choiceRow(cells, number === game, () => this.#open(number));
     });
-    replaceKeepingFocus(list, lines);
-    const line = lines[this.#rows.findIndex(({ game }) => game === this.#game)];
-    if (!line) return;
-    // Not `scrollIntoView`, which on a phone would scroll the maze out of sight.
-    list.scrollTop = Math.min(
-      Math.max(list.scrollTop, line.offsetTop + line.offsetHeight - list.clientHeight),
-      line.offsetTop,
-    );
+    replaceKeepingFocus(byId("games"), lines);
+    if (hasMoved) scrollToRow(rows.findIndex((row) => row.game === game));
   }
+}
+
+/**
+ * Not `scrollIntoView`, which on a phone would scroll the maze out of sight.
+ * @param {number} index With -1, the list shows its top.
+ */
+function scrollToRow(index) {
+  const list = byId("games");
+  const height = list.scrollHeight / list.children.length;
+  list.scrollTop = Math.min(Math.max(list.scrollTop, (index + 1) * height - list.clientHeight), index * height);
 }

@@ -123,8 +123,9 @@ export class Game {
   }
 }
 
-/** @param {Game} game One that has ended. */
+/** @param {Game} game One that is not being played. */
 export function outcomeText({ won, outcome }) {
   if (won) return "Found the treasure";
+  if (outcome === null) return "Never began";
   return outcome === "out_of_steps" ? "Out of steps" : "Abandoned";
 }

@@ -2,6 +2,8 @@
 
 import { legend, make } from "viewer/dom.js";
 import { formatMean, formatNumber } from "viewer/format.js";
+import { nameLabel } from "viewer/layout.js";
+import { withoutOutliers } from "viewer/outliers.js";
 
 /** @import { Entry, Pairing, Standings } from "viewer/api.js" */
 
@@ -34,7 +36,7 @@ export function heatMap({ icarus, daedalus, pairings }, byGap, onOpen) {
 }
 
 /** @type {(name: string, scope: string) => HTMLElement} */
-const header = (name, scope) => make("th", { scope, title: name }, make("bdi", {}, name));
+const header = (name, scope) => make("th", { scope }, nameLabel(name));
 
 /** @param {Pairing} pairing */
 const isLeftOut = ({ counted, not_played }) => !counted && not_played === null;
@@ -69,17 +71,18 @@ function pairingButton(pairing, share, onOpen) {
  * @param {boolean} byGap
  */
 function colourScale(pairings, byGap) {
-  const scored = pairings.filter(({ mean, counted }) => mean !== null && counted);
+  const counted = pairings.filter((pairing) => pairing.counted);
+  const typical = withoutOutliers(
+    counted.map((each) => ({ ...each, hasFault: each.faults.length > 0, unsolved: each.games - each.solved })),
+  );
   /** @type {Map<string, number>} */
   const bestMeans = new Map();
-  for (const { daedalus, mean } of scored) {
+  for (const { daedalus, mean } of typical) {
     bestMeans.set(daedalus, Math.min(mean ?? 0, bestMeans.get(daedalus) ?? Infinity));
   }
   /** @param {Pairing} pairing */
-  const valueOf = ({ daedalus, mean }) => (mean ?? 0) - (byGap ? (bestMeans.get(daedalus) ?? 0) : 0);
-  // The scale leaves out broken pairings, or all others would get the same colour.
-  const working = scored.filter(({ faults, solved, games }) => faults.length === 0 && solved >= 0.9 * games);
-  const values = (working.length > 0 ? working : scored).map(valueOf).sort((one, other) => one - other);
+  const valueOf = ({ daedalus, mean }) => (mean ?? 0) - (byGap ? (bestMeans.get(daedalus) ?? mean ?? 0) : 0);
+  const values = typical.map(valueOf).sort((one, other) => one - other);
   const low = values[0] ?? 0;
   const high = Math.max(values.at(-1) ?? 0, low + 1);
   /** @param {Pairing} pairing */

@@ -2,14 +2,21 @@
 
 import { make } from "viewer/dom.js";
 import { formatNumber } from "viewer/format.js";
+import { thinOutLabels } from "viewer/layout.js";
+import { median, withoutOutliers } from "viewer/outliers.js";
 
 /**
  * @typedef {object} Plotted
+ * @property {number | null} rank
  * @property {number | null} mean
  * @property {number | null} ci95
- * @property {boolean} [isOutlier] It does not stretch the axis, so that the others do not shrink to one dot.
+ * @property {boolean} hasFault
+ * @property {number} games
+ * @property {number} unsolved
  */
 
+/** An interval that is this many times wider than the median is cut off at the edge. */
+const WIDEST_INTERVAL = 4;
 const MOST_TICKS = 4;
 
 /** @param {Plotted[]} entries */
@@ -24,8 +31,8 @@ export function intervalPlot(entries) {
     return mark;
   };
   /** @param {Plotted} entry */
-  const marksOf = ({ mean, ci95 }) => {
-    if (mean === null) return [];
+  const marksOf = ({ rank, mean, ci95 }) => {
+    if (mean === null || rank === null) return [];
     if (mean < low || mean > high) return [markAt("beyond", mean, mean < low ? "←" : "→")];
     const from = Math.max(mean - (ci95 ?? 0), low);
     const to = Math.min(mean + (ci95 ?? 0), high);
@@ -36,7 +43,11 @@ export function intervalPlot(entries) {
   /** @param {Node[]} marks */
   const plot = (marks) => make("div", { className: "plot", ariaHidden: "true" }, ...marks);
   return {
-    axis: () => plot(ticks.map((tick) => markAt("tick", tick, formatNumber(tick)))),
+    axis() {
+      const axis = plot(ticks.map((tick) => markAt("tick", tick, formatNumber(tick))));
+      thinOutLabels(axis);
+      return axis;
+    },
     /** @param {Plotted} entry */
     row: (entry) => plot([...ticks.map((tick) => markAt("rule", tick)), ...marksOf(entry)]),
   };
@@ -44,12 +55,11 @@ export function intervalPlot(entries) {
 
 /** @param {Plotted[]} entries */
 function axisFor(entries) {
-  const scored = entries.filter(({ mean }) => mean !== null);
-  const typical = scored.filter(({ isOutlier }) => !isOutlier);
-  const fitted = typical.length > 1 ? typical : scored;
+  const fitted = withoutOutliers(entries.filter(({ rank }) => rank !== null));
   if (fitted.length === 0) return { low: 0, high: 1, ticks: [] };
-  const lowest = Math.min(...fitted.map(({ mean, ci95 }) => (mean ?? 0) - (ci95 ?? 0)));
-  const highest = Math.max(...fitted.map(({ mean, ci95 }) => (mean ?? 0) + (ci95 ?? 0)));
+  const widest = WIDEST_INTERVAL * median(fitted.map(({ ci95 }) => ci95 ?? 0));
+  const ends = fitted.flatMap(({ mean, ci95 }) => [-1, 1].map((sign) => (mean ?? 0) + sign * Math.min(ci95 ?? 0, widest)));
+  const [lowest, highest] = [Math.min(...ends), Math.max(...ends)];
   const margin = Math.max((highest - lowest) / 20, 0.5);
   const low = Math.max(lowest - margin, 0);
   const high = highest + margin;

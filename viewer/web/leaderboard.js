@@ -1,38 +1,52 @@
 // Leaderboard: both rankings and every pairing of a tournament, updated while it runs.
 
-import { dataSource } from "viewer/data.js";
-import { BOTH_SIDES, openEntry, openPairing } from "viewer/dialogs.js";
-import { byId, make, replaceKeepingFocus, showNotice, typedById } from "viewer/dom.js";
+import { dataSource, keepCurrent } from "viewer/data.js";
+import { BOTH_SIDES, DetailsDialog, entryAddress, loadDetails, pairingAddress } from "viewer/dialogs.js";
+import { byId, make, replaceKeepingFocus, typedById } from "viewer/dom.js";
 import { formatCount, formatNumber } from "viewer/format.js";
 import { heatMap } from "viewer/heatmap.js";
+import { followAddress, saveInAddress } from "viewer/navigation.js";
+import { explainOrder } from "viewer/rank-order.js";
 import { rankingTable } from "viewer/ranking.js";
-import { poll } from "viewer/server.js";
-import { saveInUrl, urlInteger, urlText } from "viewer/url.js";
 
+/** @import { Address } from "viewer/address.js" */
 /** @import { Side, Standings } from "viewer/api.js" */
+/** @import { Details } from "viewer/dialogs.js" */
 
-const REFRESH_MS = 1500;
+/** @typedef {{ standings: Standings, details: Details | null }} View */
 
 const shadeField = typedById("shade", HTMLSelectElement);
 
 /** @type {Standings | null} */
-let standings = null;
+let shownStandings = null;
 
 /** @param {Standings} standings */
-function showSummary({ title, complete, outdated, icarus, daedalus, pairings }) {
+function progressText({ complete, running, pairings }) {
+  if (complete) return "";
+  const left = pairings.every(({ method }) => method) ? "Audits or checks are still pending" : "The run is not complete";
+  const isStopped = dataSource.isLive && !running;
+  return `${left}, so the rankings may change.${isStopped ? " The run has stopped: “arena run” resumes it." : ""}`;
+}
+
+/** @param {Standings} standings */
+function showSummary(standings) {
+  const { title, complete, outdated, icarus, daedalus, pairings } = standings;
   const played = pairings.filter((pairing) => pairing.not_played === null);
   const games = played.reduce((sum, pairing) => sum + pairing.games + pairing.void, 0);
   const entries = `${formatCount(icarus.length, "bot")} against ${formatCount(daedalus.length, "maze builder")}`;
+  const summary = [
+    `${entries}, in ${formatCount(games, "game")}.`,
+    progressText(standings),
+    outdated ? "The tournament's file has changed since this run." : "",
+  ];
+  const isEmpty = icarus.length + daedalus.length === 0;
   document.title = `${title} · Labyrinth`;
   byId("title").textContent = title;
-  byId("summary").textContent = [
-    `${entries}, in ${formatCount(games, "game")}.`,
-    complete ? "" : "The run is not complete, so the rankings may change.",
-    outdated ? "The tournament's file has changed since this run." : "",
-  ].join(" ");
+  byId("summary").textContent = isEmpty ? "There are no results: “arena run” plays the tournament." : summary.join(" ");
+  byId("results").hidden = isEmpty;
 
   const finished = pairings.filter((pairing) => pairing.method).length;
-  byId("running").hidden = complete;
+  byId("running").hidden = complete || isEmpty;
   byId("finished").textContent = `${formatNumber(finished)} of ${formatCount(pairings.length, "pairing")} played`;
   Object.assign(typedById("progress", HTMLProgressElement), { max: pairings.length, value: finished });
 }
@@ -43,11 +57,9 @@ function showSummary({ title, complete, outdated, icarus, daedalus, pairings }) 
  */
 function showRanking(standings, side) {
   const isIcarus = side === "icarus";
-  const table = rankingTable(standings[side], {
-    isIcarus,
-    onOpen: (entry) => openEntry(side, entry, standings.pairings),
-  });
+  const table = rankingTable(standings[side], { isIcarus, onOpen: (entry) => page.go(entryAddress(side, entry)) });
   replaceKeepingFocus(byId(side), table);
+  byId(`${side}-order`).replaceChildren(...explainOrder(standings[side], isIcarus));
 
   const leftOut = standings[isIcarus ? "daedalus" : "icarus"].filter((opponent) => opponent.why_not_counted);
   const items = leftOut.flatMap(({ name, why_not_counted }, index) => [
@@ -59,29 +71,37 @@ function showRanking(standings, side) {
 }
 
 function showHeatMap() {
-  if (!standings) return;
+  if (!shownStandings) return;
   const byGap = shadeField.value === "gap";
-  const { table, keys } = heatMap(standings, byGap, (pairing) => openPairing(pairing).catch(showNotice));
+  const { table, keys } = heatMap(shownStandings, byGap, (pairing) => page.go(pairingAddress(pairing)));
   replaceKeepingFocus(byId("pairings"), table);
   byId("scale").replaceChildren(...keys);
 }
 
-async function refresh() {
-  const before = standings;
-  const latest = await dataSource.standings();
-  if (JSON.stringify(latest) === JSON.stringify(before)) return;
-  standings = latest;
-  showSummary(latest);
-  for (const side of BOTH_SIDES) showRanking(latest, side);
-  showHeatMap();
-  const linked = before ? undefined : latest.pairings.find(({ id }) => id === urlInteger("pairing"));
-  if (linked?.method) await openPairing(linked);
+const currentStandings = keepCurrent(dataSource.standings, () => page.refresh());
+
+/** @type {(address: Address) => Promise<View>} */
+async function load(address) {
+  const standings = await currentStandings();
+  return { standings, details: await loadDetails(address, standings) };
 }
 
-shadeField.value = urlText("shade") === "mean" ? "mean" : "gap";
+/** @type {(view: View, address: Address) => void} */
+function show({ standings, details }, address) {
+  const shade = address.option(shadeField) ?? "gap";
+  if (standings !== shownStandings || shade !== shadeField.value) {
+    shownStandings = standings;
+    shadeField.value = shade;
+    showSummary(standings);
+    for (const side of BOTH_SIDES) showRanking(standings, side);
+    showHeatMap();
+  }
+  dialog.show(details);
+}
+
+const page = followAddress(load, show);
+const dialog = new DetailsDialog(page.go);
 shadeField.onchange = () => {
-  saveInUrl({ shade: shadeField.value });
+  saveInAddress({ shade: shadeField.value });
   showHeatMap();
 };
-if (dataSource.isLive) poll(refresh, REFRESH_MS);
-else refresh().catch(showNotice);

@@ -3,8 +3,10 @@
 import { animationLoop } from "viewer/animation.js";
 import { icon, make } from "viewer/dom.js";
 import { formatNumber } from "viewer/format.js";
-import { onKey } from "viewer/keyboard.js";
-import { saveInUrl } from "viewer/url.js";
+import { onKey } from "viewer/input.js";
+import { saveInAddress } from "viewer/navigation.js";
+
+/** @import { Address } from "viewer/address.js" */
 
 const ICONS = {
   play: "M8 5v14l11-7z",
@@ -18,11 +20,15 @@ const ICONS = {
 /** In steps a second. */
 const SPEEDS = [1, 2, 4, 8, 15, 30, 60, 120, 250, 500, 1000, 2000, 5000, 10_000, 20_000, 50_000, 100_000];
 
+/** How often the address gets the step while playing. */
+const SAVE_EVERY_MS = 400;
+
 export class Playback {
   length = 0;
   /** The current step. While playing, it has a fraction. */
   position = 0;
   #playing = false;
+  #savedAt = 0;
   #toggle = make("button", { type: "button", className: "primary", onclick: () => this.play(!this.#playing) });
   #stepText = make("span", "step-text");
   #speed = make("input", { type: "range", min: "0", max: String(SPEEDS.length - 1), ariaLabel: "Speed" });
@@ -38,6 +44,7 @@ export class Playback {
     this.redraw = animationLoop((seconds) => {
       if (this.#playing) this.position = Math.min(this.position + this.speed * seconds, this.length);
       if (this.#playing && this.position === this.length) this.seek(this.length);
+      if (this.#playing && performance.now() - this.#savedAt > SAVE_EVERY_MS) this.#saveStep();
       this.slider.value = String(Math.floor(this.position));
       this.#stepText.textContent = `Step ${formatNumber(Math.floor(this.position))} of ${formatNumber(this.length)}`;
       draw(this.position);
@@ -65,6 +72,10 @@ export class Playback {
     onKey((key, event) => this.#actionFor(key, event.shiftKey ? 10 : 1));
   }
 
+  get isPlaying() {
+    return this.#playing;
+  }
+
   get speed() {
     return SPEEDS[this.#speed.valueAsNumber];
   }
@@ -77,18 +88,20 @@ export class Playback {
 
   /**
    * @param {number} length
-   * @param {number} step The step to show.
+   * @param {Address} address Gives the step to pause at, which is otherwise the last, and the speed.
+   * @param {number} usualSpeed
    */
-  load(length, step) {
+  load(length, address, usualSpeed) {
+    this.speed = address.integer("speed", SPEEDS[0], SPEEDS.at(-1)) ?? usualSpeed;
     this.length = length;
     this.slider.max = String(length);
-    this.seek(step);
+    this.seek(address.integer("step", 0, length) ?? length);
   }
 
   /** @param {number} step Where to pause. */
   seek(step) {
     this.position = Math.max(0, Math.min(Math.floor(step), this.length));
-    saveInUrl({ step: this.position < this.length && this.position });
+    this.#saveStep();
     this.#setPlaying(false);
   }
 
@@ -96,8 +109,13 @@ export class Playback {
   play(wanted) {
     if (!wanted) return this.seek(this.position);
     if (this.position === this.length) this.position = 0;
-    saveInUrl({ step: null });
+    this.#saveStep();
     this.#setPlaying(true);
+  }
+
+  #saveStep() {
+    this.#savedAt = performance.now();
+    saveInAddress({ step: Math.floor(this.position) });
   }
 
   /** @param {boolean} playing */
@@ -111,7 +129,7 @@ export class Playback {
   /** @param {number} change */
   #changeSpeed(change) {
     this.speed = SPEEDS[this.#speed.valueAsNumber + change] ?? this.speed;
-    saveInUrl({ speed: this.speed });
+    saveInAddress({ speed: this.speed });
   }
 
   /**

@@ -17,7 +17,7 @@ const SHORT_COMMIT_LENGTH = 7;
  * @param {RankingOptions} options
  */
 export function rankingTable(entries, options) {
-  const plot = intervalPlot(entries.map((entry) => ({ ...entry, isOutlier: isOutlier(entry) })));
+  const plot = intervalPlot(entries.map(plotted));
   const head = make(
     "tr",
     {},
@@ -33,7 +33,7 @@ export function rankingTable(entries, options) {
       entry.rank === 1 ? "entry first" : "entry",
       make("td", {}, make("span", "rank", String(entry.rank ?? "–"))),
       nameCell(entry, options),
-      make("td", {}, entry.rank === null ? "" : plot.row(entry)),
+      make("td", {}, entry.rank === null ? "" : plot.row(plotted(entry))),
       make("td", {}, formatMean(entry)),
     );
   const ranked = entries.filter(({ rank }) => rank !== null);
@@ -47,7 +47,7 @@ export function rankingTable(entries, options) {
 }
 
 /** @param {Entry} entry */
-const isOutlier = ({ rank, faults, unsolved, games }) => rank === null || faults.length > 0 || unsolved > games / 10;
+const plotted = (entry) => ({ ...entry, hasFault: entry.faults.length > 0 });
 
 /** @param {Entry} entry */
 const reasonRow = ({ why_unranked }) =>

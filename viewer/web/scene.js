@@ -12,14 +12,16 @@ import { drawIcarus, drawRoute, drawStart, drawTrail, drawTreasure } from "viewe
 /**
  * @typedef {object} View
  * @property {boolean} [fog] Hide what Icarus has not seen, even if the whole maze is known.
- * @property {boolean} [zoom] Show only the rooms around Icarus.
+ * @property {boolean} [zoom] Keep the rooms large. If they don't fit, the board scrolls and follows Icarus.
  * @property {boolean} [noTreasure] The game was a walk through all rooms.
  * @property {Point[]} [route] A route to draw under Icarus's last steps.
  */
 
 const TRAIL_STEPS = 14;
 const SMALLEST_AREA = { width: 7, height: 5 };
-const ZOOMED_AREA = { width: 36, height: 24 };
+const SMALLEST_ZOOMED_CELL = 14;
+/** How many rooms ahead of Icarus stay in view. */
+const ROOMS_IN_VIEW = 4;
 
 export const sceneLegend = () =>
   legend({
@@ -53,8 +55,9 @@ export function drawScene(board, game, position, { fog = false, zoom = false, no
     if (!maze) return appearance(hasDoor ? FLOOR.doorInFog : FLOOR.fog, 0);
     return appearance(hasDoor ? FLOOR.door : FLOOR.plain, 0, wallsAt(maze, x, y));
   };
-  const whole = wholeArea(game);
-  const context = board.draw(zoom ? areaAround(here, whole) : whole, appearanceOf, { glide: !game.maze && step > 0 });
+  const style = { glide: !game.maze && step > 0, smallest: zoom ? SMALLEST_ZOOMED_CELL : 0 };
+  const context = board.draw(wholeArea(game), appearanceOf, style);
+  board.follow(icarus, ROOMS_IN_VIEW);
 
   const found = game.won && step === game.length;
   const treasure = found ? here : maze && { x: maze.treasure[0], y: maze.treasure[1] };
@@ -80,23 +83,5 @@ export function wholeArea({ maze, bounds }) {
   };
   const [x, width] = span(bounds.left, bounds.right, SMALLEST_AREA.width);
   const [y, height] = span(bounds.top, bounds.bottom, SMALLEST_AREA.height);
-  return { x, y, width, height };
-}
-
-/**
- * A part of `whole` that holds `room`. It moves in jumps of half its size, so that it does not move at every step.
- * @param {Point} room
- * @param {Area} whole
- * @returns {Area}
- */
-function areaAround(room, whole) {
-  /** @type {(at: number, first: number, total: number, maximum: number) => number[]} */
-  const span = (at, first, total, maximum) => {
-    const size = Math.min(total, maximum);
-    const stride = maximum / 2;
-    return [Math.min(Math.max((Math.round(at / stride) - 1) * stride, first), first + total - size), size];
-  };
-  const [x, width] = span(room.x, whole.x, whole.width, ZOOMED_AREA.width);
-  const [y, height] = span(room.y, whole.y, whole.height, ZOOMED_AREA.height);
   return { x, y, width, height };
 }

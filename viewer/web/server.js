@@ -1,52 +1,44 @@
-// Requests to the server.
+// Requests to the server. Each has a time limit, and fails with a sentence for the user.
 
-import { showNotice } from "viewer/dom.js";
-import { queryString } from "viewer/url.js";
+import { queryString } from "viewer/address.js";
+import { Refusal } from "viewer/requests.js";
 
-/** @import { Fields } from "viewer/url.js" */
+/** @import { Fields } from "viewer/address.js" */
 
-const RETRY_MS = 2000;
+/** @typedef {RequestInit & { limitSeconds?: number }} RequestOptions */
 
 /**
- * Like `fetch`, but throws the server's own message if it refuses.
+ * Like `fetch`, but waits for the whole body, and throws a `Refusal` unless the status is good.
  * @param {string} path
- * @param {RequestInit} [options]
+ * @param {RequestOptions} options
  */
-export async function request(path, options) {
-  const response = await fetch(path, options).catch(() => {
-    throw new Error("The server does not answer. It may have been stopped.");
-  });
+export async function request(path, { limitSeconds = 30, ...options } = {}) {
+  const signal = AbortSignal.timeout(1000 * limitSeconds);
+  const response = await fetch(path, { ...options, signal })
+    .then(async (head) => new Response(await head.blob(), head))
+    .catch(() => {
+      throw new Error("The server does not answer. It may have been stopped, or the connection is lost.");
+    });
   if (response.ok) return response;
-  const refusal = await response.json().catch(() => ({}));
-  throw new Error(refusal.message ?? `${path}: ${response.statusText}`);
+  const { message } = await response.json().catch(() => ({}));
+  throw new Refusal(message ?? `The server could not answer (status ${response.status}).`, response.status);
 }
 
 /**
  * @param {string} route The part after `api/`.
  * @param {Fields} fields
+ * @param {RequestOptions} [options]
  */
-export const fetchApi = async (route, fields = {}) => (await request(`api/${route}${queryString(fields)}`)).json();
-
-/** @param {number} milliseconds */
-const sleep = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
+export const fetchApi = async (route, fields = {}, options) =>
+  (await request(`api/${route}${queryString(fields)}`, options)).json();
 
 /**
- * Calls `read` again and again. It waits for each answer, so requests never pile up.
- * @param {() => Promise<void>} read
- * @param {number} intervalMs
+ * @template T
+ * @param {() => Promise<T>} read
+ * @returns {() => Promise<T>} It reads only once, unless that fails.
  */
-export async function poll(read, intervalMs) {
-  let hasFailed = false;
-  for (;;) {
-    try {
-      if (!document.hidden) await read();
-      if (hasFailed) showNotice("");
-      hasFailed = false;
-      await sleep(intervalMs);
-    } catch (error) {
-      hasFailed = true;
-      showNotice(error);
-      await sleep(RETRY_MS);
-    }
-  }
+export function remembered(read) {
+  /** @type {T | undefined} */
+  let value;
+  return async () => (value ??= await read());
 }

@@ -1,9 +1,12 @@
-// Files in the Studio: opening one that the user drops or chooses, and saving a sheet of puzzles.
+// Files in the Studio: opening one that the user drops or chooses, and saving one that the server makes.
 
-import { byId, make, showNotice, typedById } from "viewer/dom.js";
+import { queryString } from "viewer/address.js";
+import { byId, make, typedById } from "viewer/dom.js";
+import { attempt } from "viewer/requests.js";
 import { request } from "viewer/server.js";
-import { queryString } from "viewer/url.js";
 
+/** A thousand puzzles or a large GIF take long to make. */
+const DOWNLOAD_SECONDS = 600;
 /** The server takes requests of up to 32 KiB, headers included. */
 const PART_BYTES = 20_000;
 
@@ -26,7 +29,7 @@ async function upload(file) {
 /** @param {(id: number) => Promise<void>} open Called with the number of each uploaded file. */
 export function listenForFiles(open) {
   /** @param {File | undefined} file */
-  const take = (file) => file && upload(file).then(open).catch(showNotice);
+  const take = (file) => file && attempt(() => upload(file).then(open));
   const chooser = typedById("file", HTMLInputElement);
   byId("open").onclick = () => chooser.click();
   chooser.onchange = () => {
@@ -48,21 +51,13 @@ export function listenForFiles(open) {
   };
 }
 
-/** @param {() => Record<string, string> | null} currentChoice The algorithm, size, braid and seed, if they are valid. */
-export function listenForSheets(currentChoice) {
-  const form = typedById("sheet", HTMLFormElement);
-  const save = async () => {
-    const choice = currentChoice();
-    if (!choice) return;
-    const settings = Object.fromEntries([...new FormData(form)].map(([name, value]) => [name, String(value)]));
-    const pdf = await (await request(`api/sheet${queryString({ ...choice, ...settings })}`)).blob();
-    const href = URL.createObjectURL(pdf);
-    make("a", { href, download: "puzzles.pdf" }).click();
+/** @param {string} path It is fetched, since a plain link could not say why it failed. */
+export function download(path) {
+  attempt(async () => {
+    const response = await request(path, { limitSeconds: DOWNLOAD_SECONDS });
+    const name = response.headers.get("content-disposition")?.split("filename=")[1];
+    const href = URL.createObjectURL(await response.blob());
+    make("a", { href, download: name }).click();
     URL.revokeObjectURL(href);
-    showNotice("");
-  };
-  form.onsubmit = (event) => {
-    event.preventDefault();
-    save().catch(showNotice);
-  };
+  });
 }

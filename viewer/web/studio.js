@@ -1,31 +1,28 @@
 // Studio: choose a maze or open a file, watch the carving, solve it and download it.
 
+import { queryString } from "viewer/address.js";
 import { reducedMotion } from "viewer/animation.js";
 import { Board } from "viewer/board.js";
-import { Carving } from "viewer/carving.js";
-import { byId, make, showFigure, showNotice, typedById } from "viewer/dom.js";
-import { formatCount, formatNumber } from "viewer/format.js";
-import { onKey } from "viewer/keyboard.js";
+import { byId, make, showFigure, typedById } from "viewer/dom.js";
+import { formatNumber } from "viewer/format.js";
+import { setField } from "viewer/input.js";
+import { nameLabel, scrollToBoard } from "viewer/layout.js";
 import { drawRoute, drawStart, drawTreasure } from "viewer/markers.js";
+import { followAddress, saveInAddress } from "viewer/navigation.js";
 import { Playback } from "viewer/playback.js";
-import { randomSeed } from "viewer/seed.js";
-import { fetchApi, request } from "viewer/server.js";
-import { listenForFiles, listenForSheets } from "viewer/studio-files.js";
+import { VALID_SEEDS, isSeed, randomSeed } from "viewer/seed.js";
+import { fetchApi, remembered } from "viewer/server.js";
+import { download, listenForFiles } from "viewer/studio-files.js";
+import { fileChoiceIn, generate, mazeChoiceIn, openFile } from "viewer/studio-source.js";
 import { Trace } from "viewer/trace.js";
-import { queryString, saveInUrl, urlInteger, urlText } from "viewer/url.js";
+import { Tracing } from "viewer/tracing.js";
 
-/** @import { OpenedMaze, StudioMaze, StudioSettings } from "viewer/api.js" */
+/** @import { Address, Fields } from "viewer/address.js" */
+/** @import { MazeChoice, StudioSettings } from "viewer/api.js" */
 /** @import { Style } from "viewer/board.js" */
-/** @import { Fields } from "viewer/url.js" */
+/** @import { FileChoice, Source } from "viewer/studio-source.js" */
 
-/**
- * Where the shown maze comes from.
- * @typedef {object} Source
- * @property {string} downloadRoute
- * @property {Fields} fields What that route needs to find the maze.
- * @property {string[]} formats The formats that it offers.
- * @property {(isSolved: boolean) => string} command The command that gives the same maze.
- */
+/** @typedef {{ settings: StudioSettings, choice: MazeChoice, file: FileChoice | null, source: Source }} View */
 
 /** @type {Record<string, Style>} */
 const CELL_STYLES = { small: { largest: 28 }, medium: { cell: 36 }, large: { cell: 52 } };
@@ -41,194 +38,151 @@ const DOWNLOADS = {
   pixels: "Pixels",
 };
 const CARVING_SECONDS = 10;
-const LONGEST_SHARED_TRACE = 2000;
 
-const form = typedById("choice", HTMLFormElement);
+const [form, sheetForm] = ["choice", "sheet"].map((id) => typedById(id, HTMLFormElement));
 const [algorithm, cells] = ["algorithm", "cells"].map((id) => typedById(id, HTMLSelectElement));
-const [seed, graph, solve] = ["seed", "graph", "solve"].map((id) => typedById(id, HTMLInputElement));
-const fields = [algorithm, ...["width", "height", "braid"].map((id) => typedById(id, HTMLInputElement)), seed];
+const [width, height, braid, seed] = ["width", "height", "braid", "seed"].map((id) => typedById(id, HTMLInputElement));
+const [graph, solve, pick, wall] = ["graph", "solve", "pick", "wall"].map((id) => typedById(id, HTMLInputElement));
+const fields = [algorithm, width, height, braid, seed];
 
-const [pick, wall] = ["pick", "wall"].map((id) => typedById(id, HTMLInputElement));
-
-/** @type {{ source: Source, maze: StudioMaze, carving: Carving, solution: Trace, trace: Trace } | null} */
+/** @type {(Source & { solution: Trace }) | null} */
 let shown = null;
-let latestRequest = 0;
-/** The server's number for the last file that was opened. */
-let fileId = 0;
+/** The server's number for the file that is chosen, or null if the form's maze is. @type {number | null} */
+let chosenFile = null;
 
 const playback = new Playback(byId("playback"), (position) => {
-  if (!shown) return;
-  const { maze, carving, solution, trace } = shown;
-  const { width, height } = carving;
+  if (!shown || !tracing.trace) return;
+  const { maze, carving, solution } = shown;
   carving.seek(Math.floor(position));
-  const context = board.draw({ x: 0, y: 0, width, height }, carving.appearanceOf, {
-    graph: graph.checked,
-    ...CELL_STYLES[cells.value],
-  });
-  byId("traced").hidden = !isCarved() || trace.moves === "";
-  if (!isCarved()) return;
+  const area = { x: 0, y: 0, width: maze.width, height: maze.height };
+  const context = board.draw(area, carving.appearanceOf, { graph: graph.checked, ...CELL_STYLES[cells.value] });
+  if (position < playback.length) return;
   if (solve.checked) drawRoute(context, solution.rooms, "link", Math.max(0.34, 3 / board.cell));
-  drawRoute(context, trace.rooms, "icarus", Math.max(0.22, 2 / board.cell));
+  drawRoute(context, tracing.trace.rooms, "icarus", Math.max(0.22, 2 / board.cell));
   drawStart(context, solution.rooms[0], board.cell);
   for (const [x, y] of maze.goals) drawTreasure(context, { x, y }, board.cell);
+  board.follow(tracing.trace.end, 1);
 });
 const board = new Board(byId("stage"), playback.redraw);
+const finishCarving = () => playback.seek(playback.length);
+const tracing = new Tracing(board, finishCarving);
 
-const isCarved = () => playback.position === playback.length;
+const readSettings = remembered(async () => {
+  /** @type {StudioSettings} */
+  const settings = await fetchApi("studio");
+  algorithm.replaceChildren(...settings.algorithms.map(([name, title]) => make("option", { title }, name)));
+  return settings;
+});
 
-/** The fields of the form, or null if one is invalid. */
-function currentChoice() {
-  return form.reportValidity() ? Object.fromEntries(fields.map(({ id, value }) => [id, value.trim()])) : null;
+/** @type {(address: Address) => Promise<View>} */
+async function load(address) {
+  const settings = await readSettings();
+  const choice = mazeChoiceIn(address, algorithm, settings.choice);
+  address.set(choice);
+  const file = fileChoiceIn(address);
+  const source = (file && (await openFile(file, address))) ?? (await generate(choice));
+  return { settings, choice, file: fileChoiceIn(address), source };
 }
 
-/** @param {{ step: number | null, trace: string }} start Without a step, the carving plays from its start. */
-async function build({ step, trace } = { step: null, trace: "" }) {
-  const choice = currentChoice();
-  if (!choice) return;
-  const thisRequest = ++latestRequest;
-  /** @type {[StudioMaze, ArrayBuffer]} */
-  const [maze, events] = await Promise.all([
-    fetchApi("maze", choice),
-    request(`api/events${queryString(choice)}`).then((response) => response.arrayBuffer()),
-  ]);
-  if (thisRequest !== latestRequest) return;
-  const carving = new Carving(maze.width, maze.height, events);
-  const braid = Number(choice.braid) > 0 ? ` --braid ${choice.braid}` : "";
-  const command = `maze ${choice.width}x${choice.height} -a ${choice.algorithm} --seed ${choice.seed}${braid}`;
-  /** @type {Source} */
-  const source = {
-    downloadRoute: "download",
-    fields: choice,
-    formats: Object.keys(DOWNLOADS),
-    command: (isSolved) => (isSolved ? `${command} -s` : command),
-  };
-  saveInUrl(choice);
+/** @type {(view: View, address: Address) => void} */
+function show({ settings, choice, file, source }, address) {
+  for (const field of fields) setField(field, choice[/** @type {keyof MazeChoice} */ (field.id)]);
   byId("summary").textContent = `${algorithm.selectedOptions[0].title}.`;
-  byId("opened").hidden = true;
-  show(choice.algorithm, source, maze, carving, trace);
-  playback.speed = urlInteger("speed") ?? Math.max(8, carving.length / CARVING_SECONDS);
-  playback.load(carving.length, step ?? carving.length);
-  if (step === null && trace === "" && !reducedMotion.matches) playback.play(true);
-}
+  cells.value = address.option(cells) ?? settings.cells;
+  graph.checked = address.flag("graph") ?? false;
+  solve.checked = address.flag("solve") ?? settings.solved;
+  showFile(file, source);
 
-async function openFile() {
-  const query = { file: fileId, pick: pick.value || 1, wall: wall.value || null };
-  const thisRequest = ++latestRequest;
-  // The fields show even if reading fails, since naming the walls may be the cure.
-  byId("opened").hidden = false;
-  byId("report").replaceChildren();
-  /** @type {OpenedMaze} */
-  const { name, count, maze, report } = await fetchApi("file", query);
-  if (thisRequest !== latestRequest) return;
-  pick.max = String(count);
-  pick.disabled = count === 1;
-  byId("report").replaceChildren(...report.map((line) => make("p", {}, line)));
-  const flags = `${count > 1 ? ` --pick ${query.pick}` : ""}${query.wall ? ` --wall ${shellWord(query.wall)}` : ""}`;
-  /** @type {Source} */
-  const source = {
-    downloadRoute: "file/download",
-    fields: query,
-    formats: Object.keys(DOWNLOADS).filter((format) => format !== "gif"),
-    command: (isSolved) => `maze ${isSolved ? "solve" : "convert"} ${shellWord(name)}${flags}`,
-  };
-  show(name, source, maze, Carving.finished(maze), "");
-  playback.load(0, 0);
-}
-
-/** @param {string} text It is quoted if a shell would not take it as one word. */
-const shellWord = (text) => (/^[\w.][\w.-]*$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`);
-
-/** @type {(title: string, source: Source, maze: StudioMaze, carving: Carving, trace: string) => void} */
-function show(title, source, maze, carving, trace) {
-  const { width, height, rooms, dead_ends, solution } = maze;
-  shown = { source, maze, carving, solution: new Trace(maze, solution ?? ""), trace: new Trace(maze, trace) };
-  showNotice("");
-  byId("title").replaceChildren(title, make("small", {}, ` · ${width} × ${height}`));
-  if (solution === null) showFigure("length", "None", "");
-  else showFigure("length", formatNumber(solution.length), "steps");
-  showFigure("dead-ends", formatNumber(dead_ends), `${Math.round((100 * dead_ends) / rooms)}%`);
+  const isSame = source.key === shown?.key;
+  if (!shown || !isSame) shown = { ...source, solution: new Trace(source.maze, source.maze.solution ?? "") };
+  const { title, maze, carving } = shown;
+  byId("title").replaceChildren(nameLabel(title), make("small", {}, ` · ${maze.width} × ${maze.height}`));
+  if (maze.solution === null) showFigure("length", "None", "");
+  else showFigure("length", formatNumber(maze.solution.length), "steps");
+  showFigure("dead-ends", formatNumber(maze.dead_ends), `${Math.round((100 * maze.dead_ends) / maze.rooms)}%`);
+  tracing.load(maze, address);
   showOptions();
-  changeTrace(() => {});
+  if (isSame && playback.isPlaying) return;
+  const isFresh = !isSame && address.text("step") === null && address.text("trace") === null;
+  playback.load(carving.length, address, Math.max(8, carving.length / CARVING_SECONDS));
+  if (isFresh && !reducedMotion.matches) playback.play(true);
+}
+
+/**
+ * The fields show also for a file that could not be read, since naming its walls may be the cure.
+ * @type {(file: FileChoice | null, source: Source) => void}
+ */
+function showFile(file, { opened }) {
+  chosenFile = opened ? (file?.file ?? null) : null;
+  byId("opened").hidden = !file;
+  byId("report").replaceChildren(...(opened?.report ?? []).map((line) => make("p", {}, line)));
+  setField(pick, file?.pick ?? 1);
+  setField(wall, file?.wall ?? "");
+  pick.max = String(opened?.count ?? "");
+  pick.disabled = opened?.count === 1;
 }
 
 function showOptions() {
   if (!shown) return;
-  const { source } = shown;
-  saveInUrl({ graph: graph.checked, solve: Number(solve.checked), cells: cells.value });
-  // With larger cells, dragging a finger must scroll the maze. Taps still trace.
-  byId("stage").classList.toggle("no-touch-scroll", cells.value === "small");
-  const offered = Object.entries(DOWNLOADS).filter(([format]) => source.formats.includes(format));
-  byId("downloads").replaceChildren(
-    ...offered.map(([format, name]) => {
-      const href = `api/${source.downloadRoute}${queryString({ ...source.fields, format, solve: solve.checked })}`;
-      return make("a", { className: "button", download: "", href }, name);
-    }),
-  );
-  byId("command").textContent = source.command(solve.checked);
+  saveInAddress({ graph: graph.checked, solve: Number(solve.checked), cells: cells.value });
+  for (const { format, link } of downloads) {
+    link.href = downloadPath(format);
+    link.hidden = format === "gif" && chosenFile !== null;
+  }
+  byId("command").textContent = shown.command(solve.checked);
   playback.redraw();
 }
 
-/** @param {(trace: Trace) => unknown} change */
-function changeTrace(change) {
-  if (!shown) return;
-  const { trace, solution } = shown;
-  change(trace);
-  const steps = formatCount(trace.moves.length, "step");
-  const extra = trace.moves.length - solution.moves.length;
-  byId("traced").textContent = !trace.arrived
-    ? `Traced ${steps}`
-    : `Solved in ${steps}${extra > 0 ? `, ${extra} more than needed` : ""}`;
-  saveInUrl({ trace: trace.moves.length <= LONGEST_SHARED_TRACE && (trace.moves || null) });
-  playback.redraw();
+const formFields = () => Object.fromEntries(fields.map(({ id, value }) => [id, value.trim()]));
+const fileFields = () => ({ pick: pick.value || null, wall: wall.value || null });
+
+function isFormValid() {
+  seed.setCustomValidity(isSeed(seed.value.trim()) ? "" : `A seed is ${VALID_SEEDS}.`);
+  return form.reportValidity();
 }
 
-function listenForTracing() {
-  board.element.onpointerdown = (event) => {
-    if (!isCarved()) return;
-    const room = board.roomAt(event);
-    board.element.setPointerCapture(event.pointerId);
-    changeTrace((trace) => trace.cutAt(room) || trace.extendToward(room));
+/** @param {string} format The path is made from the fields, since their maze may not be on the page yet. */
+function downloadPath(format) {
+  const maze = chosenFile === null ? formFields() : { file: chosenFile, ...fileFields() };
+  return `api/${chosenFile === null ? "" : "file/"}download${queryString({ ...maze, format, solve: solve.checked })}`;
+}
+
+/** @param {Fields} changes */
+const openMaze = (changes) => page.go({ ...changes, step: null, trace: null });
+
+async function carve() {
+  chosenFile = null;
+  return isFormValid() && openMaze({ ...formFields(), file: null, pick: null, wall: null });
+}
+
+const downloads = Object.entries(DOWNLOADS).map(([format, name]) => {
+  const link = make("a", { className: "button", download: "" }, name);
+  link.onclick = (event) => {
+    event.preventDefault();
+    // On a phone a tap on a link leaves the focus in the field, whose change would then not be seen.
+    if (document.activeElement instanceof HTMLInputElement) document.activeElement.blur();
+    if (chosenFile !== null || isFormValid()) download(downloadPath(format));
   };
-  board.element.onpointermove = (event) => {
-    if (board.element.hasPointerCapture(event.pointerId))
-      changeTrace((trace) => trace.extendToward(board.roomAt(event)));
-  };
-  onKey((key) => {
-    const index = ["w", "d", "s", "a"].indexOf(key);
-    return index >= 0 && isCarved() ? () => changeTrace((trace) => trace.step(index)) : undefined;
-  });
-}
-
-async function openStudio() {
-  /** @type {StudioSettings} */
-  const settings = await fetchApi("studio");
-  algorithm.append(...settings.algorithms.map(([name, title]) => make("option", { title }, name)));
-  /** @type {Record<string, string | number>} */
-  const initial = settings.choice;
-  for (const field of fields) field.value = urlText(field.id) ?? String(initial[field.id]);
-  cells.value = urlText("cells") ?? "";
-  cells.value ||= settings.cells;
-  graph.checked = urlText("graph") !== null;
-  solve.checked = Boolean(urlInteger("solve") ?? settings.solved);
-  await build({ step: urlInteger("step"), trace: urlText("trace") ?? "" });
-}
-
-form.onchange = () => build().catch(showNotice);
-pick.onchange = wall.onchange = () => openFile().catch(showNotice);
-listenForFiles((id) => {
-  [fileId, pick.value, wall.value] = [id, "1", ""];
-  return openFile();
+  return { format, link };
 });
-listenForSheets(currentChoice);
+
+const page = followAddress(load, show);
+form.onchange = async ({ target }) => (await carve()) && target === algorithm && scrollToBoard();
+byId("another").onclick = async () => {
+  seed.value = randomSeed();
+  if (await carve()) scrollToBoard();
+};
+pick.onchange = wall.onchange = () => pick.reportValidity() && openMaze(fileFields());
+listenForFiles((file) => openMaze({ file, pick: null, wall: null }).then(scrollToBoard));
+sheetForm.onsubmit = (event) => {
+  event.preventDefault();
+  const settings = Object.fromEntries([...new FormData(sheetForm)].map(([name, value]) => [name, String(value)]));
+  if (isFormValid()) download(`api/sheet${queryString({ ...formFields(), ...settings })}`);
+};
 graph.onchange = cells.onchange = showOptions;
 solve.onchange = () => {
-  if (solve.checked) playback.seek(playback.length);
+  if (solve.checked) finishCarving();
   showOptions();
 };
-byId("another").onclick = () => {
-  seed.value = randomSeed();
-  build().catch(showNotice);
-};
+byId("downloads").append(...downloads.map(({ link }) => link));
 byId("scrubber").append(playback.slider);
-listenForTracing();
-openStudio().catch(showNotice);

@@ -32,7 +32,7 @@ export class Timeline {
     /** @param {number} step */
     const xOf = (step) => ((CHART_WIDTH * step) / this.#length).toFixed(1);
 
-    const { detours } = games[0].analysis;
+    const detours = games.at(0)?.analysis.detours ?? [];
     const shaded = detours.map(({ from, to }) => `M${xOf(from)} 0H${xOf(to)}V100H${xOf(from)}Z`);
     const stride = Math.ceil(this.#length / CHART_WIDTH);
     const lines = curves.map((values, index) => {

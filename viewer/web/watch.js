@@ -2,18 +2,20 @@
 
 import { animationLoop } from "viewer/animation.js";
 import { Board } from "viewer/board.js";
-import { byId, choiceRow, make, replaceKeepingFocus, showFigure, showNotice } from "viewer/dom.js";
+import { byId, choiceRow, make, replaceKeepingFocus, showFigure } from "viewer/dom.js";
 import { formatCount, formatMean, formatNumber } from "viewer/format.js";
 import { Game, outcomeText } from "viewer/game.js";
+import { nameLabel, scrollToBoard, smallScreen } from "viewer/layout.js";
+import { followAddress, saveInAddress } from "viewer/navigation.js";
+import { poll } from "viewer/requests.js";
 import { drawScene, sceneLegend } from "viewer/scene.js";
-import { fetchApi, poll } from "viewer/server.js";
-import { saveInUrl, urlInteger } from "viewer/url.js";
+import { fetchApi } from "viewer/server.js";
 
-/** @import { GameUpdate, SessionList } from "viewer/api.js" */
+/** @import { Address } from "viewer/address.js" */
+/** @import { GameUpdate, Session, SessionList } from "viewer/api.js" */
 
 /**
  * @typedef {object} PlayingGame
- * @property {number} session
  * @property {number} number The number of the game in its session.
  * @property {Game} game
  * @property {number} position
@@ -21,121 +23,155 @@ import { saveInUrl, urlInteger } from "viewer/url.js";
  * @property {number} leaveAt When to go on to the next game.
  */
 
+/**
+ * @typedef {object} Followed
+ * @property {number} number
+ * @property {Session | null} [session] As it was last seen.
+ * @property {boolean} [isGone]
+ * @property {number} [serverId]
+ * @property {PlayingGame} [playing]
+ * @property {number[]} passedOver Sessions that the user saw in the list, and did not choose.
+ */
+
 const POLL_MS = { sessions: 700, game: 120 };
 const PAUSE_AFTER_GAME_MS = 1000;
 
-let followed = urlInteger("session");
-let hasEnded = false;
-/** @type {PlayingGame | null} */
-let playing = null;
+/** @type {Followed | null} */
+let followed = null;
+/** @type {Session[]} */
+let sessions = [];
 let shownList = "";
-let serverId = 0;
 
 const redraw = animationLoop((seconds) => {
+  const playing = followed?.playing;
   if (!playing) return false;
   const { game } = playing;
   playing.position = Math.min(playing.position + playing.speed * seconds, game.length);
-  drawScene(board, game, playing.position);
+  drawScene(board, game, playing.position, { zoom: smallScreen.matches });
   const isOver = game.outcome !== null && game.step === game.length;
   if (isOver) playing.leaveAt = Math.min(playing.leaveAt, performance.now() + PAUSE_AFTER_GAME_MS);
   showFigure("steps", formatNumber(game.step), `of ${formatNumber(game.maxSteps)}`);
   showFigure("rooms", formatNumber(game.knownRooms), "");
-  const state = hasEnded ? "The session has ended" : isOver ? outcomeText(game) : "Searching";
-  Object.assign(byId("state"), { textContent: state, hidden: false });
+  byId("state").textContent = followed?.isGone ? "The session has ended" : isOver ? outcomeText(game) : "Searching";
   byId("state").classList.toggle("bad", isOver && !game.won);
   return playing.position < game.length;
 });
 const board = new Board(byId("stage"), redraw);
 
-/** @param {number} number */
+function showFollowed() {
+  const { session, playing } = followed ?? {};
+  const number = playing ? ` · game ${formatNumber(playing.number)}` : "";
+  byId("title").replaceChildren(session ? nameLabel(session.name) : "Watch", make("small", {}, number));
+  byId("waiting").hidden = Boolean(playing);
+  byId("stage").hidden = byId("state").hidden = !playing;
+  if (!playing) for (const id of ["steps", "rooms", "mean", "solved"]) showFigure(id, "–", "");
+  if (!playing || !session) return;
+  const { mean, ci95, solved, games } = session.score;
+  showFigure("mean", mean?.toFixed(1) ?? "–", ci95 === null ? "" : `± ${ci95.toFixed(1)}`);
+  showFigure("solved", formatNumber(solved), `of ${formatNumber(games)}`);
+  redraw();
+}
+
+function showSessions() {
+  const latestList = JSON.stringify([followed?.number, sessions]);
+  if (latestList === shownList) return;
+  shownList = latestList;
+  const rows = sessions.map(({ number, name, practice, done, score }) => {
+    const cells = [
+      nameLabel(name),
+      practice || done ? make("span", "badge plain", done ? "ended" : "practice") : "",
+      make("span", "value", formatMean(score)),
+    ];
+    return choiceRow(cells, number === followed?.number, () => page.go({ session: number }).then(scrollToBoard));
+  });
+  replaceKeepingFocus(byId("sessions"), rows);
+}
+
+/** @param {number | null} number */
 function follow(number) {
-  followed = number;
-  hasEnded = false;
-  saveInUrl({ session: number });
+  if (number === followed?.number) return;
+  const chosen = sessions.find((session) => session.number === number);
+  const passedOver = chosen && !isActive(chosen) ? sessions.map((session) => session.number) : [];
+  followed = number === null ? null : { number, session: chosen, passedOver };
+  saveInAddress({ session: number });
+  showFollowed();
+  showSessions();
+}
+
+/** @param {Session} session */
+const isActive = ({ game, done }) => game > 0 && !done;
+
+/** Follows the newest session, unless the one that is followed still has something to show. */
+function followNewest() {
+  const { number = -1, session, playing, isGone, passedOver = [] } = followed ?? {};
+  const isPlayedOut = !playing || (playing.number === session?.game && playing.leaveAt < performance.now());
+  if (followed && !isGone && !(session && !isActive(session) && isPlayedOut)) return;
+  const others = sessions.filter((other) => other.number !== number && !passedOver.includes(other.number));
+  // A quick bot can begin and end between two looks at the list.
+  const next = others.filter(isActive).at(-1) ?? others.filter((other) => other.done && other.number > number).at(-1);
+  if (next) follow(next.number);
 }
 
 async function readSessions() {
   /** @type {SessionList} */
-  const { open, totals, sessions } = await fetchApi("sessions");
-  const active = sessions.filter((session) => session.game > 0);
-  if ((followed === null || hasEnded) && active.length > 0) follow(active[active.length - 1].number);
-
+  const { open, totals, sessions: listed } = await fetchApi("sessions");
+  sessions = listed;
   const unlisted =
-    open > sessions.length ? ` The oldest ${sessions.length} of ${formatNumber(open)} sessions are listed.` : "";
+    open > listed.length ? ` The oldest ${listed.length} of ${formatNumber(open)} sessions are listed.` : "";
   const mean = totals.games > 0 ? `, mean ${formatMean(totals)}` : "";
   byId("totals").textContent = `In all, without practice: ${formatCount(totals.games, "game")}${mean}.${unlisted}`;
-  const latestList = JSON.stringify([followed, sessions]);
-  if (latestList === shownList) return;
-  shownList = latestList;
-  replaceKeepingFocus(
-    byId("sessions"),
-    sessions.map(({ number, name, practice, score }) => {
-      const cells = [
-        make("bdi", { className: "name", title: name }, name),
-        practice ? make("span", "badge plain", "practice") : "",
-        make("span", "value", formatMean(score)),
-      ];
-      return choiceRow(cells, number === followed, () => {
-        follow(number);
-        readSessions().catch(showNotice);
-      });
-    }),
-  );
+  showSessions();
 }
 
 /**
  * What to ask the server for: the latest game, the next game, or the rest of this one.
- * @param {PlayingGame | null} current
+ * @param {PlayingGame | undefined} playing
  */
-function nextSteps(current) {
-  if (!current) return {};
-  if (current.leaveAt < performance.now()) return { game: current.number + 1 };
-  return { game: current.number, from: current.game.length };
+function nextSteps(playing) {
+  if (!playing) return {};
+  if (playing.leaveAt < performance.now()) return { game: playing.number + 1 };
+  return { game: playing.number, from: playing.game.length };
 }
 
 async function readGame() {
-  const session = followed;
-  if (session === null) return;
-  const current = playing?.session === session ? playing : null;
+  const watched = followed;
+  if (!watched) return;
+  const { playing } = watched;
   /** @type {GameUpdate} */
-  const update = await fetchApi("watch", { session, ...nextSteps(current) });
-  const isAnotherServer = current && update.run !== serverId;
-  serverId = update.run;
-  if (isAnotherServer) playing = null;
-  if (isAnotherServer || session !== followed) return;
-  hasEnded = update.session === null;
-  redraw();
-  if (!update.session) return;
-
-  const {
-    game: number,
-    tape: recording,
-    session: { name, score },
-  } = update;
-  showFigure("mean", score.mean?.toFixed(1) ?? "–", score.ci95 === null ? "" : `± ${score.ci95.toFixed(1)}`);
-  showFigure("solved", formatNumber(score.solved), `of ${formatNumber(score.games)}`);
-  if (current?.game.outcome && current.leaveAt >= performance.now()) return;
-  if (current && recording && number === current.number) {
-    current.game.extend(recording);
-    current.speed = Math.max(6, (current.game.length - current.position) / 0.3);
-  } else if (recording) {
+  const update = await fetchApi("watch", { session: watched.number, ...nextSteps(playing) });
+  const { run: serverId, session, game: number, tape: recording } = update;
+  if (playing && serverId !== watched.serverId) {
+    // Another server has taken the port. Its games have the same numbers, but are other games.
+    Object.assign(watched, { playing: undefined, passedOver: [] });
+  } else if (recording && number === playing?.number) {
+    playing.game.extend(recording);
+    if (recording.moves) playing.speed = Math.max(6, (playing.game.length - playing.position) / 0.3);
+  } else if (recording && !(playing?.game.outcome && playing.leaveAt >= performance.now())) {
     // A game that is already over is shown from its start, in a few seconds.
-    const speed = recording.outcome
-      ? Math.max(20, recording.moves.length / 4)
-      : Math.max(6, recording.moves.length / 0.3);
-    playing = { session, number, game: new Game(recording), position: 0, speed, leaveAt: Infinity };
-  } else if (!current) {
-    playing = null;
+    const steps = recording.moves.length;
+    const speed = recording.outcome ? Math.max(20, steps / 4) : Math.max(6, steps / 0.3);
+    watched.playing = { number, game: new Game(recording), position: 0, speed, leaveAt: Infinity };
   }
-  byId("title").replaceChildren(
-    make("bdi", {}, name),
-    make("small", {}, playing ? ` · game ${formatNumber(playing.number)}` : ""),
-  );
-  byId("waiting").hidden = playing !== null;
-  byId("stage").hidden = byId("state").hidden = playing === null;
+  Object.assign(watched, { serverId, isGone: !session, session: session ?? (watched.playing && watched.session) });
+  showFollowed();
+}
+
+/** @param {Address} address */
+async function load(address) {
+  const number = address.integer("session");
+  await readSessions();
+  if (number === null || (await fetchApi("watch", { session: number })).session) return number;
+  return address.reject("session", "that session is not open");
 }
 
 byId("legend").append(...sceneLegend());
 byId("command").textContent = `icarus --url ${location.origin} --session --speed 8`;
-poll(readSessions, POLL_MS.sessions);
-poll(readGame, POLL_MS.game);
+const page = followAddress(load, (_, address) => {
+  follow(address.integer("session"));
+  if (!followed) followNewest();
+});
+poll(
+  () => readSessions().then(followNewest),
+  () => POLL_MS.sessions,
+);
+poll(readGame, () => POLL_MS.game);

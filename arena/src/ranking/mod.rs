@@ -153,6 +153,7 @@ fn leaderboards<S: Summary>(
         pairings: Vec::new(),
         complete: true,
         outdated: false,
+        pending_audits: Vec::new(),
         seed: None,
     }
 }

@@ -23,6 +23,9 @@ pub struct Report {
     pub complete: bool,
     /// Whether the tournament file has changed since it was last run.
     pub outdated: bool,
+    /// The name of each Daedalus whose audit is not finished.
+    #[serde(skip)]
+    pub pending_audits: Vec<String>,
     /// The seed, once the tournament is complete. It gives away the mazes of entries that are added later.
     #[serde(skip)]
     pub seed: Option<u64>,

@@ -48,7 +48,7 @@ pub(super) struct JobKey {
     pub(super) icarus: Option<Identity>,
     pub(super) daedalus: Option<Identity>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    is_check: bool,
+    pub(super) is_check: bool,
 }
 
 /// One job of a [`Plan`], by the indexes of its entries.

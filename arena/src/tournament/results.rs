@@ -8,7 +8,7 @@ use sqlx::{FromRow, QueryBuilder};
 use tokio::sync::Mutex;
 
 use super::snapshot::Snapshot;
-use super::store::{GameRow, Reader, fact, store_path};
+use super::store::{GameRow, Reader, fact, is_locked, store_path};
 use super::toml_text::TomlText;
 use super::{GameSummary, Report, StoredGame, TournamentError};
 use crate::Method;
@@ -73,6 +73,11 @@ impl Results {
             && TomlText::read(&self.file)
                 .is_ok_and(|text| Some(text.digest().as_str()) != snapshot.fact(fact::FILE_DIGEST));
         Ok(Report { outdated, ..report })
+    }
+
+    /// Whether a run is using the store now.
+    pub fn is_running(&self) -> bool {
+        is_locked(self.store.path())
     }
 
     /// A page of a pairing's games.

@@ -1,6 +1,6 @@
 //! Playing the jobs that the store still lacks.
 
-use std::fs::{File, TryLockError};
+use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::pin::pin;
 use std::time::Duration;
@@ -13,7 +13,7 @@ use super::entry::Side;
 use super::participant::{Participant, real_path};
 use super::plan::{Plan, PlannedJob};
 use super::repositories::Repositories;
-use super::store::{Reader, StoreResult, Writer, fact, side_file, store_path};
+use super::store::{Reader, StoreResult, Writer, fact, lock, store_path};
 use super::{Tournament, TournamentError};
 use crate::job::{DaedalusSpec, Job, JobError, JobEvent, JobResult};
 use crate::runtime::block_on;
@@ -307,13 +307,7 @@ async fn lock_store(store: &Path) -> StoreResult<File> {
         Ok(()) | Err(TournamentError::NotRun(_)) => {}
         Err(error) => return Err(error),
     }
-    let path = side_file(store, ".lock");
-    let lock = File::create(&path).map_err(|error| TournamentError::File(path.clone(), error))?;
-    match lock.try_lock() {
-        Ok(()) => Ok(lock),
-        Err(TryLockError::WouldBlock) => Err(TournamentError::Busy(store.to_owned())),
-        Err(TryLockError::Error(error)) => Err(TournamentError::File(path, error)),
-    }
+    lock(store)
 }
 
 /// Makes every entry ready to play, and hides from each what is not its own.

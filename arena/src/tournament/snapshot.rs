@@ -31,6 +31,7 @@ struct StoredJob {
     id: i64,
     /// The indexes of its Icarus and its Daedalus, where it has them.
     sides: [Option<usize>; 2],
+    is_check: bool,
 }
 
 /// What a store holds and a [`Snapshot`] does not.
@@ -104,7 +105,7 @@ impl Snapshot {
                             .or_insert_with(|| self.add_entrant(side, &entry)),
                     )
                 });
-            self.jobs.push(StoredJob { id, sides });
+            self.jobs.push(StoredJob { id, sides, is_check: key.is_check });
         }
     }
 
@@ -126,7 +127,7 @@ impl Snapshot {
 
     fn rank(&self) -> Report {
         let [mut bots, mut builders] = self.entrants.clone();
-        let mut pairings = Vec::new();
+        let (mut pairings, mut pending_audits) = (Vec::new(), Vec::new());
         for job in &self.jobs {
             match (job.sides, self.results.get(&job.id)) {
                 ([Some(icarus), Some(daedalus)], Some(JobResult::Pairing(result))) => {
@@ -137,11 +138,15 @@ impl Snapshot {
                 }
                 ([Some(icarus), None], Some(result)) => bots[icarus].add_result(result),
                 ([None, Some(daedalus)], Some(result)) => builders[daedalus].add_result(result),
+                ([None, Some(daedalus)], None) if !job.is_check => {
+                    pending_audits.push(builders[daedalus].name.clone())
+                }
                 _ => {}
             }
         }
         let rules = RankingRules { fair_hiding: self.fact(fact::FAIR_HIDING) != Some("false") };
         let complete = self.results.len() == self.jobs.len();
-        Report { complete, seed: self.seed.filter(|_| complete), ..rank(&bots, &builders, &pairings, rules) }
+        let seed = self.seed.filter(|_| complete);
+        Report { complete, seed, pending_audits, ..rank(&bots, &builders, &pairings, rules) }
     }
 }

@@ -27,6 +27,10 @@ pub struct SessionSummary {
     pub game: u64,
     /// Its finished games.
     pub tally: Tally,
+    /// Those of the player that `name` names. On the main routes, another player can take over a run.
+    pub player_tally: Tally,
+    /// Whether its player has called `/done`. Only the session of the main routes stays listed after that.
+    pub done: bool,
 }
 
 #[derive(Debug)]
@@ -39,6 +43,8 @@ pub(super) struct Session {
     /// Kept for spectators, who would otherwise never see how a game ends.
     previous: Option<Game>,
     tally: Tally,
+    player_tally: Tally,
+    done: bool,
     pub(super) own_mazes: bool,
     pub(super) last_request: Instant,
 }
@@ -53,6 +59,8 @@ impl Session {
             game: None,
             previous: None,
             tally: Tally::default(),
+            player_tally: Tally::default(),
+            done: false,
             own_mazes: false,
             last_request: Instant::now(),
         }
@@ -67,6 +75,7 @@ impl Session {
 
     pub(super) fn finish(&mut self, finished: &mut FinishedGames) -> Score {
         self.abandon(finished);
+        self.done = true;
         let score = self.tally.score();
         tracing::info!(session = self.number, name = ?self.name, score.games, score.solved, score.mean, "session ended");
         score
@@ -75,6 +84,7 @@ impl Session {
     /// Gives the later games to another player. A game in progress counts as the earlier player's.
     pub(super) fn change_player(&mut self, player: &Player, finished: &mut FinishedGames) {
         self.abandon(finished);
+        self.player_tally = Tally::default();
         self.name = match player {
             Player::Named(name) => name.clone(),
             Player::Guessed(name) => finished.unused_name(name),
@@ -83,6 +93,10 @@ impl Session {
 
     pub(super) const fn number(&self) -> u64 {
         self.number
+    }
+
+    pub(super) const fn is_done(&self) -> bool {
+        self.done
     }
 
     pub(super) const fn game(&self) -> Option<&Game> {
@@ -105,6 +119,8 @@ impl Session {
             own_mazes: self.own_mazes,
             game: self.games.game_number(),
             tally: self.tally,
+            player_tally: self.player_tally,
+            done: self.done,
         }
     }
 
@@ -127,6 +143,7 @@ impl Session {
         tracing::debug!(session = self.number, game = number, steps = state.steps(), outcome = ?state.outcome(), "game ended");
         self.games.observe(game);
         self.tally += state.tally();
+        self.player_tally += state.tally();
         if !self.practice {
             finished.totals += state.tally();
         }

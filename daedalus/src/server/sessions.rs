@@ -25,7 +25,6 @@ pub(super) struct Sessions {
     main: Session,
     /// Who began the latest game in it.
     main_player: Option<Player>,
-    main_is_done: bool,
     /// The sessions opened with `POST /sessions`.
     by_id: HashMap<String, Session>,
     /// The number of the newest session. The first main one is 0.
@@ -37,16 +36,7 @@ impl Sessions {
     pub(super) fn new(mut settings: Settings, stop: CancellationToken) -> Self {
         let finished = FinishedGames::new(settings.recorder.take());
         let main = main_session(&settings, 0, settings.seed);
-        Self {
-            settings,
-            finished,
-            main,
-            main_player: None,
-            main_is_done: false,
-            by_id: HashMap::new(),
-            latest_number: 0,
-            stop,
-        }
+        Self { settings, finished, main, main_player: None, by_id: HashMap::new(), latest_number: 0, stop }
     }
 
     /// Answers a request to the main routes.
@@ -54,7 +44,6 @@ impl Sessions {
         if request == Request::Awake {
             self.prepare_main_session(Player::from_headers(headers)?);
         }
-        self.main_is_done |= request == Request::Done;
         let response = self.main.answer(request, &mut self.finished);
         self.stop_if_finished().map(|()| response)
     }
@@ -100,7 +89,7 @@ impl Sessions {
     }
 
     pub(super) fn close(&mut self) -> Result<(), RecordError> {
-        if !self.main_is_done {
+        if !self.main.is_done() {
             self.main.finish(&mut self.finished);
         }
         self.end_sessions(|_| true);
@@ -125,7 +114,7 @@ impl Sessions {
 
     /// A new run begins at the first `/awake` after `/done`. Until then, a repeated `/done` gets the same answer.
     fn prepare_main_session(&mut self, player: Player) {
-        if std::mem::take(&mut self.main_is_done) {
+        if self.main.is_done() {
             let (number, seed) = self.next_session();
             self.main = main_session(&self.settings, number, seed);
             self.main_player = None;
@@ -152,7 +141,7 @@ impl Sessions {
 
     fn stop_if_finished(&self) -> Result<(), ApiError> {
         let failed = self.finished.failure.is_some();
-        if failed || (self.main_is_done && self.by_id.is_empty() && !self.settings.keep_running) {
+        if failed || (self.main.is_done() && self.by_id.is_empty() && !self.settings.keep_running) {
             self.stop.cancel();
         }
         if failed { Err(ApiError::RecordFailed) } else { Ok(()) }

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use labyrinth_arena::Fault;
 use labyrinth_arena::audit::Audit;
-use labyrinth_arena::tournament::{AuditReport, PairingReport, Standing};
+use labyrinth_arena::tournament::{AuditReport, PairingReport, Report, Standing};
 use serde::Serialize;
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize)]
@@ -83,8 +83,9 @@ impl Side {
 }
 
 impl Entry {
-    /// `pairings` are those of the whole tournament.
-    pub(super) fn new(side: Side, standing: &Standing, pairings: &[PairingReport]) -> Self {
+    pub(super) fn new(side: Side, standing: &Standing, report: &Report) -> Self {
+        let audit = standing.audit.as_ref().map(|audit| AuditVerdict::new(audit, standing.dishonest));
+        let awaits_audit = side == Side::Daedalus && report.pending_audits.contains(&standing.name);
         Self {
             name: standing.name.clone(),
             rank: standing.rank,
@@ -93,8 +94,8 @@ impl Entry {
             games: standing.games,
             unsolved: standing.unsolved,
             faults: standing.faults.iter().map(|kind| kind.label()).collect(),
-            audit: standing.audit.as_ref().map(|report| AuditVerdict::new(report, standing.dishonest)),
-            why_unranked: standing.rank.is_none().then(|| why_unranked(side, standing, pairings)),
+            audit: audit.or_else(|| awaits_audit.then(AuditVerdict::pending)),
+            why_unranked: standing.rank.is_none().then(|| why_unranked(side, standing, &report.pairings)),
             why_not_counted: standing.left_out,
             commit: standing.commit.clone(),
             time_per_move: standing.time_per_move.map(format_time),
@@ -133,6 +134,11 @@ fn format_time(time: Duration) -> String {
 }
 
 impl AuditVerdict {
+    fn pending() -> Self {
+        let details = vec!["The audit is not finished. Its verdict may change the rankings.".to_owned()];
+        Self { label: "audit pending", is_finding: false, details, log: String::new() }
+    }
+
     fn new(report: &AuditReport, is_dishonest: bool) -> Self {
         let details = match &report.details {
             Some(audit) if audit.findings.is_empty() => what_was_tested(audit),

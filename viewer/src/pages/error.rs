@@ -20,6 +20,11 @@ impl PageError {
         Self(StatusCode::NOT_FOUND, cause.to_string())
     }
 
+    /// For stored data that is wrong, so that asking again can't help.
+    pub(super) fn damaged(cause: impl ToString) -> Self {
+        Self(StatusCode::UNPROCESSABLE_ENTITY, cause.to_string())
+    }
+
     pub(super) fn internal(cause: impl ToString) -> Self {
         Self(StatusCode::INTERNAL_SERVER_ERROR, cause.to_string())
     }

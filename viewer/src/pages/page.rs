@@ -74,8 +74,8 @@ impl Page {
     }
 
     /// The whole document, for a site without a server.
-    pub(super) fn static_html(self, site: &[Self]) -> String {
-        self.html(site, &Resources::inline(&self.script()), Some(&EmbeddedData::default()))
+    pub(super) fn static_html(self, site: &[Self], data: &EmbeddedData) -> String {
+        self.html(site, &Resources::inline(&self.script()), Some(data))
     }
 
     fn html(self, site: &[Self], resources: &Resources, data: Option<&EmbeddedData>) -> String {

@@ -5,13 +5,14 @@ use std::path::Path;
 
 use labyrinth_arena::tournament::{Report, Results};
 use serde::Serialize;
+use sha2::{Digest, Sha256};
 
 use super::output::{self, Output, PublishError};
 use super::page::Page;
 use super::pairing_game::{self, PairingGame};
 use super::replay::GameDetail;
 use super::standings::Standings;
-use super::static_data::{self, GameIndex};
+use super::static_data::{self, EmbeddedData, GameIndex};
 use super::tournament::{PairingLogs, catalogue};
 
 /// A chunk of games is closed once it has about this many bytes.
@@ -29,19 +30,40 @@ pub async fn publish(
     mut progress: impl FnMut(),
 ) -> Result<(), PublishError> {
     let report = results.report().await?;
-    let mut output = Output::new(folder, is_site_file)?;
+    let standings = Standings::new(title, &report);
+    let mut site = Site { output: Output::new(folder, is_site_file)?, version: version(&standings) };
+    let mut embedded = EmbeddedData::default();
+    embedded.insert(static_data::VERSION, &site.version);
     for page in Page::TOURNAMENT {
-        output.write(&page.file(&Page::TOURNAMENT), &page.static_html(&Page::TOURNAMENT))?;
+        site.output.write(&page.file(&Page::TOURNAMENT), &page.static_html(&Page::TOURNAMENT, &embedded))?;
     }
-    write_data(&mut output, static_data::STANDINGS, &Standings::new(title, &report))?;
-    write_data(&mut output, static_data::CATALOGUE, &catalogue(title, &report))?;
+    site.write_data(static_data::STANDINGS, &standings)?;
+    site.write_data(static_data::CATALOGUE, &catalogue(title, &report))?;
     for daedalus in &report.daedalus {
-        write_pairings(results, &report, &daedalus.name, &mut output, &mut progress).await?;
+        write_pairings(results, &report, &daedalus.name, &mut site, &mut progress).await?;
     }
 
     let mut subfolders = output::list(folder, "data");
     subfolders.push("assets".to_owned());
-    output.finish(&subfolders)
+    site.output.finish(&subfolders)
+}
+
+struct Site {
+    output: Output,
+    /// It is in every page and data file, so that a page notices a file of another version in a cache.
+    version: String,
+}
+
+impl Site {
+    fn write_data(&mut self, name: &str, data: &impl Serialize) -> Result<(), PublishError> {
+        self.output.write(&format!("data/{name}.js"), &static_data::file_content(data, &self.version))
+    }
+}
+
+/// The standings hold the number, the names and the result of every pairing, so they stand for all data.
+fn version(standings: &Standings) -> String {
+    let content = serde_json::json!([env!("CARGO_PKG_VERSION"), standings]).to_string();
+    hex::encode(&Sha256::digest(content)[..8])
 }
 
 fn is_site_file(name: &str, head: &str) -> bool {
@@ -66,7 +88,7 @@ async fn write_pairings(
     results: &Results,
     report: &Report,
     daedalus: &str,
-    output: &mut Output,
+    site: &mut Site,
     progress: &mut impl FnMut(),
 ) -> Result<(), PublishError> {
     let finished =
@@ -78,15 +100,15 @@ async fn write_pairings(
             break;
         }
         for game in &games {
-            writers.entry(game.pairing).or_default().add(game, &games, output)?;
+            writers.entry(game.pairing).or_default().add(game, &games, site)?;
             progress();
         }
     }
     for (pairing, mut writer) in writers {
-        writer.write_chunk(pairing, output)?;
-        write_data(output, &static_data::index_name(pairing), &writer.index)?;
+        writer.write_chunk(pairing, site)?;
+        site.write_data(&static_data::index_name(pairing), &writer.index)?;
         let logs = results.logs(pairing).await?.map(PairingLogs::from);
-        write_data(output, &static_data::logs_name(pairing), &logs)?;
+        site.write_data(&static_data::logs_name(pairing), &logs)?;
     }
     Ok(())
 }
@@ -105,26 +127,22 @@ impl GamesWriter {
         &mut self,
         game: &PairingGame,
         others: &[PairingGame],
-        output: &mut Output,
+        site: &mut Site,
     ) -> Result<(), PublishError> {
         let detail = game.detail(others);
         self.chunk_bytes += detail.recording.approximate_bytes();
         self.chunk.insert(game.number(), detail);
         self.index.rows.push(game.row());
         if self.chunk_bytes >= CHUNK_BYTES {
-            self.write_chunk(game.pairing, output)?;
+            self.write_chunk(game.pairing, site)?;
         }
         Ok(())
     }
 
-    fn write_chunk(&mut self, pairing: i64, output: &mut Output) -> Result<(), PublishError> {
+    fn write_chunk(&mut self, pairing: i64, site: &mut Site) -> Result<(), PublishError> {
         let Some(&first_game) = self.chunk.keys().next() else { return Ok(()) };
         self.index.chunk_starts.push(first_game);
         self.chunk_bytes = 0;
-        write_data(output, &static_data::chunk_name(pairing, first_game), &std::mem::take(&mut self.chunk))
+        site.write_data(&static_data::chunk_name(pairing, first_game), &std::mem::take(&mut self.chunk))
     }
-}
-
-fn write_data(output: &mut Output, name: &str, data: &impl Serialize) -> Result<(), PublishError> {
-    output.write(&format!("data/{name}.js"), &static_data::file_content(data))
 }

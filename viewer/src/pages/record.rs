@@ -186,7 +186,7 @@ impl RecordFile {
             .ok_or_else(|| {
                 PageError::internal("The record has changed since it was opened: open it again")
             })?;
-        record.replay().map_err(|error| PageError::internal(format!("This game's line is {error}")))
+        record.replay().map_err(|error| PageError::damaged(format!("This game's line is {error}")))
     }
 
     /// For each player, the first other game in the maze of `entry`.

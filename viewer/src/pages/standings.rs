@@ -6,11 +6,13 @@ use serde::Serialize;
 
 use super::entry::{Entry, Side};
 
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub(super) struct Standings {
     title: String,
     complete: bool,
+    /// Whether a run is going on. Always false on a published site.
+    pub(super) running: bool,
     outdated: bool,
     icarus: Vec<Entry>,
     daedalus: Vec<Entry>,
@@ -47,13 +49,18 @@ struct PairingFault {
 }
 
 impl Standings {
+    pub(super) fn empty(title: &str) -> Self {
+        Self { title: title.to_owned(), ..Self::default() }
+    }
+
     pub(super) fn new(title: &str, report: &Report) -> Self {
         let entries = |side, standings: &[Standing]| {
-            standings.iter().map(|standing| Entry::new(side, standing, &report.pairings)).collect()
+            standings.iter().map(|standing| Entry::new(side, standing, report)).collect()
         };
         Self {
             title: title.to_owned(),
             complete: report.complete,
+            running: false,
             outdated: report.outdated,
             icarus: entries(Side::Icarus, &report.icarus),
             daedalus: entries(Side::Daedalus, &report.daedalus),

@@ -11,6 +11,8 @@ use super::replay::GameRow;
 
 pub(super) const STANDINGS: &str = "standings";
 pub(super) const CATALOGUE: &str = "runs";
+/// Only ever embedded.
+pub(super) const VERSION: &str = "version";
 
 /// Every data file begins like this, also those of earlier releases.
 pub(super) const FILE_PREFIX: &str = "document.currentScript.data = ";
@@ -39,9 +41,9 @@ impl EmbeddedData {
 }
 
 /// A data file is a script, since a page that is opened from disk can't fetch JSON.
-pub(super) fn file_content(data: &impl Serialize) -> String {
+pub(super) fn file_content(data: &impl Serialize, version: &str) -> String {
     let json = serde_json::to_string(data).expect("every key is a string or a number");
-    format!("{FILE_PREFIX}{json};\n")
+    format!("{FILE_PREFIX}{json};\ndocument.currentScript.version = \"{version}\";\n")
 }
 
 pub(super) fn index_name(pairing: i64) -> String {

@@ -44,7 +44,14 @@ pub(super) fn routes(source: TournamentSource) -> Router {
 }
 
 async fn standings(State(source): State<TournamentSource>) -> Result<Json<Standings>, PageError> {
-    Ok(Json(Standings::new(&source.title, &source.results.report().await?)))
+    // This is asked first, or a run that ends meanwhile would look as if it was stopped.
+    let running = source.results.is_running();
+    let mut standings = match source.report().await? {
+        Some(report) => Standings::new(&source.title, &report),
+        None => Standings::empty(&source.title),
+    };
+    standings.running = running;
+    Ok(Json(standings))
 }
 
 async fn logs(
@@ -57,9 +64,22 @@ async fn logs(
     }
 }
 
+impl TournamentSource {
+    /// `None` if the store has been deleted.
+    async fn report(&self) -> Result<Option<Report>, PageError> {
+        match self.results.report().await {
+            Err(TournamentError::NotRun(_)) => Ok(None),
+            report => Ok(Some(report?)),
+        }
+    }
+}
+
 impl ReplaySource for TournamentSource {
     async fn catalogue(&self) -> Result<Catalogue, PageError> {
-        Ok(catalogue(&self.title, &self.results.report().await?))
+        Ok(match self.report().await? {
+            Some(report) => catalogue(&self.title, &report),
+            None => Catalogue::new(&self.title, Vec::new()),
+        })
     }
 
     async fn rows(self: Arc<Self>, query: RowsQuery) -> Result<Vec<GameRow>, PageError> {

@@ -46,6 +46,8 @@ struct Session {
     number: u64,
     name: String,
     practice: bool,
+    /// Whether its player has finished.
+    done: bool,
     /// The number of its latest game, or 0 before the first.
     game: u64,
     score: Score,
@@ -120,8 +122,8 @@ async fn game_update(
 }
 
 impl From<SessionSummary> for Session {
-    fn from(SessionSummary { number, name, practice, game, tally, .. }: SessionSummary) -> Self {
-        Self { number, name, practice, game, score: tally.into() }
+    fn from(SessionSummary { number, name, practice, done, game, player_tally, .. }: SessionSummary) -> Self {
+        Self { number, name, practice, done, game, score: player_tally.into() }
     }
 }
 

@@ -1,5 +1,6 @@
 //! The SQLite file beside a tournament. It keeps jobs, their results and their games.
 
+mod lock;
 mod reader;
 mod rows;
 mod writer;
@@ -11,6 +12,7 @@ use std::path::{Path, PathBuf};
 
 use sqlx::sqlite::SqliteConnectOptions;
 
+pub(super) use lock::{is_locked, lock};
 pub(super) use reader::Reader;
 pub(super) use rows::{GameRow, JobRow, ResultRow};
 pub(super) use writer::Writer;

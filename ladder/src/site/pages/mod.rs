@@ -153,8 +153,15 @@ pub(super) async fn show_errors(
         message: String,
     }
 
+    let is_visit = request.method().is_safe();
     let mut response = next.run(request).await;
-    let error = response.extensions_mut().remove::<ErrorBody>();
+    // These come from axum, with a parser's words or with none.
+    let is_wrong_address =
+        is_visit && matches!(response.status(), StatusCode::BAD_REQUEST | StatusCode::METHOD_NOT_ALLOWED);
+    let error = response.extensions_mut().remove::<ErrorBody>().or_else(|| {
+        is_wrong_address
+            .then(|| ErrorBody { error: "No page has this address. Check its spelling.".to_owned() })
+    });
     let Some(error) = error.filter(|_| !frame.path.starts_with("/api/")) else { return Ok(response) };
     let (mut parts, _) = response.into_parts();
     parts.headers.remove(header::CONTENT_TYPE);

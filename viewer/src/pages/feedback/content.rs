@@ -71,7 +71,7 @@ impl<'a> Feedback<'a> {
             report,
             side,
             standing,
-            entry: Entry::new(side, standing, &report.pairings),
+            entry: Entry::new(side, standing, report),
             ranked: ranked.clone().count(),
             tied: tied.count(),
             best_mean: ranked.clone().next().and_then(|best| best.mean),

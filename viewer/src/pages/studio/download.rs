@@ -103,10 +103,6 @@ pub(super) async fn generated(
                     .map_err(PageError::bad_request)?;
                 Ok(attachment(&format!("{stem}.{extension}"), media_type, file))
             }
-            // A game for Daedalus, as `maze --format mazes` writes it.
-            FileType { content: Content::Data(Format::Mazes), .. } => {
-                export(&spec.puzzle(seed).into(), &query, &stem)
-            }
             _ => export(&studio.marked_maze(), &query, &stem),
         }
     })

@@ -5,6 +5,7 @@
 
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::UNIX_EPOCH;
 
 use axum::body::Bytes;
 use axum::extract::State;
@@ -69,6 +70,11 @@ pub(super) fn routes() -> Router {
         .with_state(Uploads::default())
 }
 
+/// A time, so that the address of a file from an earlier run of the Studio does not open another file.
+fn first_id() -> u64 {
+    UNIX_EPOCH.elapsed().unwrap_or_default().as_millis() as u64
+}
+
 fn unknown_file() -> PageError {
     PageError::not_found("The Studio no longer has this file: open it again")
 }
@@ -106,7 +112,7 @@ async fn upload(
 ) -> Result<Json<u64>, PageError> {
     let mut uploads = uploads.lock();
     let id = query.file.unwrap_or_else(|| {
-        let id = uploads.back().map_or(1, |last| last.id + 1);
+        let id = uploads.back().map_or_else(first_id, |last| last.id + 1);
         uploads.push_back(Upload { id, name: query.name, bytes: Vec::new() });
         if uploads.len() > FILES_KEPT {
             uploads.pop_front();
