@@ -49,14 +49,15 @@ fn depth_first(game: &Game, stack: &mut Stack, is_new: impl Fn(Room) -> bool) ->
 /// Walks to the nearest new room, trying the doors in `order`.
 fn nearest_first(game: &Game, memory: &mut Memory, order: [Direction; 4]) -> Direction {
     let mut routes = VecDeque::from([(game.position(), Vec::new())]);
+    let mut reached = HashSet::from([game.position()]);
     while memory.route.is_empty() {
         let (room, route) = routes.pop_front().unwrap();
         if !memory.visited.contains(&room) {
             memory.route = route;
             break;
         }
-        for door in order.into_iter().filter(|door| route.first() != Some(&door.opposite())) {
-            let next = game.puzzle().maze().step(room, door);
+        for door in order {
+            let next = game.puzzle().maze().step(room, door).filter(|&next| reached.insert(next));
             routes.extend(next.map(|next| (next, [&[door], &route[..]].concat())));
         }
     }
@@ -193,7 +194,7 @@ fn soon_beats_the_hardest_maze_whatever_the_order_of_doors() {
         maze_mean(bot, &play(&mut GameSource::new(settings, Seed::new(1)), bot, 40)[39])
     });
     println!("the 40th maze, for each order of doors: {means:.1?}");
-    assert!(means.iter().all(|&mean| mean > 141.7), "a maze without loops might cost as much: {means:?}");
+    assert!(means.iter().all(|&mean| mean > 150.0), "{means:?}");
 }
 
 #[test]

@@ -1,10 +1,10 @@
-//! `arena serve`, `arena worker` and `arena backup`: running a public ladder.
+//! `arena serve`, `arena worker`, `arena backup` and `arena reset-password`: running a public ladder.
 
 use std::path::PathBuf;
 
 use anyhow::Context;
 use clap::{Args, value_parser};
-use labyrinth_ladder::{Ladder, Location, Workers};
+use labyrinth_ladder::{Ladder, Location, Workers, password_reset_link};
 use tokio_util::sync::CancellationToken;
 use tracing::Level;
 use tracing_subscriber::filter::Targets;
@@ -108,6 +108,20 @@ pub(super) fn backup(BackupFlags { folder, location, restore }: &BackupFlags) ->
         system::block_on(async { Ok(labyrinth_ladder::backup(&location.location(), folder).await?) })?;
         Ok(say!("Wrote {}", folder.display())?)
     }
+}
+
+#[derive(Debug, Args)]
+pub(super) struct ResetPasswordFlags {
+    /// The account's name
+    account: String,
+    #[command(flatten)]
+    location: LocationFlags,
+}
+
+pub(super) fn reset_password(flags: &ResetPasswordFlags) -> anyhow::Result<()> {
+    let location = flags.location.location();
+    let link = system::block_on(async { Ok(password_reset_link(&location, &flags.account).await?) })?;
+    Ok(say!("Open this on the ladder's site within a day, and set a new password: {link}")?)
 }
 
 /// Unlike a game, a site gains from every core.

@@ -58,6 +58,8 @@ enum Task {
     Submit(submit::Flags),
     /// Copy a ladder, also while it runs, or restore such a copy
     Backup(ladder::BackupFlags),
+    /// Make a link that sets a new password for an account of a ladder, such as the organiser's
+    ResetPassword(ladder::ResetPasswordFlags),
 }
 
 pub fn main() -> ExitCode {
@@ -75,5 +77,6 @@ pub fn main() -> ExitCode {
         Task::Worker(flags) => exit_code(ladder::work(&flags)),
         Task::Submit(flags) => exit_code(submit::run(&flags)),
         Task::Backup(flags) => exit_code(ladder::backup(&flags)),
+        Task::ResetPassword(flags) => exit_code(ladder::reset_password(&flags)),
     }
 }

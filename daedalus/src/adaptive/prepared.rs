@@ -1,7 +1,7 @@
 //! Mazes of 15×10 from earlier, longer searches. The search begins at the one that suits the habits best.
 //!
-//! Each is the result of `annealing` with eleven times the work, against one fixed order of doors. Mirrors make
-//! 24 orders of six.
+//! Each is the result of a much longer and hotter `annealing` against one fixed order of doors, with the rule
+//! for equally near rooms changing from walk to walk. Mirrors make 24 orders of six.
 
 use labyrinth_maze::{Maze, Room, Size, Walls};
 

@@ -10,6 +10,7 @@ on_both_databases!(
     bad_names_and_passwords_are_refused,
     a_class_is_closed_to_strangers,
     the_organiser_disables_an_account_and_resets_its_password,
+    a_command_lets_the_organiser_in_again,
     forms_refuse_other_sites,
     rate_limits_answer_429,
     no_secret_is_stored,
@@ -110,6 +111,20 @@ fn the_organiser_disables_an_account_and_resets_its_password(backend: Backend) {
     stolen_cookie.get("/account").expect(401);
     owner.get("/account").expect(200);
     ladder.signed_in("ada");
+}
+
+fn a_command_lets_the_organiser_in_again(backend: Backend) {
+    let ladder = Ladder::start(backend, 0, "");
+    let reset = |name: &str| ladder.folder.run(&format!("arena reset-password {name} {}", ladder.location()));
+    reset("ada").fails_with("prints a link that makes the organiser's");
+    let old_session = ladder.organiser();
+    reset("ada").fails_with("the organiser's is \"org\"");
+
+    let link = format!("/links/{}", between(&reset("org").ok(), "/links/", "\n"));
+    let organiser = ladder.visitor();
+    organiser.post_form(&link, &[("name", "org"), ("password", "battery staple")]).expect(303);
+    organiser.get("/organiser").expect(200);
+    old_session.get("/organiser").expect(401);
 }
 
 fn forms_refuse_other_sites(backend: Backend) {
