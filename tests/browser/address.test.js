@@ -137,6 +137,7 @@ scenario("A wrong value gives a sentence and a usable page", async (tools) => {
   await page.goto(`${studio}/?file=1`);
   await sees(page, "#notice", "no longer has this file");
   await sees(page, "#title", "dfs · 6 × 4");
+  expectErrors(/status of 409/);
   await page.goto(`${game}/play.html?maze=void&width=3&height=3&seed=1&moves=uuuu`);
   await sees(page, "#notice", /Only \d moves? of those in the address fit/);
 });

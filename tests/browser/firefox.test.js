@@ -8,7 +8,7 @@ import { after } from "node:test";
 import { pathToFileURL } from "node:url";
 import puppeteer from "puppeteer-core";
 import { MAZE, playCup } from "./fixtures.js";
-import { LANDSCAPE, PHONE, picture, scenario, type } from "./support.js";
+import { LANDSCAPE, PHONE, picture, scenario, tooWide, type } from "./support.js";
 
 assert(process.env.FIREFOX, "Firefox is missing: install it (apt-get install firefox-esr), or set FIREFOX");
 const browser = await puppeteer.launch({ browser: "firefox", executablePath: process.env.FIREFOX });
@@ -26,7 +26,7 @@ function visit(name, body) {
       await body(page, tools);
       assert.deepEqual(errors, []);
       assert.equal(await page.$$eval("#notice .notice", (notices) => notices.map((each) => each.textContent).join()), "");
-      assert(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth), "the page is too wide");
+      assert.deepEqual(await page.evaluate(tooWide), [], "the page is too wide");
     } finally {
       await page.close();
     }
@@ -80,7 +80,7 @@ visit("Studio", async (page, { serve }) => {
   await page.goto(await serve("maze 6x4 -g --seed 7 --large"));
   await sees(page, "#title", "dfs");
   await page.focus("#algorithm");
-  await type(page, "v");
+  await type(page, "vo");
   await sees(page, "#title", "void");
   await type(page, "s");
   await sees(page, "#traced", "Traced 1 step");

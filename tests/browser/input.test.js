@@ -4,10 +4,10 @@ import assert from "node:assert/strict";
 import { MAZE, corridor, openPlay, recordLine } from "./fixtures.js";
 import { PHONE, STILL, picture, press, scenario, sees, touch, type } from "./support.js";
 
-/** Opens a list with the mouse, and chooses the option that begins with `letter`. */
-async function chooseWithMouse(page, label, letter) {
+/** Opens a list with the mouse, and chooses the option that begins with `letters`. */
+async function chooseWithMouse(page, label, letters) {
   await page.getByLabel(label).first().click();
-  await type(page, [letter, "Enter"]);
+  await type(page, [...letters, "Enter"]);
 }
 
 /** Returns a function that gives the centre of a room of the Studio on the screen. */
@@ -22,7 +22,7 @@ async function roomFinder(page, width) {
 scenario("After a list or a button was used, keys go to the maze", async (tools) => {
   const studio = await tools.open(await tools.serve("maze 5x4 -g"), STILL);
   await sees(studio, "#title", "dfs");
-  await chooseWithMouse(studio, "Algorithm", "v");
+  await chooseWithMouse(studio, "Algorithm", "vo");
   await sees(studio, "#title", "void");
   await type(studio, "s");
   await sees(studio, "#traced", "Traced 1 step");
@@ -44,7 +44,7 @@ scenario("After a list or a button was used, keys go to the maze", async (tools)
   assert(await replay.getByLabel("Fog").isChecked());
 
   const { page: play } = await openPlay(tools, MAZE);
-  await chooseWithMouse(play, /^Maze/, "v");
+  await chooseWithMouse(play, /^Maze/, "vo");
   await type(play, ["d", "ArrowDown"]);
   await sees(play, "#count", "2 of 500");
   assert.equal(await play.locator("#maze").inputValue(), "void");
@@ -55,7 +55,7 @@ scenario("A list that is reached by keyboard keeps its arrows, and leaves the ot
   const page = await open(`${await serve("arena view games.jsonl")}/?step=2`);
   await page.getByLabel("Shortest route").click();
   await type(page, ["Tab", "ArrowDown"]);
-  await page.locator(".player-1").waitFor();
+  await page.locator(".player-1 .caption").waitFor();
   const first = await page.getByLabel("Compare with").inputValue();
   await type(page, ["ArrowRight"]);
   await sees(page, ".step-text", "Step 3 of");

@@ -23,6 +23,13 @@ export const PHONE = { viewport: { width: 360, height: 740 }, hasTouch: true, co
 export const LANDSCAPE = { ...PHONE, viewport: { width: 740, height: 360 } };
 export const STILL = { reducedMotion: "reduce" };
 
+/** Runs in a page. If that scrolls sideways, it gives the last elements that reach past the window. */
+export function tooWide() {
+  if (document.documentElement.scrollWidth <= innerWidth) return [];
+  const beyond = [...document.querySelectorAll("body *")].filter((each) => each.getBoundingClientRect().right > innerWidth);
+  return [`${document.documentElement.scrollWidth} pixels`, ...beyond.slice(-3).map(({ outerHTML }) => outerHTML.slice(0, 120))];
+}
+
 /** Runs `body` in an empty folder, and afterwards stops what it started. */
 export function scenario(name, body) {
   test(name, { timeout: 120_000 }, async (t) => {
@@ -70,7 +77,7 @@ export function scenario(name, body) {
     });
     for (const page of pages) {
       assert.equal(await page.locator("#injected").count(), 0, "text was taken for markup");
-      assert(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth), "the page is too wide");
+      assert.deepEqual(await page.evaluate(tooWide), [], "the page is too wide");
     }
     assert.deepEqual(errors.filter((error) => !expected.some((pattern) => pattern.test(error))), []);
   });

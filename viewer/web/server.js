@@ -15,7 +15,7 @@ import { Refusal } from "viewer/requests.js";
 export async function request(path, { limitSeconds = 30, ...options } = {}) {
   const signal = AbortSignal.timeout(1000 * limitSeconds);
   const response = await fetch(path, { ...options, signal })
-    .then(async (head) => new Response(await head.blob(), head))
+    .then(async (head) => new Response(await head.arrayBuffer(), head))
     .catch(() => {
       throw new Error("The server does not answer. It may have been stopped, or the connection is lost.");
     });

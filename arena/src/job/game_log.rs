@@ -72,7 +72,7 @@ pub enum StoredMaze {
 
 impl GameLog {
     pub(super) fn new(number: u64, played: &PlayedGame) -> Self {
-        let state = played.state();
+        let state = played.state().filter(|_| played.has_begun);
         let digit = |walls: &Walls| char::from_digit(walls.bits().into(), 16);
         let (maze, seen) = match &played.history {
             History::Local(game) => (Some(game.puzzle().to_string()), None),

@@ -74,7 +74,7 @@ impl LocalGame {
             real_game.abandon();
             source.observe(&real_game);
         }
-        PlayedGame { cost, credit: cost, solved, void: None, history: History::Local(game) }
+        PlayedGame { cost, credit: cost, solved, void: None, has_begun: true, history: History::Local(game) }
     }
 }
 

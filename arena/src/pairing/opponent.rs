@@ -78,9 +78,10 @@ impl Opponent {
     pub(crate) fn finish_game(&mut self) -> PlayedGame {
         match self {
             Self::Local(local) => {
+                let has_begun = local.game.is_some();
                 let game =
                     local.game.take().unwrap_or_else(|| LocalGame::new(&mut local.source, local.method));
-                game.finish(&mut local.source)
+                PlayedGame { has_begun, ..game.finish(&mut local.source) }
             }
             Self::Relay(relay) => relay.finish_game(),
         }

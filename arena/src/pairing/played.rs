@@ -15,6 +15,8 @@ pub(crate) struct PlayedGame {
     pub(crate) solved: bool,
     /// The fault with which Daedalus spoilt the game.
     pub(crate) void: Option<FaultKind>,
+    /// False if it was lost without play. Its maze is still known if the arena built it.
+    pub(crate) has_begun: bool,
     pub(crate) history: History,
 }
 
@@ -33,7 +35,7 @@ impl PlayedGame {
     pub(crate) fn never_began(max_steps: u32, void: Option<FaultKind>) -> Self {
         let cost = f64::from(max_steps);
         let credit = if void.is_some() { 0.0 } else { cost };
-        Self { cost, credit, solved: false, void, history: History::NeverBegan }
+        Self { cost, credit, solved: false, void, has_begun: false, history: History::NeverBegan }
     }
 
     pub(crate) const fn state(&self) -> Option<&GameState> {

@@ -86,6 +86,7 @@ impl RelayedGame {
             Some(kind) => (0.0, Some(kind)),
         };
         let solved = self.state.outcome() == Some(Outcome::Victory);
-        PlayedGame { cost, credit, solved, void, history: History::Relayed(self.state, self.seen) }
+        let history = History::Relayed(self.state, self.seen);
+        PlayedGame { cost, credit, solved, void, has_begun: true, history }
     }
 }
