@@ -1,4 +1,4 @@
-// Generated from viewer/src/pages by `UPDATE_TYPES=1 cargo test --workspace --lib typescript`. Do not edit.
+// Generated from viewer/src/pages by `UPDATE_TYPES=1 cargo test --lib typescript`. Do not edit.
 
 export type AuditVerdict = { label: string,
 /**

@@ -8,7 +8,7 @@ use ts_rs::{Config, TS, TypeVisitor};
 
 use super::{play, replay, standings, static_data, studio, tournament, watch};
 
-const UPDATE_COMMAND: &str = "UPDATE_TYPES=1 cargo test --workspace --lib typescript";
+const UPDATE_COMMAND: &str = "UPDATE_TYPES=1 cargo test --lib typescript";
 
 /// Collects the declaration of a type, and of every type that it uses.
 struct Declarations {

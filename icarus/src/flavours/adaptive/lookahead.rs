@@ -21,13 +21,7 @@ const MIN_SAVING: f32 = 0.5;
 const OPEN_WITHOUT_LOOPS: f32 = 0.35;
 
 /// `paths` leads to all doors. `usual` is the one that he would take otherwise.
-pub(super) fn choose(
-    surroundings: &Surroundings,
-    paths: &ShortestPaths,
-    usual: Door,
-    loops_per_room: f32,
-    rng: &mut Rng,
-) -> Door {
+pub(super) fn choose(surroundings: &Surroundings, paths: &ShortestPaths, usual: Door, rng: &mut Rng) -> Door {
     let mut doors = vec![usual];
     for &door in paths.doors() {
         if doors.len() <= OTHER_DOORS && doors.iter().all(|other| other.behind != door.behind) {
@@ -42,7 +36,7 @@ pub(super) fn choose(
     let (mut costs, mut walker) = (vec![0.0; doors.len()], Walker::default());
     costs[0] = -MIN_SAVING * guesses as f32;
     for _ in 0..guesses {
-        let maze = known.guess(loops_per_room, rng);
+        let maze = known.guess(surroundings.loops_per_room, rng);
         for (cost, door) in costs.iter_mut().zip(&doors) {
             *cost += paths.steps(door.room) as f32
                 + walker.mean_steps(&maze, &known.is_unvisited, maze.cell(door.behind));

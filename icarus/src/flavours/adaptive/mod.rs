@@ -99,8 +99,8 @@ impl Adaptive {
         if !is_braided {
             return uniform::choose(map, self.paths.doors(), bounds);
         }
-        let surroundings =
-            Surroundings { map, sight: &self.game.sight, bounds, recalled: self.game.recognition.recalled() };
+        let (sight, recalled) = (&self.game.sight, self.game.recognition.recalled());
+        let surroundings = Surroundings { map, sight, bounds, recalled, loops_per_room: walls.loops };
         let cost = |&door: &Door| (door, surroundings.cost(door, self.paths.steps(door.room)));
         let door = cheapest(self.paths.doors().iter().map(cost))?;
         let looks_ahead = may_go_farther
@@ -111,7 +111,7 @@ impl Adaptive {
             return Some(door);
         }
         self.paths.search(map, map.here(), Reach::All);
-        Some(lookahead::choose(&surroundings, &self.paths, door, walls.loops, rng))
+        Some(lookahead::choose(&surroundings, &self.paths, door, rng))
     }
 
     /// The door that the habit suggests, if he knows of one and the maze is not too large.
