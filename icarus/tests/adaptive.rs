@@ -258,8 +258,8 @@ fn learns_despite_sealed_rooms_and_lost_games() {
     let games: Vec<_> = games.into_iter().filter_map(seal).collect();
     let (training, test) = games.split_at(100);
     let mut adaptive = icarus("adaptive");
-    let lost = training.iter().filter(|game| play(&mut adaptive, game, 40) >= 40).count();
-    assert!(lost > 10, "{lost}");
+    let lost = training.iter().filter(|game| play(&mut adaptive, game, 25) >= 25).count();
+    assert!(lost > 20, "{lost}");
     let share = share_of_plain(&mut adaptive, test);
-    assert!(share < 0.8, "{share}");
+    assert!(share < 0.6, "{share}");
 }

@@ -3,6 +3,7 @@
 import { byId, choiceRow, make, meter, replaceKeepingFocus } from "viewer/dom.js";
 import { formatNumber } from "viewer/format.js";
 import { Game } from "viewer/game.js";
+import { nameLabel } from "viewer/layout.js";
 
 /** @import { GameComparison } from "viewer/api.js" */
 
@@ -33,7 +34,7 @@ export function showResults(own, { tape: recording, flavours }, onChoose) {
     const rows = players.map((player) => {
       const { won } = player.game;
       const cells = [
-        make("span", "name", player.name),
+        nameLabel(player.name),
         meter(Math.min(costOf(player) / longestWin, 1), won),
         make("span", "value", won ? formatNumber(costOf(player)) : "lost"),
       ];
