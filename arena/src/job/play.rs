@@ -144,7 +144,7 @@ impl<'a> Playable<'a> {
         on_game: impl FnMut(&PlayedGame),
     ) -> io::Result<PairingResult> {
         let (listed, size) = (source.settings().list().map(<[_]>::len), largest_size(source.settings()));
-        self.play_opponent(player, Opponent::local(source, method), (method, listed, size), on_game).await
+        self.play_opponent(player, Opponent::local(source, method), method, listed, size, on_game).await
     }
 
     async fn play_relayed(
@@ -155,7 +155,7 @@ impl<'a> Playable<'a> {
     ) -> io::Result<PairingResult> {
         let server = ServerSource::Program(Box::new(program), self.size, self.seed.derive("server", 0));
         let relay = Relay::open(server, self.size, self.max_steps, self.rules).await;
-        self.play_opponent(player, relay.into(), (Method::Games, None, self.size), |played| games.add(played))
+        self.play_opponent(player, relay.into(), Method::Games, None, self.size, |played| games.add(played))
             .await
     }
 
@@ -164,7 +164,9 @@ impl<'a> Playable<'a> {
         &self,
         player: &Player,
         mut opponent: Opponent,
-        (method, listed, size): (Method, Option<usize>, Size),
+        method: Method,
+        listed: Option<usize>,
+        size: Size,
         mut on_game: impl FnMut(&PlayedGame),
     ) -> io::Result<PairingResult> {
         let (mut result, mut index) = (PairingResult::new(method), 0);
