@@ -38,7 +38,7 @@ fn backlog(original: &Site) {
     let [(jobs, one), (_, two)] = [1, 2].map(|count| {
         let site = original.copy(BACKLOG_ACCOUNTS, Copies::NotPlayed).start(0);
         let (jobs, start) = (site.metric("ladder_backlog_jobs"), Instant::now());
-        let _workers: Vec<_> = (0..count).map(|_| site.worker()).collect();
+        let _workers: Vec<_> = (0..count).map(|core| site.worker(core)).collect();
         site.wait_until(|| site.metric("ladder_backlog_jobs") == 0);
         (jobs, start.elapsed().as_secs_f64())
     });

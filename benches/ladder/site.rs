@@ -88,8 +88,13 @@ impl Site {
         Self { process: Some(process), ..self }
     }
 
-    pub fn worker(&self) -> Process {
-        Process(self.command(&["worker"]).stdout(Stdio::null()).spawn().unwrap())
+    /// Keeps the worker and its bots on one core. Otherwise a lone worker is slowed by waking the idle core
+    /// for each move, and two workers look better than they are.
+    pub fn worker(&self, core: usize) -> Process {
+        let mut command = Command::new("taskset");
+        command.args(["--cpu-list", &core.to_string(), ARENA, "worker"]);
+        command.current_dir(self.folder.path()).env_remove("LABYRINTH_DATABASE");
+        Process(command.stdout(Stdio::null()).spawn().unwrap())
     }
 
     fn command(&self, arguments: &[&str]) -> Command {

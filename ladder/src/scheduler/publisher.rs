@@ -1,6 +1,6 @@
 //! Ranks the newest snapshot, publishes it, and stores what follows from the new standings.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::Instant;
 
 use axum::body::Bytes;
@@ -37,6 +37,8 @@ pub(crate) struct Published {
     pub revision: i64,
     pub standings: Standings,
     pub json: Bytes,
+    /// The tables of the home page. Its first reader renders them.
+    pub html: OnceLock<String>,
     pub scores: Scores,
     pub backlog: usize,
     pub unfinished_submissions: usize,
@@ -130,6 +132,7 @@ async fn rank(snapshot: Arc<Snapshot>) -> Result<Arc<Published>> {
         Ok(Arc::new(Published {
             revision: snapshot.revision,
             json: serde_json::to_vec(&standings)?.into(),
+            html: OnceLock::new(),
             standings,
             scores: snapshot.scores.clone(),
             backlog: snapshot.backlog,

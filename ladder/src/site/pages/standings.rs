@@ -1,7 +1,5 @@
 //! The home page, and the two pages that explain the ladder.
 
-use std::sync::Arc;
-
 use askama::Template;
 use axum::response::Response;
 use labyrinth_daedalus::GameSettings;
@@ -10,19 +8,32 @@ use utoipa::openapi::path::Operation;
 use super::{Frame, render};
 use crate::error::LadderError;
 use crate::role::Role;
-use crate::scheduler::Published;
 use crate::site::error::SiteResult;
 use crate::site::{AppState, api};
+use crate::standings::Standings;
 
 #[derive(Template)]
 #[template(path = "standings.html")]
-struct StandingsPage {
+struct StandingsPage<'a> {
     frame: Frame,
-    published: Arc<Published>,
+    is_complete: bool,
+    rankings: &'a str,
+}
+
+#[derive(Template)]
+#[template(
+    ext = "html",
+    source = r#"{% import "parts.html" as parts %}{% call parts::rankings(standings, true) %}{% endcall %}"#
+)]
+struct Rankings<'a> {
+    standings: &'a Standings,
 }
 
 pub(super) async fn show(app: AppState, frame: Frame) -> SiteResult<Response> {
-    render(StandingsPage { frame, published: app.live.published() })
+    let published = app.live.published();
+    let standings = &published.standings;
+    let rankings = published.html.get_or_init(|| Rankings { standings }.to_string());
+    render(StandingsPage { frame, is_complete: standings.complete, rankings })
 }
 
 #[derive(Template)]
