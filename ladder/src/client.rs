@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use serde::de::DeserializeOwned;
 use ureq::http::{Response, header};
-use ureq::tls::TlsConfig;
+use ureq::tls::{RootCerts, TlsConfig};
 use ureq::{Agent, Body};
 use url::Url;
 
@@ -47,6 +47,7 @@ pub struct Progress {
 )]
 pub(crate) fn tls_config() -> TlsConfig {
     TlsConfig::builder()
+        .root_certs(RootCerts::PlatformVerifier)
         .unversioned_rustls_crypto_provider(Arc::new(rustls::crypto::ring::default_provider()))
         .build()
 }
@@ -86,6 +87,8 @@ impl Client {
         // With `Expect`, a refusal arrives before the upload, and not as a broken connection.
         let request =
             request.header(header::AUTHORIZATION, &self.authorization).header(header::EXPECT, "100-continue");
+        // ureq notices such an early refusal only when the connection closes.
+        let request = request.header(header::CONNECTION, "close");
         Ok(self.json::<SubmissionId>(request.send(&archive))?.id)
     }
 

@@ -1,9 +1,9 @@
-//! Our Icarus against a Daedalus behind TLS.
+//! Our clients against a server behind TLS.
 // Other systems keep their roots in a store that a test can't replace.
 #![cfg(target_os = "linux")]
 
 use std::io::{BufRead, BufReader, Write};
-use std::net::TcpListener;
+use std::net::{TcpListener, TcpStream};
 use std::sync::Arc;
 use std::thread;
 
@@ -35,10 +35,10 @@ fn proxy(server: &Server) -> (u16, String) {
     (port, identity.cert.pem())
 }
 
-fn forward(mut client: BufReader<impl std::io::Read + Write>, mut upstream: Connection) {
+fn forward(mut client: BufReader<StreamOwned<ServerConnection, TcpStream>>, mut upstream: Connection) {
     let mut line = String::new();
-    while client.read_line(&mut line).is_ok_and(|length| length > 0) {
-        if let Some(path) = line.strip_prefix("GET ").and_then(|rest| rest.split(' ').next()) {
+    while client.read_line(&mut line).is_ok_and(|length| length > 0) && line != "connection: close\r\n" {
+        if let Some(path) = line.split(' ').nth(1).filter(|_| line.ends_with(" HTTP/1.1\r\n")) {
             let answer = upstream.get(path);
             let head =
                 format!("HTTP/1.1 {} X\r\nContent-Length: {}\r\n\r\n", answer.status, answer.body.len());
@@ -46,6 +46,8 @@ fn forward(mut client: BufReader<impl std::io::Read + Write>, mut upstream: Conn
         }
         line.clear();
     }
+    client.get_mut().conn.send_close_notify();
+    let _ = client.get_mut().flush();
 }
 
 /// Runs `line` on a system whose only root certificates are `roots`.
@@ -77,5 +79,21 @@ fn a_server_that_cannot_be_trusted_is_refused_with_the_cause() {
     ] {
         let ended = run_trusting(roots, &format!("icarus --url https://{address}"));
         ended.fails_with("no secure connection").fails_with(cause);
+    }
+}
+
+#[test]
+fn a_submission_trusts_the_roots_of_the_system() {
+    let folder = Folder::new();
+    folder.run("arena new bot").ok();
+    let server = folder.serve("daedalus");
+    let ((port, certificate), (_, other_certificate)) = (proxy(&server), proxy(&server));
+    for (roots, cause) in
+        [(certificate, "Is that the ladder's"), (other_certificate, "invalid peer certificate")]
+    {
+        folder.write("roots.pem", roots);
+        let mut submit = folder.command(&format!("arena submit bot --to https://localhost:{port}"));
+        submit.env("LABYRINTH_TOKEN", "a").env("SSL_CERT_FILE", "roots.pem").env_remove("SSL_CERT_DIR");
+        Ended::from(submit.output().unwrap()).fails_with(cause);
     }
 }

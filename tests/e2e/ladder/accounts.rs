@@ -125,6 +125,9 @@ fn a_command_lets_the_organiser_in_again(backend: Backend) {
     organiser.post_form(&link, &[("name", "org"), ("password", "battery staple")]).expect(303);
     organiser.get("/organiser").expect(200);
     old_session.get("/organiser").expect(401);
+
+    ladder.configure("public_url = 'https://ladder.example.org'");
+    assert_has(&reset("org").ok(), " https://ladder.example.org/links/");
 }
 
 fn forms_refuse_other_sites(backend: Backend) {
