@@ -7,6 +7,7 @@
 use labyrinth_maze::Direction;
 use rustc_hash::FxHashMap;
 
+use super::forecast::Forecast;
 use super::paths::Door;
 use super::regression::{Choice, Features, Regression};
 use crate::{Map, Offset, RoomId};
@@ -25,7 +26,9 @@ const CORRIDOR_WEIGHT: f32 = 0.3;
 /// The share of its weight that a game keeps after each later game.
 const FADE: f32 = 0.99;
 /// The log likelihood that `of_treasure` must gain for each choice before Icarus follows it.
-const GAIN_TO_TRUST: f32 = 0.02;
+const GAIN_TO_TRUST: f32 = 0.12;
+/// Less is enough when a rule already ties the treasure to the walls.
+const GAIN_TO_TRUST_WITH_WALL_RULE: f32 = 0.02;
 
 /// Factors on what the samples put behind a door.
 #[derive(Clone, Copy)]
@@ -69,10 +72,11 @@ impl PathHistory {
         &mut self,
         map: &Map,
         path_model: &PathModel,
-        doors: &[Door],
+        forecast: &Forecast,
         rooms: &[f32],
         odds: &[f32],
     ) -> Vec<Correction> {
+        let doors = &forecast.snapshot.doors;
         for room in map.rooms().skip(self.room_features.len()) {
             let entry = parent(map, room).map(|(from, side)| self.features_through(map, from, side));
             self.room_features.push(entry.unwrap_or_default());
@@ -91,7 +95,8 @@ impl PathHistory {
         let room_shares = shares(rooms, &sizes);
         let plain = shares(odds, &sizes);
         let treasure_factors = path_model.of_treasure.factors(&features, &plain);
-        let is_trusted = path_model.gain > GAIN_TO_TRUST * path_model.choices;
+        let least_gain = if forecast.needs_samples() { GAIN_TO_TRUST_WITH_WALL_RULE } else { GAIN_TO_TRUST };
+        let is_trusted = path_model.gain > least_gain * path_model.choices;
         let correction = |(&size, &lift): (&f32, &f32)| match is_trusted {
             true => Correction { rooms: size, odds: size * lift },
             false => Correction { rooms: 1.0, odds: 1.0 },
