@@ -5,7 +5,7 @@ import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { MAZE, SETTINGS, builtin, entry, hostFolder, openPlay, playCup } from "./fixtures.js";
-import { STILL, downloaded, noNotice, press, scenario, sees, type } from "./support.js";
+import { INTERCEPTED, STILL, downloaded, holdRequestDuring, noNotice, press, scenario, sees, type } from "./support.js";
 
 scenario("Studio downloads the maze that was just typed, with the page's start and treasure", async ({ serve, open, run }) => {
   const page = await open(await serve("maze 8x5 -g --seed 1"), STILL);
@@ -17,12 +17,12 @@ scenario("Studio downloads the maze that was just typed, with the page's start a
 });
 
 scenario("Studio shows the last choice, and leaves alone a field that is being typed in", async ({ serve, open }) => {
-  const page = await open(await serve("maze 8x5 -g --seed 1"), STILL);
+  const page = await open(await serve("maze 8x5 -g --seed 1"), { ...STILL, ...INTERCEPTED });
   await sees(page, "#title", "dfs");
-  const held = new Promise((resolve) => page.route("**/api/maze*", resolve, { times: 1 }));
-  await page.getByLabel("Width").fill("9");
-  await type(page, ["Tab", "1"]);
-  await (await held).continue();
+  await holdRequestDuring(page, "**/api/maze*", async () => {
+    await page.getByLabel("Width").fill("9");
+    await type(page, ["Tab", "1"]);
+  });
   await sees(page, "#title", "9 × 5");
   await type(page, ["2", "Tab"]);
   await sees(page, "#title", "9 × 12");

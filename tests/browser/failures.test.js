@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { MAZE, corridor, hostFolder, openPlay, playCup, recordLine } from "./fixtures.js";
-import { PHONE, STILL, downloaded, failOnce, isInView, noNotice, press, scenario, sees, type } from "./support.js";
+import { INTERCEPTED, PHONE, STILL, downloaded, failOnce, isInView, noNotice, onNextRequest, press, scenario, sees, type } from "./support.js";
 
 const NETWORK_ERRORS = /net::ERR_|status of 404/;
 
@@ -44,9 +44,9 @@ scenario("Play says that the server hangs, and is right when it wakes up", async
 });
 
 scenario("Play counts what the server counts, if an answer is lost or a move arrives twice", async (tools) => {
-  const { page } = await openPlay(tools, corridor(7), "--record games.jsonl");
+  const { page } = await openPlay(tools, corridor(7), "--record games.jsonl", INTERCEPTED);
   tools.expectErrors(NETWORK_ERRORS);
-  const loseAnswer = () => page.route("**/move/*", (route) => fetch(route.request().url()).then(() => route.abort()), { times: 1 });
+  const loseAnswer = () => onNextRequest(page, "**/move/*", (route) => fetch(route.request().url()).then(() => route.abort()));
   await loseAnswer();
   await type(page, "d");
   await sees(page, "#count", "1 of 500");
@@ -57,7 +57,7 @@ scenario("Play counts what the server counts, if an answer is lost or a move arr
   await press(page, "Try again");
   await sees(page, "#count", "2 of 500");
 
-  await page.route("**/move/*", (route) => fetch(route.request().url()).then(() => route.continue()), { times: 1 });
+  await onNextRequest(page, "**/move/*", (route) => fetch(route.request().url()).then(() => route.continue()));
   await type(page, "d");
   await sees(page, "#count", "4 of 500");
   await type(page, "dd");
@@ -66,7 +66,7 @@ scenario("Play counts what the server counts, if an answer is lost or a move arr
 });
 
 scenario("Play announces a win, also if the comparison fails to load", async (tools) => {
-  const { page } = await openPlay(tools, MAZE, "--reveal");
+  const { page } = await openPlay(tools, MAZE, "--reveal", INTERCEPTED);
   tools.expectErrors(NETWORK_ERRORS);
   await failOnce(page, "**/api/debrief*");
   await type(page, "ddd");
@@ -79,7 +79,7 @@ scenario("Play announces a win, also if the comparison fails to load", async (to
 scenario("A published Replay keeps list and board together when a file fails, and fetches it again", async (tools) => {
   playCup(tools);
   tools.run("arena report cup.toml --html site");
-  const page = await tools.open(`${await hostFolder(tools)}/site/replay.html`, PHONE);
+  const page = await tools.open(`${await hostFolder(tools)}/site/replay.html`, { ...PHONE, ...INTERCEPTED });
   tools.expectErrors(NETWORK_ERRORS);
   for (const [file, from, to] of [["2/index", "random", "classicrandom"], ["1/1", "classicrandom", "random"]]) {
     await sees(page, ".caption b", new RegExp(`^${from}$`));
@@ -139,7 +139,7 @@ scenario("Every page can try its first request again", async (tools) => {
 });
 
 scenario("Studio's form names the maze on the page after a failure, and a failed download is said", async (tools) => {
-  const page = await tools.open(await tools.serve("maze 5x4 -g --seed 1"), STILL);
+  const page = await tools.open(await tools.serve("maze 5x4 -g --seed 1"), { ...STILL, ...INTERCEPTED });
   tools.expectErrors(NETWORK_ERRORS);
   await sees(page, "#title", "dfs");
   await failOnce(page, "**/api/events*");

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { MAZE, corridor, openPlay, recordLine } from "./fixtures.js";
-import { PHONE, STILL, picture, press, scenario, sees, touch, type } from "./support.js";
+import { INTERCEPTED, PHONE, STILL, holdRequestDuring, picture, press, scenario, sees, touch, type } from "./support.js";
 
 /** Opens a list with the mouse, and chooses the option that begins with `letters`. */
 async function chooseWithMouse(page, label, letters) {
@@ -118,11 +118,11 @@ scenario("Play takes a swipe in a corner of the panel", async (tools) => {
 });
 
 scenario("A held key stops when it is released, also on a slow link", async (tools) => {
-  const { page } = await openPlay(tools, corridor(30), "--record games.jsonl");
-  const held = new Promise((resolve) => page.route("**/move/*", resolve, { times: 1 }));
-  for (let repeat = 0; repeat < 10; repeat++) await page.keyboard.down("ArrowRight");
-  await page.keyboard.up("ArrowRight");
-  await (await held).continue();
+  const { page } = await openPlay(tools, corridor(30), "--record games.jsonl", INTERCEPTED);
+  await holdRequestDuring(page, "**/move/*", async () => {
+    for (let repeat = 0; repeat < 10; repeat++) await page.keyboard.down("ArrowRight");
+    await page.keyboard.up("ArrowRight");
+  });
   await press(page, "Give up");
   await sees(page, "#title", "Abandoned");
   assert.equal(JSON.parse(tools.read("games.jsonl").split("\n")[0]).moves, "r");

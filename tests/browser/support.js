@@ -22,6 +22,10 @@ export const MARKUP = `<img src=x onerror="alert(1)"><b id=injected>`;
 export const PHONE = { viewport: { width: 360, height: 740 }, hasTouch: true, colorScheme: "dark" };
 export const LANDSCAPE = { ...PHONE, viewport: { width: 740, height: 360 } };
 export const STILL = { reducedMotion: "reduce" };
+/** For a page on which a test uses `onNextRequest`. It turns off the browser's cache, so it is not the default. */
+export const INTERCEPTED = { isIntercepted: true };
+
+const interceptedPages = new WeakSet();
 
 /** Runs in a page. If that scrolls sideways, it gives the last elements that reach past the window. */
 export function tooWide() {
@@ -65,12 +69,13 @@ export function scenario(name, body) {
       },
       signal: (url, name) => servers.get(url).kill(name),
       stop: (url) => servers.get(url).kill("SIGKILL") && once(servers.get(url), "exit"),
-      async open(url, settings = {}) {
+      async open(url, { isIntercepted, ...settings } = {}) {
         browser ??= await chromium.launch({ executablePath: executablePath || undefined });
         const page = await browser.newPage(settings);
         pages.push(page);
         page.on("console", (message) => ["error", "warning"].includes(message.type()) && errors.push(message.text()));
         page.on("pageerror", (error) => errors.push(error.stack));
+        if (isIntercepted) await startIntercepting(page);
         await page.goto(url);
         return page;
       },
@@ -119,8 +124,32 @@ export async function touch(page, [first, ...others]) {
   await send("touchEnd", []);
 }
 
+/**
+ * If a loaded page gets its first route, Chromium can still let the next request pass.
+ * So the page gets a route before it loads, and keeps it.
+ */
+async function startIntercepting(page) {
+  await page.route("**", (route) => route.continue());
+  interceptedPages.add(page);
+}
+
+/** Gives the next request that matches to `handle`. */
+export async function onNextRequest(page, pattern, handle) {
+  assert(interceptedPages.has(page), "open this page with INTERCEPTED");
+  await page.route(pattern, handle, { times: 1 });
+}
+
 /** Lets the next request that matches fail. */
-export const failOnce = (page, pattern) => page.route(pattern, (route) => route.abort(), { times: 1 });
+export const failOnce = (page, pattern) => onNextRequest(page, pattern, (route) => route.abort());
+
+/** Keeps the next request that matches waiting until `action` is finished. */
+export async function holdRequestDuring(page, pattern, action) {
+  let hold;
+  const held = new Promise((resolve) => (hold = resolve));
+  await onNextRequest(page, pattern, hold);
+  await action();
+  await (await held).continue();
+}
 
 export async function downloaded(page, control) {
   const [download] = await Promise.all([page.waitForEvent("download"), control.click()]);
