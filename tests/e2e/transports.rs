@@ -94,6 +94,15 @@ fn blank_and_endless_lines_are_refused_moves() {
 }
 
 #[test]
+fn lines_that_are_read_after_the_log_has_ended_are_no_fault() {
+    // This can happen to any program that prints its lines and exits. Closing the log makes it certain.
+    let command = "sh -c 'exec 2>&-; while read -r _; do echo giveup; done'";
+    let bot = entry("icarus", "quitter", "command", command, "transport = 'stdio'");
+    let report = run(&Folder::new(), &["games = 500\n", &bot, &builtin("daedalus", "prim")]);
+    assert_eq!((&report["icarus"][0]["faults"], &report["icarus"][0]["games"]), (&json!([]), &json!(500)));
+}
+
+#[test]
 fn a_generator_that_failed_is_not_run_again_for_each_bot() {
     let folder = Folder::new();
     let script = "if test -e warm; then yes 2 1 0 0 1 0 d7; else touch warm; exit 1; fi";

@@ -18,10 +18,11 @@ const BYTES_PER_MESSAGE: u64 = 1024;
 /// A program that was started. Dropping it kills it and all that it started.
 pub(crate) struct RunningProgram {
     process: Process,
+    channel: Channel,
     port: u16,
     limits: Limits,
     messages: u64,
-    /// Messages since its output was closed. Two show that it was not simply exiting.
+    /// HTTP messages since its output was closed. Two show that it was not simply exiting.
     messages_without_output: u64,
 }
 
@@ -51,7 +52,7 @@ impl RunningProgram {
         let port = launcher.port();
         let process = launcher.start(&program.command(port, values)).await?;
         let limits = program.sandbox.as_ref().map(|sandbox| sandbox.limits).unwrap_or_default();
-        Ok(Self { process, port, limits, messages: 0, messages_without_output: 0 })
+        Ok(Self { process, channel, port, limits, messages: 0, messages_without_output: 0 })
     }
 
     /// For a transport, which takes the listener, the connector or the pipes from it.
@@ -66,7 +67,10 @@ impl RunningProgram {
     /// Counts a request or an answer from the program.
     pub(crate) fn count_message(&mut self) {
         self.messages += 1;
-        self.messages_without_output += u64::from(self.process.is_output_closed());
+        // Lines wait in a pipe, so we may read many of them after the program has exited.
+        if self.channel != Channel::Stdio {
+            self.messages_without_output += u64::from(self.process.is_output_closed());
+        }
     }
 
     pub(crate) async fn wait(&mut self) -> Ending {
