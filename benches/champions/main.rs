@@ -44,16 +44,17 @@ fn on_habits(habits: &[Habit], games: usize) {
     let mut means = [Vec::new(), Vec::new()];
     for habit in habits {
         let games = habit.games(games, SEED);
-        let plain = mean(&costs("samedirection", &games));
+        let plain = costs("samedirection", &games);
         let began = Instant::now();
         let adaptive = costs("adaptive", &games);
         let time = began.elapsed().as_secs_f64() * 1e6 / adaptive.iter().sum::<f64>();
         println!(
-            "  {:28} samedirection {plain:5.1}, adaptive {:5.1}, {time:.0} µs a move",
+            "  {:28} samedirection {}, adaptive {}, {time:.0} µs a move",
             habit.name,
-            mean(&adaptive)
+            mean_with_interval(&plain),
+            mean_with_interval(&adaptive)
         );
-        means[0].push(plain);
+        means[0].push(mean(&plain));
         means[1].push(mean(&adaptive));
     }
     println!("  {:28} samedirection {:5.1}, adaptive {:5.1}", "mean", mean(&means[0]), mean(&means[1]));
@@ -158,4 +159,11 @@ fn walk_and_play(icarus: &mut Icarus, game: &mut Game) -> f64 {
 
 fn mean(values: &[f64]) -> f64 {
     values.iter().sum::<f64>() / values.len() as f64
+}
+
+/// The 95% interval treats the games as independent.
+fn mean_with_interval(values: &[f64]) -> String {
+    let (centre, count) = (mean(values), values.len() as f64);
+    let variance = values.iter().map(|value| (value - centre).powi(2)).sum::<f64>() / (count - 1.0);
+    format!("{centre:5.1} ± {:.1}", 1.96 * (variance / count).sqrt())
 }
