@@ -15,7 +15,6 @@
 
 pub mod audit;
 pub mod check;
-mod deprecated;
 mod extent;
 mod fault;
 pub mod job;
@@ -31,8 +30,6 @@ mod stats;
 pub mod tournament;
 mod transport;
 
-#[allow(deprecated)]
-pub use deprecated::Conduct;
 pub use fault::{Fault, FaultKind, FaultLog};
 pub use method::Method;
 pub use player::Player;

@@ -7,10 +7,11 @@ mod habits;
 
 use std::time::Instant;
 
-use labyrinth_daedalus::{Game, GameSettings, GameSource, MazeKind};
+use labyrinth_daedalus::{GameSettings, GameSource, MazeKind};
 use labyrinth_icarus::{Flavour, Icarus};
 use labyrinth_maze::{MazeSpec, Puzzle, Seed, Size};
 use labyrinth_protocol::ci95;
+use labyrinth_rules::Game;
 
 use crate::habits::{HELD_OUT, Habit, TUNING};
 

@@ -12,19 +12,12 @@
 //! ```
 
 mod adaptive;
-mod deprecated;
 #[cfg(feature = "server")]
 pub mod server;
 mod settings;
 mod source;
 mod suite;
 
-#[allow(deprecated)]
-pub use deprecated::{Dealer, Design, DesignError, Umpire};
-pub use labyrinth_rules::{
-    Analysis, Answer, Game, GameState, Leg, LegEnd, Origin, Outcome, Record, RecordError, Recorder, Refusal,
-    RefusedMove, StepBreakdown,
-};
 pub use settings::{GameSettings, GameSettingsError, MazeKind};
 pub use source::GameSource;
 pub use suite::{Family, Suite};

@@ -1,11 +1,12 @@
 //! The games of one player, one after another.
 
 use labyrinth_maze::{MazeSpec, Puzzle, Room, Seed};
+use labyrinth_rules::{Game, Origin};
 
+use crate::GameSettings;
 use crate::adaptive::Adaptive;
 use crate::settings::Mazes;
 use crate::suite::BuiltGame;
-use crate::{Game, GameSettings, Origin};
 
 /// Builds the games that [`GameSettings`] describe. Game k depends only on the seed and on k, unless
 /// the mazes [adapt](GameSettings::adapts) to the player.

@@ -2,8 +2,9 @@
 
 use std::collections::{HashSet, VecDeque};
 
-use labyrinth_daedalus::{Game, GameSettings, GameSource, MazeKind};
+use labyrinth_daedalus::{GameSettings, GameSource, MazeKind};
 use labyrinth_maze::{Direction, Puzzle, Room, Seed};
+use labyrinth_rules::Game;
 
 /// A bot without randomness or memory between games: given the rooms he has been in, his next move.
 type Bot = fn(&Game, &mut Memory) -> Direction;

@@ -2,8 +2,9 @@
 
 use std::collections::HashSet;
 
-use labyrinth_daedalus::{Family, Game, GameSource, Suite};
+use labyrinth_daedalus::{Family, GameSource, Suite};
 use labyrinth_maze::Seed;
+use labyrinth_rules::Game;
 
 fn games(family: &str, seed: u64, count: usize) -> Vec<Game> {
     let mut source = GameSource::new(family.parse::<Family>().unwrap().into(), Seed::new(seed));

@@ -18,7 +18,6 @@
 
 #[cfg(feature = "client")]
 mod client;
-mod deprecated;
 mod flavours;
 mod icarus;
 mod map;
@@ -27,8 +26,6 @@ mod strategy;
 
 #[cfg(feature = "client")]
 pub use client::{Client, ClientError};
-#[allow(deprecated)]
-pub use deprecated::Spot;
 pub use flavours::Flavour;
 pub use icarus::{Icarus, PlanError};
 pub use map::{Contradiction, Map, Offset, RoomId};

@@ -11,7 +11,6 @@ mod error;
 mod ladder;
 mod password_reset;
 mod queue;
-mod role;
 mod scheduler;
 mod secret;
 mod settings;

@@ -5,11 +5,12 @@ use std::path::{Path, PathBuf};
 
 use labyrinth_daedalus::{GameSettings, MazeKind, Suite};
 use labyrinth_icarus::Flavour;
+use labyrinth_plumbing::read_text;
+use labyrinth_rules::Role;
 use serde::{Deserialize, Serialize};
 use url::Url;
 
 use crate::error::{LadderError, Result};
-use crate::role::Role;
 use crate::source::AllowedPrefix;
 
 pub(crate) const FILE_NAME: &str = "ladder.toml";
@@ -89,7 +90,7 @@ impl Settings {
         if !path.exists() {
             std::fs::write(&path, TEMPLATE).map_err(LadderError::at(&path))?;
         }
-        let text = std::fs::read_to_string(&path).map_err(LadderError::at(&path))?;
+        let text = read_text(&path).map_err(LadderError::at(&path))?;
         Self::parse(&text).map_err(|cause| LadderError::new(format!("{}: {cause}", path.display())))
     }
 

@@ -12,7 +12,6 @@
 mod algorithms;
 mod braid;
 mod builder;
-mod deprecated;
 mod direction;
 mod distances;
 mod event;
@@ -42,6 +41,3 @@ pub use random::{Rng, Seed};
 pub use route::Route;
 pub use spec::MazeSpec;
 pub use statistics::Statistics;
-
-#[allow(deprecated)]
-pub use deprecated::{Construction, Course, Recipe, Way};

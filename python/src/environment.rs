@@ -1,7 +1,8 @@
 //! One game after another, with the episodes of Gymnasium: there a bump counts toward the step limit.
 
-use labyrinth_daedalus::{Answer, Game, GameSettings, GameSource, Outcome, Record};
+use labyrinth_daedalus::{GameSettings, GameSource};
 use labyrinth_maze::{Direction, Seed};
+use labyrinth_rules::{Answer, Game, Outcome, Record};
 
 use crate::observer::{Mode, Observer};
 

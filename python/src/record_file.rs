@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use labyrinth_daedalus::Recorder;
+use labyrinth_rules::Recorder;
+
 use pyo3::PyResult;
 use pyo3::exceptions::PyOSError;
 

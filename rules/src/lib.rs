@@ -14,10 +14,10 @@
 
 mod analysis;
 mod answer;
-mod deprecated;
 mod game;
 mod origin;
 mod record;
+mod role;
 mod state;
 
 pub use analysis::{Analysis, Leg, LegEnd, StepBreakdown};
@@ -25,4 +25,5 @@ pub use answer::{Answer, Refusal};
 pub use game::Game;
 pub use origin::Origin;
 pub use record::{Record, RecordError, Recorder};
+pub use role::{ByRole, Role};
 pub use state::{GameState, Outcome, RefusedMove};

@@ -27,11 +27,11 @@ use crate::terminal::exit_code;
 #[command(name = "arena", version)]
 pub(crate) struct Arena {
     #[command(subcommand)]
-    task: Task,
+    task: ArenaCommand,
 }
 
 #[derive(Debug, Subcommand)]
-enum Task {
+enum ArenaCommand {
     /// Score bots and flavours on the same mazes, or score a Daedalus
     Score(Box<score::Flags>),
     /// Test whether a bot or a server follows the protocol
@@ -64,19 +64,19 @@ enum Task {
 
 pub fn main() -> ExitCode {
     match crate::completions::parse::<Arena>().task {
-        Task::Score(flags) => exit_code(score::run(&flags)),
-        Task::Check(flags) => exit_code(check::run(&flags)),
-        Task::Audit(flags) => audit::run(&flags),
-        Task::Init(flags) => exit_code(init::run(&flags)),
-        Task::Run(flags) => exit_code(run::run(&flags)),
-        Task::Report(flags) => exit_code(report::run(&flags)),
-        Task::New(flags) => exit_code(new::run(&flags)),
-        Task::Doctor => exit_code(doctor::run()),
-        Task::View(flags) => exit_code(view::run(&flags)),
-        Task::Serve(flags) => exit_code(ladder::serve(&flags)),
-        Task::Worker(flags) => exit_code(ladder::work(&flags)),
-        Task::Submit(flags) => exit_code(submit::run(&flags)),
-        Task::Backup(flags) => exit_code(ladder::backup(&flags)),
-        Task::ResetPassword(flags) => exit_code(ladder::reset_password(&flags)),
+        ArenaCommand::Score(flags) => exit_code(score::run(&flags)),
+        ArenaCommand::Check(flags) => exit_code(check::run(&flags)),
+        ArenaCommand::Audit(flags) => audit::run(&flags),
+        ArenaCommand::Init(flags) => exit_code(init::run(&flags)),
+        ArenaCommand::Run(flags) => exit_code(run::run(&flags)),
+        ArenaCommand::Report(flags) => exit_code(report::run(&flags)),
+        ArenaCommand::New(flags) => exit_code(new::run(&flags)),
+        ArenaCommand::Doctor => exit_code(doctor::run()),
+        ArenaCommand::View(flags) => exit_code(view::run(&flags)),
+        ArenaCommand::Serve(flags) => exit_code(ladder::serve(&flags)),
+        ArenaCommand::Worker(flags) => exit_code(ladder::work(&flags)),
+        ArenaCommand::Submit(flags) => exit_code(submit::run(&flags)),
+        ArenaCommand::Backup(flags) => exit_code(ladder::backup(&flags)),
+        ArenaCommand::ResetPassword(flags) => exit_code(ladder::reset_password(&flags)),
     }
 }

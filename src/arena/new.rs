@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail};
 use clap::{Args, ValueEnum};
+use labyrinth_rules::Role;
 
 use super::output::one_line;
 use crate::terminal::say;
@@ -17,18 +18,12 @@ pub(super) struct Flags {
     /// The language of the bot
     #[arg(long, short, value_enum, ignore_case = true, default_value = "python")]
     language: Language,
-    /// The side that it plays
-    #[arg(long, value_enum, ignore_case = true, default_value = "icarus")]
+    /// The side that it plays: icarus or daedalus
+    #[arg(long, default_value = "icarus")]
     role: Role,
     /// The kind of Daedalus [default: generator]
     #[arg(long, value_enum, ignore_case = true)]
     kind: Option<DaedalusKind>,
-}
-
-#[derive(Clone, Copy, Debug, ValueEnum)]
-enum Role {
-    Icarus,
-    Daedalus,
 }
 
 #[derive(Clone, Copy, Debug, ValueEnum)]

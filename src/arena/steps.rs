@@ -2,7 +2,7 @@
 
 use std::io;
 
-use labyrinth_daedalus::StepBreakdown;
+use labyrinth_rules::StepBreakdown;
 
 use super::output::{self, one_line};
 use crate::terminal::say;

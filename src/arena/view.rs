@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, bail};
 use clap::{Args, value_parser};
 use labyrinth_arena::tournament::Results;
+use labyrinth_plumbing::decode_text;
 use labyrinth_viewer::pages::{self, PublishError, RecordFile};
 
 use super::flags::TOURNAMENT_FILE;
@@ -71,7 +72,7 @@ fn is_tournament(file: &Path) -> bool {
     if head.starts_with("SQLite format 3\0") {
         return true;
     }
-    let lines = || head.trim_start_matches('\u{feff}').lines().map(str::trim_start);
+    let lines = || head.lines().map(str::trim_start);
     if lines().any(starts_json_object) {
         return false;
     }
@@ -83,7 +84,7 @@ fn is_tournament(file: &Path) -> bool {
 /// Whether `file` has the lines of a record. Unlike `view`, `report` takes anything else for a tournament.
 pub(super) fn is_record(file: &Path) -> bool {
     let head = read_head(file).unwrap_or_default();
-    let mut lines = head.trim_start_matches('\u{feff}').lines().map(str::trim_start);
+    let mut lines = head.lines().map(str::trim_start);
     let has_record_name = file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("jsonl"));
     !is_tournament(file) && (has_record_name || lines.any(starts_json_object))
 }
@@ -99,7 +100,7 @@ fn read_head(file: &Path) -> io::Result<String> {
     if file.is_file() {
         File::open(file)?.take(HEAD_BYTES).read_to_end(&mut head)?;
     }
-    Ok(String::from_utf8_lossy(&head).into_owned())
+    Ok(decode_text(&head).into_owned())
 }
 
 pub(super) async fn publish(file: &Path, folder: &Path) -> anyhow::Result<()> {

@@ -1,5 +1,5 @@
 //! The `daedalus` command.
 
 fn main() -> std::process::ExitCode {
-    labyrinth::game::main(labyrinth::game::Side::Daedalus)
+    labyrinth::game::main(labyrinth::game::Mode::Daedalus)
 }

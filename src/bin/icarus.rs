@@ -1,5 +1,5 @@
 //! The `icarus` command.
 
 fn main() -> std::process::ExitCode {
-    labyrinth::game::main(labyrinth::game::Side::Icarus)
+    labyrinth::game::main(labyrinth::game::Mode::Icarus)
 }

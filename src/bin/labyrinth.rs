@@ -1,5 +1,5 @@
 //! The `labyrinth` command.
 
 fn main() -> std::process::ExitCode {
-    labyrinth::game::main(labyrinth::game::Side::Both)
+    labyrinth::game::main(labyrinth::game::Mode::Both)
 }

@@ -21,7 +21,7 @@ const SETTINGS_HELP: &str = "Every flag can also be a variable, such as LABYRINT
 
 /// Which half of the game a command runs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
-pub enum Side {
+pub enum Mode {
     /// Only serve
     Daedalus,
     /// Only play
@@ -142,7 +142,7 @@ impl Flags {
     }
 }
 
-impl Side {
+impl Mode {
     pub(super) const fn name(self) -> &'static str {
         match self {
             Self::Daedalus => "daedalus",

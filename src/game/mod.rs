@@ -15,24 +15,24 @@ use tracing::Level;
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::prelude::*;
 
-pub use flags::Side;
+pub use flags::Mode;
 
 use crate::{system, terminal};
 use flags::Flags;
 
-pub fn main(program: Side) -> ExitCode {
+pub fn main(program: Mode) -> ExitCode {
     terminal::exit_code(run(program))
 }
 
-fn run(program: Side) -> anyhow::Result<()> {
+fn run(program: Mode) -> anyhow::Result<()> {
     let (side, flags) = settings::read(program)?;
     trace_to_stderr(flags.verbose)?;
     let seed = flags.seed.map_or_else(Seed::secret, Seed::new);
     system::block_on(async {
         match side {
-            Side::Daedalus => serve::run(&flags, seed).await,
-            Side::Icarus => run_icarus(&flags, seed).await,
-            Side::Both => run_both(&flags, seed).await,
+            Mode::Daedalus => serve::run(&flags, seed).await,
+            Mode::Icarus => run_icarus(&flags, seed).await,
+            Mode::Both => run_both(&flags, seed).await,
         }
     })
 }

@@ -3,10 +3,11 @@
 use std::io;
 use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
 
+use labyrinth_daedalus::GameSettings;
 use labyrinth_daedalus::server::{Daedalus, Settings};
-use labyrinth_daedalus::{GameSettings, RecordError, Recorder};
 use labyrinth_maze::formats::read_puzzles;
 use labyrinth_maze::{Seed, Size};
+use labyrinth_rules::{RecordError, Recorder};
 use labyrinth_viewer::pages::{self, Visibility};
 use tokio::task::JoinHandle;
 

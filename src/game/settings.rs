@@ -9,9 +9,10 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, anyhow, bail};
 use clap::parser::ValueSource;
 use clap::{Arg, Command, FromArgMatches, value_parser};
+use labyrinth_plumbing::read_text;
 use yaml_rust2::{Yaml, YamlLoader};
 
-use super::flags::{Flags, Side};
+use super::flags::{Flags, Mode};
 use crate::{completions, terminal};
 
 const BARE_VARIABLES: [&str; 6] = ["port", "width", "height", "times", "maze", "ia"];
@@ -26,17 +27,17 @@ struct Setting {
 }
 
 /// Reads this process's settings, and which side it is to run.
-pub(super) fn read(program: Side) -> anyhow::Result<(Side, Flags)> {
+pub(super) fn read(program: Mode) -> anyhow::Result<(Mode, Flags)> {
     let mut words: Vec<OsString> = env::args_os().collect();
-    let side = if program == Side::Both { chosen_side(&words) } else { program };
-    let command = if program == Side::Both { with_side_argument(side) } else { side.command() };
+    let side = if program == Mode::Both { chosen_side(&words) } else { program };
+    let command = if program == Mode::Both { with_side_argument(side) } else { side.command() };
     let typed = completions::get_matches(command.clone(), &words);
 
     let mut already_set = HashSet::new();
     for (name, flag) in long_flags(&command) {
         if typed.value_source(flag.get_id().as_str()) == Some(ValueSource::CommandLine) {
             if !side.takes(flag) {
-                let owner = if side == Side::Icarus { Side::Daedalus } else { Side::Icarus };
+                let owner = if side == Mode::Icarus { Mode::Daedalus } else { Mode::Icarus };
                 bail!("--{name} is a flag of {}, not of {}", owner.name(), side.name());
             }
             already_set.insert(name.to_owned());
@@ -80,25 +81,25 @@ fn default_file() -> Option<PathBuf> {
 }
 
 /// As in 2015, flags may stand before the word that names the side.
-fn with_side_argument(side: Side) -> Command {
+fn with_side_argument(side: Mode) -> Command {
     let word = Arg::new("SIDE")
-        .value_parser(value_parser!(Side))
+        .value_parser(value_parser!(Mode))
         .help("daedalus only serves, and icarus only plays")
         .hide_possible_values(true)
-        .hide(side != Side::Both);
+        .hide(side != Mode::Both);
     match side {
-        Side::Both => side.command().arg(word),
+        Mode::Both => side.command().arg(word),
         _ => side.command().arg(word).bin_name(format!("labyrinth {}", side.name())),
     }
 }
 
-fn chosen_side(words: &[OsString]) -> Side {
-    let lenient = with_side_argument(Side::Both).disable_help_flag(true).ignore_errors(true);
+fn chosen_side(words: &[OsString]) -> Mode {
+    let lenient = with_side_argument(Mode::Both).disable_help_flag(true).ignore_errors(true);
     lenient
         .try_get_matches_from(words)
         .ok()
         .and_then(|matches| matches.get_one("SIDE").copied())
-        .unwrap_or(Side::Both)
+        .unwrap_or(Mode::Both)
 }
 
 fn long_flags(command: &Command) -> impl Iterator<Item = (&str, &Arg)> {
@@ -148,11 +149,9 @@ fn variables<'a>(prefix: &str, flags: impl Iterator<Item = &'a str>) -> anyhow::
 }
 
 fn read_file(path: &Path) -> anyhow::Result<Vec<Setting>> {
-    // UTF-16 without a byte-order mark is valid UTF-8 that is full of NULs.
-    let text = String::from_utf8(std::fs::read(path)?).ok().filter(|text| !text.contains('\0'));
-    let text = text.context("the file is not UTF-8 text (it may be UTF-16): save it as UTF-8")?;
+    let text = read_text(path)?;
     let mut settings: Vec<Setting> = Vec::new();
-    for document in YamlLoader::load_from_str(text.trim_start_matches('\u{feff}'))? {
+    for document in YamlLoader::load_from_str(&text)? {
         let entries = match document {
             Yaml::Hash(entries) => entries,
             Yaml::Null | Yaml::BadValue => continue,

@@ -5,8 +5,7 @@ use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, Once, PoisonError};
 
-use anyhow::Context;
-use tempfile::NamedTempFile;
+use labyrinth_plumbing::Replacement;
 
 use crate::system;
 
@@ -61,22 +60,17 @@ fn write_file(path: &Path, write: impl FnOnce(&mut dyn Write) -> anyhow::Result<
         return write(&mut io::stderr());
     }
     let target = follow_links(path)?;
-    let permissions = match File::options().append(true).open(&target) {
+    match File::options().append(true).open(&target) {
         // A pipe or a device can't be replaced, and the file behind a descriptor belongs to the caller.
         Ok(mut stream) if is_descriptor(&target) || !stream.metadata()?.is_file() => {
             return write(&mut stream);
         }
-        Ok(old) => Some(old.metadata()?.permissions()),
-        Err(error) if error.kind() == io::ErrorKind::NotFound => None,
-        Err(error) => return Err(error.into()),
-    };
-    let mut temporary = temporary_file(target.parent().context("the output needs a file name")?)?;
-    write(temporary.as_file_mut())?;
-    if let Some(permissions) = permissions {
-        temporary.as_file().set_permissions(permissions)?;
+        Err(error) if error.kind() != io::ErrorKind::NotFound => return Err(error.into()),
+        _ => {}
     }
-    temporary.persist(target).map_err(|failed| failed.error)?;
-    Ok(())
+    let mut replacement = interruptible_replacement(&target)?;
+    write(replacement.file())?;
+    Ok(replacement.commit()?)
 }
 
 /// Follows symbolic links up to a descriptor or to a file, which need not exist yet.
@@ -99,14 +93,14 @@ fn is_descriptor(path: &Path) -> bool {
     })
 }
 
-/// A file that is removed if writing fails or is interrupted. It gets the permissions of any new file.
-fn temporary_file(folder: &Path) -> io::Result<NamedTempFile> {
+/// A replacement whose draft is removed on Ctrl-C too.
+fn interruptible_replacement(target: &Path) -> io::Result<Replacement> {
     static HANDLE_SIGNALS: Once = Once::new();
     HANDLE_SIGNALS.call_once(handle_signals);
     let mut unfinished = UNFINISHED.lock().unwrap_or_else(PoisonError::into_inner);
-    let file = tempfile::Builder::new().prefix(".maze-").make_in(folder, |path| File::create_new(path))?;
-    *unfinished = Some(file.path().to_owned());
-    Ok(file)
+    let replacement = Replacement::new(target)?;
+    *unfinished = Some(replacement.draft_path().to_owned());
+    Ok(replacement)
 }
 
 fn handle_signals() {

@@ -9,8 +9,6 @@
 #[rustfmt::skip]
 mod commands;
 #[rustfmt::skip]
-mod libraries;
-#[rustfmt::skip]
 mod routes;
 #[rustfmt::skip]
 mod stored;

@@ -1,7 +1,7 @@
 //! Files that 0.1.0 wrote open whole.
 
+use labyrinth_rules::{Outcome, Record};
 use labyrinth_arena::tournament::{GameOrder, Ground, Results, Run, StoredGame, Tournament};
-use labyrinth_daedalus::{Outcome, Record};
 use labyrinth_maze::Direction;
 use labyrinth_viewer::pages::RecordFile;
 use serde_json::{Value, json};

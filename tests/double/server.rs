@@ -2,9 +2,10 @@ use std::io::{BufRead, BufReader, Write};
 use std::net::TcpListener;
 use std::process::exit;
 
-use labyrinth_daedalus::{Answer, Game, GameSettings, GameSource, Refusal};
+use labyrinth_daedalus::{GameSettings, GameSource};
 use labyrinth_maze::{Direction, Seed, Walls};
 use labyrinth_protocol::Reply;
+use labyrinth_rules::{Answer, Game, Refusal};
 
 use crate::hang;
 

@@ -1,8 +1,9 @@
 //! `labyrinth`, `daedalus` and `icarus`: flags, settings, seeds and records.
 
-use labyrinth_daedalus::{MazeKind, Record};
+use labyrinth_daedalus::MazeKind;
 use labyrinth_icarus::Flavour;
 use labyrinth_maze::Seed;
+use labyrinth_rules::Record;
 use nix::sys::signal::Signal;
 use serde_json::{Value, json};
 
@@ -196,13 +197,11 @@ fn config_yml_is_read_unless_there_is_a_config_yaml() {
 }
 
 #[test]
-fn a_config_in_utf16_is_refused_with_the_cure() {
+fn a_config_in_utf16_is_read() {
     let folder = Folder::new();
-    for text in ["\u{feff}times: 2", "times: 2"] {
-        for to_bytes in [u16::to_le_bytes, u16::to_be_bytes] {
-            folder.write("config.yaml", text.encode_utf16().flat_map(to_bytes).collect::<Vec<_>>());
-            folder.run("labyrinth -p 0").fails_with("config.yaml").fails_with("UTF-16): save it as UTF-8");
-        }
+    for to_bytes in [u16::to_le_bytes, u16::to_be_bytes] {
+        folder.write("config.yaml", "\u{feff}times: 2".encode_utf16().flat_map(to_bytes).collect::<Vec<_>>());
+        assert_eq!(folder.run("labyrinth -p 0 --json").json()["games"], 2);
     }
 }
 

@@ -7,9 +7,10 @@ use std::sync::mpsc::{self, Receiver};
 use std::thread;
 use std::time::Duration;
 
-use labyrinth_daedalus::{Game, GameSettings, GameSource};
+use labyrinth_daedalus::{GameSettings, GameSource};
 use labyrinth_maze::{Direction, Seed, Walls};
 use labyrinth_protocol::Reply;
+use labyrinth_rules::Game;
 use nix::sys::signal::{Signal, kill};
 use nix::unistd::Pid;
 use serde_json::{Value, json};
@@ -199,7 +200,7 @@ fn each_new_room_costs_one_request_where_the_server_can_walk() {
         Action::Answer(answer.status, answer.body)
     });
     folder.run(&icarus).ok();
-    let game = folder.read("games").parse::<labyrinth_daedalus::Record>().unwrap().replay().unwrap();
+    let game = folder.read("games").parse::<labyrinth_rules::Record>().unwrap().replay().unwrap();
     let rooms = game.path().collect::<std::collections::HashSet<_>>().len();
     assert!(game.state().steps() as usize > rooms);
     assert_eq!(asked.try_iter().filter(|path| path != "/healthz").count(), rooms + 1);

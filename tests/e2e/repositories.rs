@@ -177,7 +177,6 @@ fn a_roster_that_is_unclear_is_refused_with_the_cure() {
         (b"name,repo,note\nAda,a,\"late\nBob,b,\n", "line 2: a quote is not closed"),
         (b"name,repo,role\nAda,a,Icarus\nBob,b,deadalus\n", "line 3: \"deadalus\" is no role"),
         (b"name,repo\n,a\n", "line 2: it has no name"),
-        (b"name,repo\nAd\xe1,a\n", "CSV UTF-8"),
     ] {
         folder.write("class.csv", roster);
         folder.run("arena init --roster class.csv").fails_with(cause);
@@ -185,4 +184,7 @@ fn a_roster_that_is_unclear_is_refused_with_the_cure() {
     folder.write("class.csv", "who,where\nAda,here\n");
     folder.run("arena init --roster class.csv --name-column who --repo-column WHERE --role both").ok();
     assert_eq!(folder.read("tournament.toml").matches("repo = \"here\"").count(), 2);
+    folder.write("excel.csv", b"name,repo\nJos\xe9 M\xfcller,a\n");
+    folder.run("arena init excel.toml --roster excel.csv").ok();
+    assert_has(&folder.read("excel.toml"), "José Müller");
 }

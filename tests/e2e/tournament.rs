@@ -215,8 +215,6 @@ fn a_mistake_in_the_file_is_an_error_with_its_line() {
     }
     let utf16: Vec<_> = format!("\u{feff}{bot}{maze}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     folder.write("tournament.toml", utf16);
-    folder.run("arena run").fails_with("UTF-16");
-    folder.write("tournament.toml", bot + &maze);
     folder.write("tournament.sqlite", "These are notes, and no database.".repeat(9));
     folder.run("arena run").fails_with("not a database");
     assert_has(&folder.read("tournament.sqlite"), "notes");

@@ -185,7 +185,7 @@ counted: boolean,
  */
 not_played: string | null, };
 
-export type PairingFault = { side: Side, label: string, text: string, };
+export type PairingFault = { side: "icarus" | "daedalus", label: string, text: string, };
 
 /**
  * The last part of what each program of a pairing printed.
@@ -226,8 +226,6 @@ export type SessionList = {
  * How many sessions are open. The list may be shorter.
  */
 open: number, totals: Score, sessions: Array<Session>, };
-
-export type Side = "icarus" | "daedalus";
 
 export type Standings = { title: string, complete: boolean,
 /**

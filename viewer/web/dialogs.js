@@ -7,7 +7,9 @@ import { formatCount, formatMean, formatNumber } from "viewer/format.js";
 import { toggleDialog } from "viewer/notices.js";
 
 /** @import { Address, Fields } from "viewer/address.js" */
-/** @import { Entry, Pairing, PairingLogs, Side, Standings } from "viewer/api.js" */
+/** @import { Entry, Pairing, PairingLogs, Standings } from "viewer/api.js" */
+
+/** @typedef {"icarus" | "daedalus"} Side */
 
 /** @typedef {{ pairing: Pairing, logs: PairingLogs | null }} PairingDetails Without logs until it is finished. */
 /** @typedef {{ side: Side, entry: Entry, pairings: Pairing[] }} EntryDetails With the entry's own pairings. */

@@ -10,7 +10,8 @@ import { explainOrder } from "viewer/rank-order.js";
 import { rankingTable } from "viewer/ranking.js";
 
 /** @import { Address } from "viewer/address.js" */
-/** @import { Side, Standings } from "viewer/api.js" */
+/** @import { Standings } from "viewer/api.js" */
+/** @import { Side } from "viewer/dialogs.js" */
 /** @import { Details } from "viewer/dialogs.js" */
 
 /** @typedef {{ standings: Standings, details: Details | null }} View */

@@ -4,8 +4,9 @@ use std::io;
 use std::process::ExitStatus;
 
 use labyrinth_daedalus::server::{Request, Response};
-use labyrinth_daedalus::{Answer, GameSettings, GameSource, Refusal};
+use labyrinth_daedalus::{GameSettings, GameSource};
 use labyrinth_maze::{Algorithm, MazeSpec, Seed, Size};
+use labyrinth_rules::{Answer, Refusal};
 
 use super::{Checklist, Status};
 use crate::pairing::{Observer, Opponent, PairingRules, PlayedGame, Referee};

@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
-use labyrinth_daedalus::{Game, Outcome};
 use labyrinth_maze::{Direction, Puzzle, Walls};
+use labyrinth_rules::{Game, Outcome};
 use serde::{Deserialize, Serialize};
 
 use crate::pairing::{History, PlayedGame};

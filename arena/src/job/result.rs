@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use labyrinth_rules::Role;
 use serde::{Deserialize, Serialize};
 
 use crate::audit::Audit;
@@ -124,6 +125,10 @@ impl PairingResult {
         for code in played.moves().iter().map(|&direction| direction as u64).chain([end_of_game]) {
             self.moves_hash = (self.moves_hash ^ (code + 1)).wrapping_mul(FNV_PRIME);
         }
+    }
+
+    pub(crate) fn costs(&self, side: Role) -> &Groups {
+        side.pair(&self.for_icarus, &self.for_daedalus).0
     }
 
     /// The games that are not void.

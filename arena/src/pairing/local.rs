@@ -1,8 +1,9 @@
 //! Games in mazes that the arena builds itself, scored by real play or by a walk through all rooms.
 
-use labyrinth_daedalus::{Answer, Game, GameSettings, GameSource, GameState, Outcome};
+use labyrinth_daedalus::{GameSettings, GameSource};
 use labyrinth_icarus::Icarus;
 use labyrinth_maze::{Direction, Size};
+use labyrinth_rules::{Answer, Game, GameState, Outcome};
 
 use super::played::{History, PlayedGame};
 use crate::Method;

@@ -2,9 +2,10 @@
 
 use std::io;
 
-use labyrinth_daedalus::{Answer, GameSource, GameState, Refusal};
+use labyrinth_daedalus::GameSource;
 use labyrinth_icarus::Icarus;
 use labyrinth_maze::Direction;
+use labyrinth_rules::{Answer, GameState, Refusal};
 
 use super::local::{LocalGame, largest_size, play_in_process};
 use super::played::PlayedGame;

@@ -1,7 +1,7 @@
 //! A game that is over.
 
-use labyrinth_daedalus::{Game, GameState};
 use labyrinth_maze::{Direction, Walls};
+use labyrinth_rules::{Game, GameState};
 
 use crate::FaultKind;
 

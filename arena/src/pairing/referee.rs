@@ -5,9 +5,9 @@ use std::process::ExitStatus;
 use std::time::Duration;
 
 use labyrinth_daedalus::server::{GameHost, Request, Response, dispatch};
-use labyrinth_daedalus::{Answer, GameState};
 use labyrinth_maze::Direction;
 use labyrinth_protocol::{Score, Tally};
+use labyrinth_rules::{Answer, GameState};
 
 use super::{Opponent, PairingRules, PlayedGame};
 use crate::fault::Failure;

@@ -2,10 +2,10 @@
 
 use std::io;
 
-use labyrinth_daedalus::{Answer, GameState, Outcome, Refusal};
 use labyrinth_icarus::{Client, RemoteGame};
 use labyrinth_maze::{Direction, Seed, Size, Walls};
 use labyrinth_protocol::Reply;
+use labyrinth_rules::{Answer, GameState, Outcome, Refusal};
 
 use super::PairingRules;
 use super::played::PlayedGame;

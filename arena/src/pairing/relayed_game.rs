@@ -1,9 +1,9 @@
 //! One game on an outside server, whose answers must describe a real maze.
 
-use labyrinth_daedalus::{Answer, GameState, Outcome, Refusal};
 use labyrinth_icarus::Map;
 use labyrinth_maze::{Direction, Size, Walls};
 use labyrinth_protocol::Reply;
+use labyrinth_rules::{Answer, GameState, Outcome, Refusal};
 
 use super::played::{History, PlayedGame};
 use crate::extent::Extent;

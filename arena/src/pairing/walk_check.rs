@@ -7,7 +7,8 @@
 
 use std::io;
 
-use labyrinth_daedalus::{Game, GameSource};
+use labyrinth_daedalus::GameSource;
+use labyrinth_rules::Game;
 
 use super::played::{History, PlayedGame};
 use super::{Opponent, PairingRules, Referee};

@@ -3,7 +3,9 @@
 use std::borrow::Cow;
 use std::sync::LazyLock;
 
-use super::{Side, Summary};
+use labyrinth_rules::Role;
+
+use super::Summary;
 use crate::job::PairingResult;
 use crate::stats::Groups;
 use crate::{FaultKind, FaultLog, Method};
@@ -68,22 +70,22 @@ impl CompactResult {
 
     /// The mean cost of the games that are not void.
     pub fn icarus_mean(&self) -> Option<f64> {
-        self.mean(Side::Icarus)
+        self.mean(Role::Icarus)
     }
 
     /// What a game earned Daedalus on average.
     pub fn daedalus_mean(&self) -> Option<f64> {
-        self.mean(Side::Daedalus)
+        self.mean(Role::Daedalus)
     }
 
     /// The kinds of the faults of Icarus.
     pub fn icarus_faults(&self) -> Vec<FaultKind> {
-        self.fault_log(Side::Icarus).faults.iter().map(|fault| fault.kind).collect()
+        self.fault_log(Role::Icarus).faults.iter().map(|fault| fault.kind).collect()
     }
 
     /// The kinds of the faults of Daedalus.
     pub fn daedalus_faults(&self) -> Vec<FaultKind> {
-        self.fault_log(Side::Daedalus).faults.iter().map(|fault| fault.kind).collect()
+        self.fault_log(Role::Daedalus).faults.iter().map(|fault| fault.kind).collect()
     }
 
     /// The games that are not void, and in which the treasure was not reached.
@@ -91,30 +93,30 @@ impl CompactResult {
         self.unsolved
     }
 
-    fn costs(&self, side: Side) -> &CompactGroups {
-        self.for_daedalus.as_deref().filter(|_| side == Side::Daedalus).unwrap_or(&self.for_icarus)
+    fn costs(&self, side: Role) -> &CompactGroups {
+        self.for_daedalus.as_deref().filter(|_| side == Role::Daedalus).unwrap_or(&self.for_icarus)
     }
 }
 
 impl Summary for CompactResult {
-    fn games(&self, side: Side) -> u64 {
+    fn games(&self, side: Role) -> u64 {
         self.costs(side).games
     }
 
-    fn total(&self, side: Side) -> f64 {
+    fn total(&self, side: Role) -> f64 {
         self.costs(side).totals.iter().map(|&total| f64::from(total)).sum()
     }
 
-    fn fault_log(&self, side: Side) -> &FaultLog {
+    fn fault_log(&self, side: Role) -> &FaultLog {
         self.faults.as_ref().map_or(&NO_FAULTS, |logs| &logs[side as usize])
     }
 
-    fn as_result(&self, side: Side) -> Cow<'_, PairingResult> {
+    fn as_result(&self, side: Role) -> Cow<'_, PairingResult> {
         let mut result = PairingResult::new(Method::Games);
         (result.unsolved, result.loss_cost) = (self.unsolved, self.loss_cost);
         let (costs, log) = match side {
-            Side::Icarus => (&mut result.for_icarus, &mut result.icarus),
-            Side::Daedalus => (&mut result.for_daedalus, &mut result.daedalus),
+            Role::Icarus => (&mut result.for_icarus, &mut result.icarus),
+            Role::Daedalus => (&mut result.for_daedalus, &mut result.daedalus),
         };
         (*costs, *log) = (self.costs(side).expand(), self.fault_log(side).clone());
         Cow::Owned(result)

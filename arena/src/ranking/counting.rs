@@ -3,7 +3,9 @@
 //! Leaving out single games would let a Daedalus lift a bot by failing in its bad games. Charging
 //! them to the bot would let him lift it by failing against its rivals.
 
-use super::{Entrant, Finished, RankingRules, Side, Summary};
+use labyrinth_rules::Role;
+
+use super::{Entrant, Finished, RankingRules, Summary};
 
 pub(super) struct Counting {
     /// For each Icarus, whether he started in every pairing.
@@ -26,9 +28,9 @@ impl Counting {
             daedalus_is_dishonest: daedalus.iter().map(|entrant| is_dishonest(entrant, rules)).collect(),
         };
         for &(bot, builder, result) in pairings {
-            counting.icarus_always_started[bot] &= !result.fault_log(Side::Icarus).failed_to_start();
-            let has_void_games = result.games(Side::Icarus) < result.games(Side::Daedalus);
-            if result.fault_log(Side::Daedalus).failed_to_start() {
+            counting.icarus_always_started[bot] &= !result.fault_log(Role::Icarus).failed_to_start();
+            let has_void_games = result.games(Role::Icarus) < result.games(Role::Daedalus);
+            if result.fault_log(Role::Daedalus).failed_to_start() {
                 counting.daedalus_left_out[builder] = Some("he did not start");
             } else if has_void_games {
                 counting.daedalus_left_out[builder].get_or_insert("he spoilt games");
@@ -43,23 +45,23 @@ impl Counting {
     }
 
     /// Whether a pairing against `opponent` is in the mean of its entry on `side`.
-    pub(super) fn counts_for(&self, side: Side, opponent: usize) -> bool {
+    pub(super) fn counts_for(&self, side: Role, opponent: usize) -> bool {
         match side {
-            Side::Icarus => self.daedalus_left_out[opponent].is_none(),
-            Side::Daedalus => self.icarus_always_started[opponent],
+            Role::Icarus => self.daedalus_left_out[opponent].is_none(),
+            Role::Daedalus => self.icarus_always_started[opponent],
         }
     }
 
     /// Why the games of this entry count for none of its opponents.
-    pub(super) fn left_out(&self, side: Side, index: usize) -> Option<&'static str> {
+    pub(super) fn left_out(&self, side: Role, index: usize) -> Option<&'static str> {
         match side {
-            Side::Icarus => (!self.icarus_always_started[index]).then_some("he did not start"),
-            Side::Daedalus => self.daedalus_left_out[index],
+            Role::Icarus => (!self.icarus_always_started[index]).then_some("he did not start"),
+            Role::Daedalus => self.daedalus_left_out[index],
         }
     }
 
-    pub(super) fn is_dishonest(&self, side: Side, index: usize) -> bool {
-        side == Side::Daedalus && self.daedalus_is_dishonest[index]
+    pub(super) fn is_dishonest(&self, side: Role, index: usize) -> bool {
+        side == Role::Daedalus && self.daedalus_is_dishonest[index]
     }
 }
 

@@ -11,6 +11,8 @@ mod standings;
 mod summary;
 mod teams;
 
+use labyrinth_rules::Role;
+
 pub use compact::CompactResult;
 pub use report::{AuditReport, PairingReport, Report, Standing};
 pub use teams::REFERENCE_ENTRIES;
@@ -93,12 +95,6 @@ impl Default for RankingRules {
     }
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Side {
-    Icarus,
-    Daedalus,
-}
-
 /// Ranks both sides. The report is `complete` if every pairing has a result.
 ///
 /// # Panics
@@ -117,7 +113,7 @@ pub fn rank(
     let counting = Counting::new(icarus.len(), daedalus, &finished, rules);
     let pairing_report = |pairing: &PairingSummary<'_>| {
         let names = (icarus[pairing.icarus].name.as_str(), daedalus[pairing.daedalus].name.as_str());
-        PairingReport::new(pairing, names, counting.counts_for(Side::Icarus, pairing.daedalus))
+        PairingReport::new(pairing, names, counting.counts_for(Role::Icarus, pairing.daedalus))
     };
     Report {
         pairings: pairings.iter().map(pairing_report).collect(),
@@ -148,8 +144,8 @@ fn leaderboards<S: Summary>(
     counting: &Counting,
 ) -> Report {
     Report {
-        icarus: standings(Side::Icarus, [icarus, daedalus], pairings, counting),
-        daedalus: standings(Side::Daedalus, [daedalus, icarus], pairings, counting),
+        icarus: standings(Role::Icarus, [icarus, daedalus], pairings, counting),
+        daedalus: standings(Role::Daedalus, [daedalus, icarus], pairings, counting),
         pairings: Vec::new(),
         complete: true,
         outdated: false,

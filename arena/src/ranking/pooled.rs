@@ -1,6 +1,7 @@
 //! One entry's mean over its pairings, and how many others are significantly better.
 
-use super::Side;
+use labyrinth_rules::Role;
+
 use super::teams::Adjustment;
 use crate::Estimate;
 use crate::job::PairingResult;
@@ -16,8 +17,8 @@ pub(super) struct Pooled {
 
 impl Pooled {
     /// None without a game.
-    pub(super) fn of(side: Side, results: &[&PairingResult], adjustment: &Adjustment) -> Option<Self> {
-        let costs: Vec<&Groups> = results.iter().map(|result| side.costs(result)).collect();
+    pub(super) fn of(side: Role, results: &[&PairingResult], adjustment: &Adjustment) -> Option<Self> {
+        let costs: Vec<&Groups> = results.iter().map(|result| result.costs(side)).collect();
         let games: u64 = costs.iter().map(|groups| groups.games()).sum();
         if games == 0 {
             return None;
@@ -50,11 +51,11 @@ impl Pooled {
     }
 
     /// One more than the number of `all` that are significantly better.
-    pub(super) fn rank(&self, side: Side, all: &[&Self]) -> u64 {
+    pub(super) fn rank(&self, side: Role, all: &[&Self]) -> u64 {
         // Allowing for every pair keeps a field of equals tied 95% of the time.
         let pairs = all.len() * (all.len() - 1) / 2;
-        let own_score = side.score(self.estimate.mean());
-        let better = all.iter().filter(|other| side.score(other.estimate.mean()) > own_score);
+        let own_score = super::pooled::merit(side, self.estimate.mean());
+        let better = all.iter().filter(|other| super::pooled::merit(side, other.estimate.mean()) > own_score);
         1 + better.filter(|other| self.minus(other).is_significant_among(pairs)).count() as u64
     }
 
@@ -75,20 +76,11 @@ impl Pooled {
     }
 }
 
-impl Side {
-    pub(super) const fn costs(self, result: &PairingResult) -> &Groups {
-        match self {
-            Self::Icarus => &result.for_icarus,
-            Self::Daedalus => &result.for_daedalus,
-        }
-    }
-
-    /// Turns a mean into a number of which more is better.
-    pub(super) const fn score(self, mean: f64) -> f64 {
-        match self {
-            Self::Icarus => -mean,
-            Self::Daedalus => mean,
-        }
+/// Turns a mean into a number of which more is better.
+pub(super) const fn merit(side: Role, mean: f64) -> f64 {
+    match side {
+        Role::Icarus => -mean,
+        Role::Daedalus => mean,
     }
 }
 

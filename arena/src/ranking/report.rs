@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use labyrinth_rules::Role;
 use serde::Serialize;
 
 use super::PairingSummary;
@@ -153,6 +154,16 @@ impl AuditReport {
 }
 
 impl PairingReport {
+    /// The name of the entry that plays `role`.
+    pub fn name(&self, role: Role) -> &str {
+        role.pair(&self.icarus, &self.daedalus).0
+    }
+
+    /// The faults of the entry that plays `role`.
+    pub fn faults(&self, role: Role) -> &[Fault] {
+        role.pair(&self.icarus_faults, &self.daedalus_faults).0
+    }
+
     pub(super) fn new(pairing: &PairingSummary<'_>, (icarus, daedalus): (&str, &str), counted: bool) -> Self {
         let mut report = Self {
             id: pairing.id,

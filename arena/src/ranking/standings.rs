@@ -3,10 +3,12 @@
 use std::collections::HashMap;
 use std::time::Duration;
 
+use labyrinth_rules::Role;
+
 use super::counting::Counting;
 use super::pooled::Pooled;
 use super::teams::{Adjustment, Expectations, Means};
-use super::{Entrant, Finished, Side, Standing, Summary};
+use super::{Entrant, Finished, Standing, Summary};
 use crate::job::PairingResult;
 use crate::{FaultKind, FaultLog};
 
@@ -19,14 +21,14 @@ struct EntryResults<'a> {
 
 /// The standings of `entrants`, best first.
 pub(super) fn standings<S: Summary>(
-    side: Side,
+    side: Role,
     [entrants, opponents]: [&[Entrant]; 2],
     pairings: &[Finished<'_, S>],
     counting: &Counting,
 ) -> Vec<Standing> {
     let mut played: Vec<Vec<(usize, &S)>> = vec![Vec::new(); entrants.len()];
     for &(icarus, daedalus, result) in pairings {
-        let (own, opponent) = if side == Side::Icarus { (icarus, daedalus) } else { (daedalus, icarus) };
+        let (own, opponent) = if side == Role::Icarus { (icarus, daedalus) } else { (daedalus, icarus) };
         played[own].push((opponent, result));
     }
     let is_counted =
@@ -66,18 +68,18 @@ pub(super) fn standings<S: Summary>(
     for (standing, pooled) in standings.iter_mut().zip(&competitors) {
         standing.rank = pooled.as_ref().map(|pooled| pooled.rank(side, &field));
     }
-    if side == Side::Icarus {
+    if side == Role::Icarus {
         note_same_moves(&mut standings, moves);
     }
 
     let rank = |standing: &Standing| standing.rank.unwrap_or(u64::MAX);
-    let score = |standing: &Standing| standing.mean.map_or(f64::MIN, |mean| side.score(mean));
+    let score = |standing: &Standing| standing.mean.map_or(f64::MIN, |mean| super::pooled::merit(side, mean));
     standings.sort_by(|a, b| rank(a).cmp(&rank(b)).then(score(b).total_cmp(&score(a))));
     standings
 }
 
 fn unranked_standing(
-    side: Side,
+    side: Role,
     entrant: &Entrant,
     results: &EntryResults<'_>,
     adjustment: &Adjustment,
@@ -92,7 +94,7 @@ fn unranked_standing(
         rank: None,
         mean: estimate.map(|estimate| estimate.mean()),
         ci95: estimate.and_then(|estimate| estimate.ci95()),
-        games: counted.iter().map(|result| side.costs(result).games()).sum(),
+        games: counted.iter().map(|result| result.costs(side).games()).sum(),
         unsolved: counted.iter().map(|result| result.unsolved).sum(),
         never_started,
         faults: fault_kinds(&logs),
@@ -119,7 +121,7 @@ fn fault_kinds(logs: &[&FaultLog]) -> Vec<FaultKind> {
     kinds
 }
 
-fn time_per_move(side: Side, results: &[&PairingResult]) -> Option<Duration> {
+fn time_per_move(side: Role, results: &[&PairingResult]) -> Option<Duration> {
     let time: Duration = results.iter().map(|result| result.fault_log(side).play_time).sum();
     let moves: u64 = results.iter().map(|result| result.moves).sum();
     (moves > 0 && !time.is_zero()).then(|| time.div_f64(moves as f64))

@@ -2,7 +2,8 @@
 
 use std::borrow::Cow;
 
-use super::Side;
+use labyrinth_rules::Role;
+
 use crate::FaultLog;
 use crate::job::PairingResult;
 
@@ -11,38 +12,38 @@ pub(super) type Finished<'a, S> = (usize, usize, &'a S);
 
 /// A whole result, or a compact one.
 pub(super) trait Summary {
-    fn games(&self, side: Side) -> u64;
+    fn games(&self, side: Role) -> u64;
 
-    fn total(&self, side: Side) -> f64;
+    fn total(&self, side: Role) -> f64;
 
-    fn fault_log(&self, side: Side) -> &FaultLog;
+    fn fault_log(&self, side: Role) -> &FaultLog;
 
     /// A result that holds at least the costs and the faults of `side`.
-    fn as_result(&self, side: Side) -> Cow<'_, PairingResult>;
+    fn as_result(&self, side: Role) -> Cow<'_, PairingResult>;
 
-    fn mean(&self, side: Side) -> Option<f64> {
+    fn mean(&self, side: Role) -> Option<f64> {
         let games = self.games(side);
         (games > 0).then(|| self.total(side) / games as f64)
     }
 }
 
 impl Summary for PairingResult {
-    fn games(&self, side: Side) -> u64 {
-        side.costs(self).games()
+    fn games(&self, side: Role) -> u64 {
+        self.costs(side).games()
     }
 
-    fn total(&self, side: Side) -> f64 {
-        side.costs(self).total()
+    fn total(&self, side: Role) -> f64 {
+        self.costs(side).total()
     }
 
-    fn fault_log(&self, side: Side) -> &FaultLog {
+    fn fault_log(&self, side: Role) -> &FaultLog {
         match side {
-            Side::Icarus => &self.icarus,
-            Side::Daedalus => &self.daedalus,
+            Role::Icarus => &self.icarus,
+            Role::Daedalus => &self.daedalus,
         }
     }
 
-    fn as_result(&self, _: Side) -> Cow<'_, PairingResult> {
+    fn as_result(&self, _: Role) -> Cow<'_, PairingResult> {
         Cow::Borrowed(self)
     }
 }

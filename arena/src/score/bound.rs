@@ -1,7 +1,7 @@
 //! A mean cost that no bot can beat.
 
-use labyrinth_daedalus::Game;
 use labyrinth_maze::{Direction, Maze, Room};
+use labyrinth_rules::Game;
 
 /// The least mean cost over all hiding places, if the treasure is hidden fairly in a maze without loops.
 pub(super) fn exact_best(game: &Game) -> Option<f64> {

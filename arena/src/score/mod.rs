@@ -13,8 +13,9 @@ use std::io;
 use std::ops::{Range, RangeInclusive};
 use std::time::Duration;
 
-use labyrinth_daedalus::{Family, GameSettings, Record};
+use labyrinth_daedalus::{Family, GameSettings};
 use labyrinth_maze::{Seed, Size};
+use labyrinth_rules::Record;
 use rayon::prelude::*;
 use tokio_util::sync::CancellationToken;
 

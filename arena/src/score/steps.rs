@@ -1,6 +1,6 @@
 //! Where the steps of many games went.
 
-use labyrinth_daedalus::StepBreakdown;
+use labyrinth_rules::StepBreakdown;
 
 /// The steps of several games by what they were used for, and the worst of those games.
 #[derive(Clone, Debug, Default)]

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use labyrinth_daedalus::{Analysis, Game, Record, StepBreakdown};
+use labyrinth_rules::{Analysis, Game, Record, StepBreakdown};
 
 use super::{MazeSet, Scorer, StepSummary, bound};
 use crate::job::with_treasure_of_walk;

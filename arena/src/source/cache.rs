@@ -7,7 +7,7 @@
 //! | `builds/KEY/` | `files/`, the `log`, and `done` once the build has succeeded |
 //! | `temporary/` | Work in progress |
 
-use std::fs::{self, DirBuilder};
+use std::fs::DirBuilder;
 use std::io;
 use std::path::{self, Path, PathBuf};
 
@@ -51,14 +51,6 @@ impl Cache {
 
     pub(super) fn temporary_folder(&self) -> io::Result<TempDir> {
         tempfile::tempdir_in(self.root.join("temporary"))
-    }
-
-    /// Writes a file so that nobody sees it half written.
-    pub(super) fn write_whole(&self, path: &Path, contents: &[u8]) -> io::Result<()> {
-        let folder = self.temporary_folder()?;
-        let draft = folder.path().join("draft");
-        fs::write(&draft, contents)?;
-        fs::rename(draft, path)
     }
 }
 

@@ -4,6 +4,8 @@ use std::path::{self, Component, Path, PathBuf};
 use std::time::Duration;
 use std::{fs, io};
 
+use labyrinth_plumbing::replace_file;
+
 use bytesize::MIB;
 
 use super::git::Git;
@@ -184,7 +186,7 @@ impl Cache {
             tree.commit = Some(commit);
             tree.warnings.extend(warnings);
             let record = serde_json::to_vec(&(&tree.hash, &tree.warnings)).map_err(io::Error::from)?;
-            cache.write_whole(&commit_file, &record)?;
+            replace_file(&commit_file, |file| io::Write::write_all(file, &record))?;
             Ok(tree)
         })
         .await

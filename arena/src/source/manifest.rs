@@ -5,6 +5,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
+use labyrinth_plumbing::decode_text;
 use serde::{Deserialize, Serialize};
 
 use super::SourceError;
@@ -69,13 +70,11 @@ impl Manifest {
         if bytes.len() > MAX_BYTES {
             return Err(invalid("is larger than 64 KiB"));
         }
-        let text = String::from_utf8(bytes);
-        Self::parse(&text.map_err(|_| invalid("is not UTF-8 text: save it as UTF-8"))?)
+        Self::parse(&decode_text(&bytes))
     }
 
     /// Reads a manifest's text.
     pub fn parse(text: &str) -> Result<Self, SourceError> {
-        let text = text.trim_start_matches('\u{feff}');
         let error_at = |offset: usize, message: &str| {
             let line = 1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count();
             SourceError::Manifest(format!("{}, line {line}: {message}", Self::FILE_NAME))

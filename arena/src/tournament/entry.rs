@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
 
+use labyrinth_rules::Role;
 use labyrinth_sandbox::Sandbox;
 use serde::{Deserialize, Serialize};
 use toml::Spanned;
@@ -28,21 +29,6 @@ pub(super) const SANDBOX_KEYS: [&str; 10] = [
     "cpu_time",
     "output",
 ];
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Side {
-    Icarus,
-    Daedalus,
-}
-
-impl Side {
-    pub(super) const fn name(self) -> &'static str {
-        match self {
-            Self::Icarus => "icarus",
-            Self::Daedalus => "daedalus",
-        }
-    }
-}
 
 /// Its JSON is part of a stored job's identity. So unset keys are left out, and new keys go at the end.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -111,7 +97,7 @@ impl Entry {
     }
 
     /// Checks that the keys fit together. Their values are checked where they are used.
-    pub(super) fn check(&self, side: Side) -> Result<(), String> {
+    pub(super) fn check(&self, side: Role) -> Result<(), String> {
         if !(1..=MAX_NAME_CHARS).contains(&self.name.trim().chars().count()) {
             return Err(format!("an entry needs a name of 1 to {MAX_NAME_CHARS} characters"));
         }
@@ -120,7 +106,7 @@ impl Entry {
         let has_program_keys =
             self.dir.is_some() || self.env.is_some() || self.learns.is_some() || self.transport.is_some();
         let has_repo_keys = self.git_ref.is_some() || self.subdir.is_some() || self.build.is_some();
-        let is_icarus = side == Side::Icarus;
+        let is_icarus = side == Role::Icarus;
         let mistakes = [
             (
                 is_icarus && (self.maze_file.is_some() || self.braid.is_some()),
@@ -206,14 +192,14 @@ impl Entry {
     }
 
     /// Its command, to be run in `dir`.
-    pub(super) fn program(&self, side: Side, dir: &Path) -> Result<Program, CommandError> {
+    pub(super) fn program(&self, side: Role, dir: &Path) -> Result<Program, CommandError> {
         let program = Program::new(self.command.as_deref().unwrap_or_default())?
             .in_dir(dir)
             .with_env(self.env.clone().unwrap_or_default())
             .with_transport(self.transport.unwrap_or_default());
         match side {
-            Side::Icarus => program.check_as_icarus()?,
-            Side::Daedalus => program.check_as_daedalus()?,
+            Role::Icarus => program.check_as_icarus()?,
+            Role::Daedalus => program.check_as_daedalus()?,
         }
         Ok(program)
     }

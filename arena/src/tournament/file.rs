@@ -6,13 +6,14 @@ use std::time::Duration;
 
 use labyrinth_daedalus::{GameSettings, Suite};
 use labyrinth_maze::{Seed, Size};
+use labyrinth_rules::Role;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use super::TournamentError;
-use super::entry::{Entry, SANDBOX_KEYS, Side};
+use super::entry::{Entry, SANDBOX_KEYS};
 use super::participant::Participant;
 use super::plan::{ProgramLimits, Settings};
 use super::store::{side_file, store_path};
@@ -95,7 +96,7 @@ impl Tournament {
     fn parse(path: &Path, text: &TomlText) -> Result<Self, String> {
         let mut table = DeTable::parse(text.as_str()).map_err(|error| text.describe(&error))?;
         let [icarus_defaults, daedalus_defaults] = take_defaults(table.get_mut(), text)?;
-        let mut name_offsets = [Side::Icarus, Side::Daedalus].map(|side| name_offsets(table.get_ref(), side));
+        let mut name_offsets = [Role::Icarus, Role::Daedalus].map(|side| name_offsets(table.get_ref(), side));
         let mut keys: Keys = deserialize(table, text)?;
         for family in suite_entries(&keys, text)? {
             name_offsets[1].push(family.span().start);
@@ -111,8 +112,8 @@ impl Tournament {
             jobs: jobs.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, NonZero::get)),
             settings,
             ranking: RankingRules { fair_hiding: keys.fair_hiding.unwrap_or(true) },
-            icarus: reader.read(Side::Icarus, keys.icarus, &name_offsets[0], &icarus_defaults)?,
-            daedalus: reader.read(Side::Daedalus, keys.daedalus, &name_offsets[1], &daedalus_defaults)?,
+            icarus: reader.read(Role::Icarus, keys.icarus, &name_offsets[0], &icarus_defaults)?,
+            daedalus: reader.read(Role::Daedalus, keys.daedalus, &name_offsets[1], &daedalus_defaults)?,
         })
     }
 }
@@ -202,8 +203,8 @@ fn take_table<'a>(parent: &mut DeTable<'a>, key: &str, text: &TomlText) -> Resul
 }
 
 /// Where the name of each entry of `side` is, which is where a reader looks for the entry.
-fn name_offsets(file: &DeTable<'_>, side: Side) -> Vec<usize> {
-    let entries = file.get(side.name()).and_then(|entries| entries.get_ref().as_array());
+fn name_offsets(file: &DeTable<'_>, side: Role) -> Vec<usize> {
+    let entries = file.get(side.word()).and_then(|entries| entries.get_ref().as_array());
     let offset = |entry: &Spanned<DeValue<'_>>| entry.get_ref().get("name").unwrap_or(entry).span().start;
     entries.into_iter().flatten().map(offset).collect()
 }
@@ -217,13 +218,13 @@ struct EntryReader<'a> {
 impl EntryReader<'_> {
     fn read(
         &self,
-        side: Side,
+        side: Role,
         entries: Vec<Spanned<Entry>>,
         offsets: &[usize],
         defaults: &Entry,
     ) -> Result<Vec<Participant>, String> {
         if !(1..=MAX_ENTRIES).contains(&entries.len()) {
-            let (side, count) = (side.name(), entries.len());
+            let (side, count) = (side.word(), entries.len());
             return Err(format!(
                 "a tournament needs 1 to {MAX_ENTRIES} [[{side}]] entries, and this has {count}"
             ));
@@ -234,7 +235,7 @@ impl EntryReader<'_> {
             if let Some(first) = participants.iter().position(|earlier| earlier.name().trim() == name.trim())
             {
                 let line = self.text.line_number(offsets[first]);
-                let cause = format!("the name {name:?} is taken by the {} on line {line}", side.name());
+                let cause = format!("the name {name:?} is taken by the {} on line {line}", side.word());
                 return Err(self.text.error_at(offset, cause));
             }
             let participant = Participant::new(side, entry, defaults, self.folder, &self.settings);

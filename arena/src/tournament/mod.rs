@@ -22,8 +22,6 @@ pub use file::Tournament;
 pub use results::{GameOrder, Logs, Results};
 pub use run::{Progress, Run, RunOptions};
 
-#[allow(deprecated)]
-pub use crate::deprecated::Ground;
 pub use crate::job::{GameSummary, StoredGame, StoredMaze};
 pub use crate::ranking::{AuditReport, PairingReport, Report, Standing};
 

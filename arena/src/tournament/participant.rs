@@ -6,10 +6,11 @@ use std::time::SystemTime;
 
 use labyrinth_daedalus::GameSettings;
 use labyrinth_maze::formats::read_puzzles;
+use labyrinth_rules::Role;
 use labyrinth_sandbox::Sandbox;
 use serde::{Deserialize, Serialize};
 
-use super::entry::{Entry, Side};
+use super::entry::Entry;
 use super::plan::{Identity, Settings};
 use super::{builtin_digest, digest};
 use crate::job::{DaedalusSpec, IcarusSpec};
@@ -50,7 +51,7 @@ pub(super) enum Kind {
 impl Participant {
     /// Checks `entry`, and reads the files that it names. Paths are counted from `folder`.
     pub(super) fn new(
-        side: Side,
+        side: Role,
         entry: Entry,
         defaults: &Entry,
         folder: &Path,
@@ -73,7 +74,7 @@ impl Participant {
             return Ok(Self::of_command(side, Entry { build: None, ..entry }, folder)?);
         }
         let name = entry.builtin.clone().unwrap_or_default();
-        if side == Side::Icarus {
+        if side == Role::Icarus {
             return Ok(Self::of_kind(entry, builtin_digest::of_flavour(name.parse()?), Kind::Flavour(name)));
         }
         let braid = entry.braid.unwrap_or(0.0);
@@ -105,7 +106,7 @@ impl Participant {
     }
 
     /// A command that runs where it is, and is known by the files that it names.
-    fn of_command(side: Side, entry: Entry, folder: &Path) -> Result<Self, CommandError> {
+    fn of_command(side: Role, entry: Entry, folder: &Path) -> Result<Self, CommandError> {
         let dir = entry.dir.as_ref().map_or_else(|| folder.to_owned(), |dir| folder.join(dir));
         let program = entry.program(side, &dir)?;
         let files: Vec<_> = program.code_files().filter(|path| path.is_file()).collect();

@@ -3,9 +3,11 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
+use labyrinth_rules::Role;
+
 use futures_util::{StreamExt, TryStreamExt, stream};
 
-use super::entry::{Entry, Side};
+use super::entry::Entry;
 use super::participant::{EntryFacts, Kind, Participant};
 use super::store::{StoreResult, Writer, fact};
 use super::{Tournament, TournamentError, digest};
@@ -23,13 +25,13 @@ pub(super) struct Repositories<'a, P> {
     pub(super) progress: P,
 }
 
-type Group<'a> = Vec<(Side, &'a mut Participant)>;
+type Group<'a> = Vec<(Role, &'a mut Participant)>;
 
 impl<P: Fn(&str)> Repositories<'_, P> {
     /// Turns each of `participants` that is a repository into a program, or into the fault that prevents it.
     pub(super) async fn prepare(
         &self,
-        participants: impl Iterator<Item = (Side, &mut Participant)>,
+        participants: impl Iterator<Item = (Role, &mut Participant)>,
     ) -> StoreResult<()> {
         // Entries with the same repository and ref must get the same commit.
         let mut groups: BTreeMap<String, Group<'_>> = BTreeMap::new();
@@ -98,12 +100,12 @@ impl<P: Fn(&str)> Repositories<'_, P> {
         &self,
         cache: &Cache,
         tree: &Tree,
-        side: Side,
+        side: Role,
         entry: Entry,
         defaults: &Entry,
     ) -> Result<(Participant, String), SourceError> {
         let manifest = Manifest::read(&tree.dir)?;
-        let role = if side == Side::Icarus { manifest.icarus } else { manifest.daedalus };
+        let role = if side == Role::Icarus { manifest.icarus } else { manifest.daedalus };
         // A manifest with a command is complete: the defaults are for another kind of repository.
         let needs_defaults = role.as_ref().is_none_or(|role| role.command.is_none());
         let mut entry = entry.with_program_keys(role.unwrap_or_default());
@@ -114,7 +116,7 @@ impl<P: Fn(&str)> Repositories<'_, P> {
             return Err(SourceError::Manifest(format!(
                 "it has no {} with a command in [{}]: add one, or give `command` in the entry or in [defaults]",
                 Manifest::FILE_NAME,
-                side.name()
+                side.word()
             )));
         }
         let built = cache.build(tree, &self.build_options(&entry)).await?;

@@ -7,9 +7,9 @@ use std::time::Duration;
 
 use futures_util::{StreamExt, stream};
 use labyrinth_maze::Seed;
+use labyrinth_rules::Role;
 use tokio_util::sync::CancellationToken;
 
-use super::entry::Side;
 use super::participant::{Participant, real_path};
 use super::plan::{Plan, PlannedJob};
 use super::repositories::Repositories;
@@ -223,7 +223,7 @@ impl Run {
                         .sides(planned)
                         .into_iter()
                         .flatten()
-                        .map(|side| format!("{:?}", side.name()))
+                        .map(|side| format!("{:?}", side.word()))
                         .collect();
                     return Err(TournamentError::Job(names.join(" against "), error));
                 }
@@ -325,8 +325,8 @@ async fn make_plan(
     let entry_paths = icarus.iter().chain(&daedalus).flat_map(|participant| &participant.own_paths);
     let secrets: Vec<_> = entry_paths.chain(&tournament.own_files()).map(|path| real_path(path)).collect();
 
-    let bots = icarus.iter_mut().map(|bot| (Side::Icarus, bot));
-    let builders = daedalus.iter_mut().map(|builder| (Side::Daedalus, builder));
+    let bots = icarus.iter_mut().map(|bot| (Role::Icarus, bot));
+    let builders = daedalus.iter_mut().map(|builder| (Role::Daedalus, builder));
     Repositories { tournament, store, secrets: &secrets, update, progress }
         .prepare(bots.chain(builders))
         .await?;
@@ -341,10 +341,10 @@ fn facts(tournament: &Tournament, plan: &Plan) -> Vec<(String, String)> {
         (fact::RUN_ID.to_owned(), Seed::secret().to_string()),
         (fact::FAIR_HIDING.to_owned(), tournament.ranking.fair_hiding.to_string()),
     ];
-    for (side, participants) in [(Side::Icarus, &plan.icarus), (Side::Daedalus, &plan.daedalus)] {
+    for (side, participants) in [(Role::Icarus, &plan.icarus), (Role::Daedalus, &plan.daedalus)] {
         for participant in participants {
             facts.push((
-                fact::entry(side.name(), participant.name()),
+                fact::entry(side.word(), participant.name()),
                 serde_json::json!(participant.facts).to_string(),
             ));
         }

@@ -2,10 +2,11 @@
 
 use std::collections::HashMap;
 
+use labyrinth_rules::Role;
 use sqlx::SqlitePool;
 
 use super::Report;
-use super::entry::{Entry, Side};
+use super::entry::Entry;
 use super::participant::EntryFacts;
 use super::plan::JobKey;
 use super::store::{JobRow, ResultRow, fact};
@@ -97,11 +98,11 @@ impl Snapshot {
         let mut indexes = HashMap::new();
         for (id, key) in jobs {
             let sides =
-                [(Side::Icarus, key.icarus), (Side::Daedalus, key.daedalus)].map(|(side, identity)| {
+                [(Role::Icarus, key.icarus), (Role::Daedalus, key.daedalus)].map(|(side, identity)| {
                     let entry = identity?.entry;
                     Some(
                         *indexes
-                            .entry((side.name(), entry.name.clone()))
+                            .entry((side.word(), entry.name.clone()))
                             .or_insert_with(|| self.add_entrant(side, &entry)),
                     )
                 });
@@ -110,8 +111,8 @@ impl Snapshot {
     }
 
     /// Returns its index.
-    fn add_entrant(&mut self, side: Side, entry: &Entry) -> usize {
-        let json = self.fact(&fact::entry(side.name(), &entry.name));
+    fn add_entrant(&mut self, side: Role, entry: &Entry) -> usize {
+        let json = self.fact(&fact::entry(side.word(), &entry.name));
         let EntryFacts { commit, build_log, columns } =
             json.and_then(|json| serde_json::from_str(json).ok()).unwrap_or_default();
         let entrants = &mut self.entrants[side as usize];

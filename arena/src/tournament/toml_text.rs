@@ -1,10 +1,10 @@
 //! The text of a tournament file, and errors that name a line of it.
 
 use std::fmt::Display;
-use std::io::ErrorKind;
 use std::ops::RangeInclusive;
 use std::path::Path;
 
+use labyrinth_plumbing::read_text;
 use toml::Spanned;
 
 use super::{TournamentError, digest};
@@ -15,17 +15,8 @@ pub(super) struct TomlText(String);
 
 impl TomlText {
     pub(super) fn read(path: &Path) -> Result<Self, TournamentError> {
-        let not_utf8 = || {
-            let cause =
-                "it is not UTF-8 text, and may be UTF-16, as Windows PowerShell writes: save it as UTF-8";
-            TournamentError::Invalid(path.to_owned(), cause.to_owned())
-        };
-        match std::fs::read_to_string(path) {
-            Ok(text) if text.contains('\0') => Err(not_utf8()),
-            Ok(text) => Ok(Self(text.trim_start_matches('\u{feff}').replace("\r\n", "\n"))),
-            Err(error) if error.kind() == ErrorKind::InvalidData => Err(not_utf8()),
-            Err(error) => Err(TournamentError::File(path.to_owned(), error)),
-        }
+        let text = read_text(path).map_err(|error| TournamentError::File(path.to_owned(), error))?;
+        Ok(Self(text.replace("\r\n", "\n")))
     }
 
     pub(super) fn as_str(&self) -> &str {

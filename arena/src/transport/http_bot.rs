@@ -2,8 +2,8 @@
 
 use axum::http::StatusCode;
 use axum::routing::get;
-use labyrinth_daedalus::GameState;
 use labyrinth_daedalus::server::{self, Response};
+use labyrinth_rules::GameState;
 use labyrinth_sandbox::{Channel, Process};
 use tokio::sync::{mpsc, oneshot};
 use tokio_util::sync::CancellationToken;

@@ -15,6 +15,7 @@ use hyper::client::conn::http1::{self, SendRequest};
 use hyper::header::{CONTENT_TYPE, HOST, HeaderValue};
 use hyper::{Request, Uri};
 use hyper_util::rt::TokioIo;
+use labyrinth_plumbing::root_cause;
 use labyrinth_sandbox::Connector;
 use tokio::time::{sleep, timeout};
 use tokio_util::io::InspectReader;
@@ -208,10 +209,6 @@ fn acknowledge_now(socket: &std::net::TcpStream) {
 
 #[cfg(not(target_os = "linux"))]
 fn acknowledge_now(_: &std::net::TcpStream) {}
-
-fn root_cause<'a>(error: &'a (dyn Error + 'static)) -> &'a (dyn Error + 'static) {
-    error.source().map_or(error, root_cause)
-}
 
 impl From<hyper::Error> for HttpError {
     fn from(error: hyper::Error) -> Self {

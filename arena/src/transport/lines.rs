@@ -1,5 +1,6 @@
 //! Reading a program's standard output line by line, in bounded memory.
 
+use encoding_rs::UTF_8;
 use futures_util::StreamExt;
 use tokio::process::ChildStdout;
 use tokio_util::codec::{AnyDelimiterCodec, AnyDelimiterCodecError, FramedRead};
@@ -27,9 +28,7 @@ impl Lines {
         let line = self.reader.next().await?;
         self.has_failed = line.is_err();
         match line {
-            Ok(line) => {
-                Some(Ok(String::from_utf8_lossy(&line).trim_start_matches('\u{feff}').trim().to_owned()))
-            }
+            Ok(line) => Some(Ok(UTF_8.decode_with_bom_removal(&line).0.trim().to_owned())),
             Err(AnyDelimiterCodecError::MaxChunkLengthExceeded) => Some(Err(LineTooLong)),
             Err(AnyDelimiterCodecError::Io(_)) => None,
         }

@@ -11,8 +11,8 @@ mod stdio_bot;
 
 use std::fmt;
 
-use labyrinth_daedalus::GameState;
 use labyrinth_daedalus::server::{Request, Response};
+use labyrinth_rules::GameState;
 use labyrinth_sandbox::{Channel, Process};
 use serde::{Deserialize, Serialize};
 

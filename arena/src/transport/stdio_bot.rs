@@ -4,9 +4,9 @@ use std::future::pending;
 use std::time::Duration;
 
 use labyrinth_daedalus::server::{Request, Response};
-use labyrinth_daedalus::{Answer, GameState, Outcome, Refusal};
 use labyrinth_maze::Direction;
 use labyrinth_protocol::{MAX_WALK, Reply};
+use labyrinth_rules::{Answer, GameState, Outcome, Refusal};
 use labyrinth_sandbox::{Channel, Process};
 use serde::Serialize;
 use tokio::io::AsyncWriteExt;

@@ -1,8 +1,9 @@
 //! Every flavour in every maze.
 
-use labyrinth_daedalus::{Answer, Game, GameSettings, GameSource, MazeKind, Record};
+use labyrinth_daedalus::{GameSettings, GameSource, MazeKind};
 use labyrinth_icarus::{Flavour, Icarus};
 use labyrinth_maze::{Direction, Seed};
+use labyrinth_rules::{Answer, Game, Record};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 

@@ -2,9 +2,10 @@
 
 use labyrinth_arena::score::Scorer;
 use labyrinth_arena::{Method, Player};
-use labyrinth_daedalus::{Game, GameSettings, GameSource};
+use labyrinth_daedalus::{GameSettings, GameSource};
 use labyrinth_icarus::{Flavour, Icarus};
 use labyrinth_maze::{Puzzle, Seed};
+use labyrinth_rules::Game;
 
 use crate::games::play;
 use crate::{row, settings};

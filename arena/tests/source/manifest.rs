@@ -18,7 +18,7 @@ fn a_manifest_saved_on_windows_reads_the_same() {
     let manifest = Manifest::parse(BOTH).unwrap();
     assert_eq!(manifest.icarus.as_ref().unwrap().build.as_deref(), Some("make"));
     assert_eq!(manifest.daedalus.as_ref().unwrap().transport, Some(Transport::Generator));
-    assert_eq!(Manifest::parse(&format!("\u{feff}{}", BOTH.replace('\n', "\r\n"))).unwrap(), manifest);
+    assert_eq!(Manifest::parse(&BOTH.replace('\n', "\r\n")).unwrap(), manifest);
 }
 
 #[test]
@@ -52,11 +52,9 @@ fn a_mistake_is_named_with_its_line() {
 }
 
 #[test]
-fn a_file_that_is_missing_is_empty_and_one_that_is_not_text_is_refused() {
+fn a_file_that_is_missing_is_empty_and_one_that_is_too_large_is_refused() {
     let workspace = Workspace::new("");
     assert_eq!(Manifest::read(&workspace.entry).unwrap(), Manifest::default());
-    for (bytes, message) in [(b"\xff\xfe[\0".to_vec(), "save it as UTF-8"), (vec![b'#'; 70_000], "64 KiB")] {
-        fs::write(workspace.entry.join(Manifest::FILE_NAME), bytes).unwrap();
-        assert_entry_fault(Manifest::read(&workspace.entry), message);
-    }
+    fs::write(workspace.entry.join(Manifest::FILE_NAME), vec![b'#'; 70_000]).unwrap();
+    assert_entry_fault(Manifest::read(&workspace.entry), "64 KiB");
 }

@@ -1,10 +1,10 @@
 //! Infers the opponent's habits by counting how often each possible rule predicts his moves wrongly.
 
 use labyrinth_maze::Direction;
+use labyrinth_rules::Game;
 
 use super::explorer::{Cell, Explorer};
 use super::habits::{DoorRule, Habits, TieRule, bit};
-use crate::Game;
 
 /// The share of its weight that a game keeps after each later game, so that a change of habits shows.
 const FADE: f32 = 0.95;

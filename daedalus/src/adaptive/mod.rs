@@ -15,12 +15,12 @@ mod prepared;
 mod selection;
 
 use labyrinth_maze::{Maze, Puzzle, Rng, Seed, Size};
+use labyrinth_rules::{Game, Outcome};
 
 use self::annealing::Annealing;
 use self::inference::HabitEvidence;
 use self::observation::Observation;
 use self::selection::Selection;
-use crate::{Game, Outcome};
 
 /// Larger mazes take too long to simulate.
 const MAX_SIMULATED_ROOMS: usize = 1024;

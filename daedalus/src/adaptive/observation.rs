@@ -1,6 +1,6 @@
 //! What one game shows about the player.
 
-use crate::{Game, Outcome};
+use labyrinth_rules::{Game, Outcome};
 
 pub(super) struct Observation {
     /// The steps that each new room took, in the order of entering.

@@ -2,9 +2,9 @@
 
 use labyrinth_maze::Direction;
 use labyrinth_protocol::Score;
+use labyrinth_rules::{Answer, GameState, Refusal};
 
 use super::{Request, Response, WalkProgress};
-use crate::{Answer, GameState, Refusal};
 
 /// One player's run of games, wherever they are played.
 pub trait GameHost {

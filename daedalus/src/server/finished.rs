@@ -3,8 +3,7 @@
 use std::collections::HashSet;
 
 use labyrinth_protocol::Tally;
-
-use crate::{Game, Record, RecordError, Recorder};
+use labyrinth_rules::{Game, Record, RecordError, Recorder};
 
 #[derive(Debug)]
 pub(super) struct FinishedGames {

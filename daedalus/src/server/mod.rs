@@ -22,6 +22,7 @@ use std::time::Duration;
 use axum::Router;
 use labyrinth_maze::Seed;
 use labyrinth_protocol::Tally;
+use labyrinth_rules::{Game, RecordError, Recorder};
 use tokio::net::TcpListener;
 use tokio_util::sync::CancellationToken;
 
@@ -30,9 +31,7 @@ pub use dispatch::{GameHost, dispatch};
 pub use request::{Request, Response, WalkProgress, game_routes};
 pub use session::SessionSummary;
 
-#[allow(deprecated)]
-pub use crate::deprecated::server::{Walk, listen_noting_strays};
-use crate::{Game, GameSettings, RecordError, Recorder};
+use crate::GameSettings;
 use sessions::Sessions;
 
 /// How a [`Daedalus`] plays.

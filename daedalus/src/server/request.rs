@@ -12,11 +12,11 @@ use futures_util::FutureExt;
 use futures_util::future::Either;
 use labyrinth_maze::{Direction, Walls};
 use labyrinth_protocol::{MAX_STEPS_HEADER, MAX_WALK, Reply, Score};
+use labyrinth_rules::{Answer, Refusal};
 use serde::Serialize;
 
 use super::connection::invalid_request;
 use super::error::{ApiError, json};
-use crate::{Answer, Refusal};
 
 /// What a player asks of Daedalus.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -5,11 +5,12 @@ use std::time::Instant;
 use futures_util::FutureExt;
 use labyrinth_maze::Direction;
 use labyrinth_protocol::{Score, Tally};
+use labyrinth_rules::{Answer, Game, GameState, Refusal};
 
 use super::finished::FinishedGames;
 use super::player::Player;
 use super::{GameHost, Request, Response, dispatch};
-use crate::{Answer, Game, GameSource, GameState, Refusal};
+use crate::GameSource;
 
 /// What anyone may know of a session.
 #[derive(Clone, Debug, PartialEq)]

@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 use axum::http::HeaderMap;
 use labyrinth_maze::Seed;
 use labyrinth_protocol::{SessionRequest, Tally};
+use labyrinth_rules::RecordError;
 use tokio_util::sync::CancellationToken;
 
 use super::error::ApiError;
@@ -13,7 +14,7 @@ use super::finished::FinishedGames;
 use super::player::{Player, UNNAMED, check_name};
 use super::session::Session;
 use super::{Request, Response, Settings};
-use crate::{GameSource, RecordError};
+use crate::GameSource;
 
 pub(super) const MAX_SESSIONS: usize = 10_000;
 

@@ -10,6 +10,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use labyrinth_maze::{Direction, Walls};
+use labyrinth_plumbing::root_cause;
 use labyrinth_protocol::{PLAYER_HEADER, Reply, SessionCreated, SessionRequest};
 use reqwest::header::{CONTENT_TYPE, HeaderValue};
 use reqwest::{ClientBuilder, Method, Request, StatusCode, Url};
@@ -189,10 +190,10 @@ impl Client {
             }
             let server = self.base.origin().ascii_serialization();
             if self.has_answered || !error.is_connect() {
-                return Err(ClientError::Lost(server, root_cause(&error)));
+                return Err(ClientError::Lost(server, root_cause(&error).to_string()));
             }
             if first_failure.get_or_insert_with(Instant::now).elapsed() >= self.connect_timeout {
-                return Err(ClientError::Absent(server, root_cause(&error)));
+                return Err(ClientError::Absent(server, root_cause(&error).to_string()));
             }
             tracing::debug!(server, "waiting for Daedalus");
             tokio::time::sleep(Duration::from_millis(50)).await;
@@ -256,8 +257,4 @@ impl Answer {
 
 fn excerpt(text: &str) -> String {
     text.chars().take(QUOTED_CHARS).collect()
-}
-
-fn root_cause(error: &(dyn std::error::Error + 'static)) -> String {
-    std::iter::successors(Some(error), |error| error.source()).last().unwrap_or(error).to_string()
 }

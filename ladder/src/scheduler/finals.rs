@@ -1,12 +1,13 @@
 //! Takes each season from its deadline to its final standings.
 
+use labyrinth_rules::Role;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::plan::Plan;
 use crate::clock;
 use crate::error::Result;
 use crate::queue::Task;
-use crate::role::Role;
 use crate::settings::Settings;
 use crate::standings::Roster;
 use crate::store::Store;

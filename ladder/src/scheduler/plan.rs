@@ -1,9 +1,10 @@
 //! What is left to do.
 
+use labyrinth_rules::Role;
+
 use rustc_hash::FxHashSet;
 
 use crate::queue::Task;
-use crate::role::Role;
 use crate::standings::{Roster, SAMPLE_SIZE, Scores};
 use crate::store::entries::Entry;
 use crate::store::results::ResultKey;

@@ -4,13 +4,13 @@ use std::sync::{Arc, OnceLock};
 use std::time::Instant;
 
 use axum::body::Bytes;
+use labyrinth_rules::Role;
 use rustc_hash::FxHashMap;
 use tokio::sync::watch;
 
 use super::PAUSE_AFTER_FAILURE;
 use crate::clock;
 use crate::error::{Result, blocking};
-use crate::role::Role;
 use crate::standings::{Roster, Scores, Standings};
 use crate::store::Store;
 use crate::store::entries::Entry;

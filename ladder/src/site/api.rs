@@ -9,6 +9,7 @@ use axum::middleware::from_fn_with_state;
 use axum::response::IntoResponse;
 use axum::routing::{get, post};
 use axum::{Json, Router};
+use labyrinth_rules::Role;
 use serde::{Deserialize, Serialize};
 use utoipa::openapi::security::{Http, HttpAuthScheme, SecurityScheme};
 use utoipa::{OpenApi, ToSchema};
@@ -19,7 +20,6 @@ use super::rate_limit::RateLimits;
 use super::submit::{self, NewSubmission, visible_submission};
 use super::visitor::{self, Member, Visitor};
 use super::{App, AppState, Routes};
-use crate::role::Role;
 use crate::standings::Row;
 use crate::store::submissions::{State, Submission};
 

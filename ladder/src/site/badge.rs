@@ -4,11 +4,11 @@ use askama::Template;
 use axum::extract::Path;
 use axum::http::header;
 use axum::response::IntoResponse;
+use labyrinth_rules::Role;
 
 use super::AppState;
 use super::error::{SiteError, SiteResult};
 use crate::error::LadderError;
-use crate::role::Role;
 
 /// The text is stretched to this, so that it fits in any font.
 const PIXELS_A_CHARACTER: usize = 6;

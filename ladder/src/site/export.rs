@@ -9,13 +9,13 @@ use axum::http::header;
 use axum::response::{IntoResponse, Response};
 use flate2::Compression;
 use flate2::write::GzEncoder;
+use labyrinth_rules::Role;
 use tokio_util::io::ReaderStream;
 use toml::{Table, Value};
 
 use super::AppState;
 use super::error::{SiteError, SiteResult};
 use crate::error::{LadderError, Result, blocking};
-use crate::role::Role;
 use crate::settings::{self, SandboxSettings};
 use crate::source::archive;
 use crate::standings::Standings;

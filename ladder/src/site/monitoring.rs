@@ -8,13 +8,13 @@ use axum::http::header;
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
+use labyrinth_rules::Role;
 use metrics::{counter, describe_counter, describe_gauge, gauge, with_local_recorder};
 use metrics_exporter_prometheus::{PrometheusBuilder, PrometheusRecorder};
 
 use super::error::SiteResult;
 use super::{AppState, Routes};
 use crate::queue::Progress;
-use crate::role::Role;
 
 pub(crate) struct Metrics(PrometheusRecorder);
 

@@ -6,6 +6,7 @@ mod scores;
 use labyrinth_arena::FaultKind;
 use labyrinth_arena::job::JobResult;
 use labyrinth_arena::ranking::{self, Entrant, PairingSummary, RankingRules, Report};
+use labyrinth_rules::{ByRole, Role};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
@@ -14,7 +15,6 @@ pub(crate) use roster::{Roster, SAMPLE_SIZE};
 pub(crate) use scores::{Meeting, Scores};
 
 use crate::error::Result;
-use crate::role::{ByRole, Role};
 use crate::store::Store;
 use crate::store::entries::Entry;
 use crate::store::results::ResultKey;

@@ -1,7 +1,8 @@
 //! Who takes part, and who has to meet whom.
 
+use labyrinth_rules::{ByRole, Role};
+
 use super::Scores;
-use crate::role::{ByRole, Role};
 use crate::settings::Settings;
 use crate::store::entries::Entry;
 

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use labyrinth_arena::FaultKind;
 use labyrinth_arena::job::JobResult;
 use labyrinth_arena::ranking::CompactResult;
+use labyrinth_rules::Role;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::role::Role;
 use crate::store::entries::Entry;
 use crate::store::results::ResultKey;
 

@@ -1,10 +1,10 @@
 //! Entries: the versions of each bot, and the built-ins.
 
+use labyrinth_rules::Role;
 use sqlx::FromRow;
 
 use super::{Change, Flag, Store, storable, stored_as_word};
 use crate::error::{LadderError, Result};
-use crate::role::Role;
 use crate::settings::Settings;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

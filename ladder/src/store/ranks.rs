@@ -1,10 +1,10 @@
 //! Each entry's rank over time.
 
+use labyrinth_rules::Role;
 use sqlx::FromRow;
 
 use super::Store;
 use crate::error::Result;
-use crate::role::Role;
 
 #[derive(Clone, Copy, Debug, FromRow)]
 pub(crate) struct RankPoint {

@@ -1,12 +1,12 @@
 //! Submissions and their sources.
 
+use labyrinth_rules::Role;
 use serde::{Deserialize, Serialize};
 use sqlx::FromRow;
 
 use super::{Change, Store, storable, stored_as_word};
 use crate::clock;
 use crate::error::Result;
-use crate::role::Role;
 use crate::secret::sha256;
 
 /// How far a submission has come.

@@ -6,12 +6,12 @@ use std::time::Duration;
 
 use labyrinth_arena::Program;
 use labyrinth_arena::source::{BuildOptions, Cache, FetchOptions, Manifest, RoleSettings, SourceError, Tree};
+use labyrinth_rules::{ByRole, Role};
 use labyrinth_sandbox::Sandbox;
 use rustc_hash::FxHashMap;
 use tempfile::TempDir;
 
 use crate::error::{LadderError, Result, blocking};
-use crate::role::{ByRole, Role};
 use crate::settings::{self, SandboxSettings, Settings};
 use crate::source::archive::{self, ArchiveError};
 use crate::store::Store;

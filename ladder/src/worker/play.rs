@@ -4,12 +4,12 @@ use std::time::Duration;
 
 use labyrinth_arena::FaultLog;
 use labyrinth_arena::job::{DaedalusSpec, IcarusSpec, Job, JobResult, Task};
+use labyrinth_rules::Role;
 use rustc_hash::FxHashMap;
 
 use super::Worker;
 use super::builds::{Bot, Failure};
 use crate::error::{LadderError, Result, blocking};
-use crate::role::Role;
 use crate::settings::{Rules, Settings};
 use crate::standings::{Roster, Standings};
 use crate::store::entries::Entry;

@@ -2,11 +2,11 @@
 
 use labyrinth_arena::Method;
 use labyrinth_arena::job::{GameLog, Job, JobEvent, JobResult, PairingResult, Task};
+use labyrinth_rules::Role;
 use serde::{Deserialize, Serialize};
 
 use super::{Worker, play};
 use crate::error::{LadderError, Result};
-use crate::role::Role;
 use crate::settings::Settings;
 use crate::standings::Roster;
 

@@ -3,11 +3,11 @@
 use labyrinth_arena::check::Status;
 use labyrinth_arena::job::{JobResult, Task};
 use labyrinth_arena::source::{self, Cache};
+use labyrinth_rules::Role;
 
 use super::builds::{Bot, Failure, fetch_options};
 use super::{Worker, play};
 use crate::error::{LadderError, Result, blocking};
-use crate::role::Role;
 use crate::settings::{self, Settings};
 use crate::source::{Located, Repository, RepositoryPolicy, archive, locate};
 use crate::store::submissions::{State, Submission};

@@ -40,9 +40,6 @@ pub use mazes::LineError;
 pub use read::{LoadedMaze, MAX_FILE_BYTES, Reader, parse, read_from, read_mazes, read_puzzles};
 pub use write::{Format, WriteError, Writer};
 
-#[allow(deprecated)]
-pub use crate::deprecated::read_courses;
-
 /// The greatest common divisor. Readers use it to find the spacing of a grid.
 fn gcd(one: usize, other: usize) -> usize {
     if other == 0 { one } else { gcd(other, one % other) }

@@ -32,7 +32,7 @@ pub(super) struct Request {
 
 /// What the first process says, in this order.
 #[derive(Serialize, Deserialize)]
-pub(super) enum Report {
+pub(super) enum InitMessage {
     /// The sandbox is complete. This carries the first process's pidfd, `/proc`, `/tmp` and `/dev/shm`.
     /// In a private network, a client's listener or a server's source of sockets follows.
     Ready,

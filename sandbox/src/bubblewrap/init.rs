@@ -13,7 +13,7 @@ use std::{env, thread};
 use rustix::io::{FdFlags, retry_on_intr};
 use rustix::process::{DumpableBehavior, Gid, PidfdFlags, Resource, Rlimit, Signal, Uid, WaitOptions};
 
-use super::control::{self, Report, Request};
+use super::control::{self, InitMessage, Request};
 use super::{NOBODY, seccomp, sockets};
 use crate::Channel;
 use crate::port::PRIVATE_PORT;
@@ -51,7 +51,7 @@ fn run() -> io::Result<()> {
     give_up_rights()?;
     set_resource_limits(&request)?;
     seccomp::apply(request.network).map_err(io::Error::other)?;
-    control::send(&caller, &Report::Ready, &files_for_caller(&request)?)?;
+    control::send(&caller, &InitMessage::Ready, &files_for_caller(&request)?)?;
     exit_when_closed(caller.try_clone()?)?;
 
     let spawned = Command::new(&request.program)
@@ -63,8 +63,8 @@ fn run() -> io::Result<()> {
         .stderr(stderr)
         .spawn();
     let outcome = spawned.as_ref().map(|_| ()).map_err(io::Error::raw_os_error);
-    control::send(&caller, &Report::Spawned(outcome), &[])?;
-    control::send(&caller, &Report::Exited(wait_for(spawned?.id())?), &[])?;
+    control::send(&caller, &InitMessage::Spawned(outcome), &[])?;
+    control::send(&caller, &InitMessage::Exited(wait_for(spawned?.id())?), &[])?;
     // The caller measures what is left, and then kills this process.
     loop {
         thread::park();
@@ -113,7 +113,7 @@ fn set_resource_limits(request: &Request) -> io::Result<()> {
     Ok(())
 }
 
-/// The files of [`Report::Ready`].
+/// The files of [`InitMessage::Ready`].
 fn files_for_caller(request: &Request) -> io::Result<Vec<OwnedFd>> {
     let mut files = vec![rustix::process::pidfd_open(rustix::process::getpid(), PidfdFlags::empty())?];
     for folder in ["/proc", "/tmp", "/dev/shm"] {

@@ -11,7 +11,7 @@ use rustix::net::sockopt::{Timeout, set_socket_timeout};
 use walkdir::WalkDir;
 
 use super::bwrap::Bwrap;
-use super::control::{self, Report, Request};
+use super::control::{self, InitMessage, Request};
 use super::mounts::{Mounts, OWN_FOLDER};
 use super::watchdog::Watchdog;
 use super::{NOBODY, caller_is_root, diagnosis, environment};
@@ -59,7 +59,7 @@ impl Launch {
         drop(stdio);
 
         let bwrap = Bwrap::spawn(&mounts, sandbox.network, control_inside)?;
-        let Some((Report::Ready, mut files)) = control::receive(&control)? else {
+        let Some((InitMessage::Ready, mut files)) = control::receive(&control)? else {
             return Err(bwrap.explain_failure("it ended without a word"));
         };
         match channel {
@@ -68,8 +68,8 @@ impl Launch {
             _ => {}
         }
         match control::receive(&control)? {
-            Some((Report::Spawned(Ok(())), _)) => {}
-            Some((Report::Spawned(Err(errno)), _)) => {
+            Some((InitMessage::Spawned(Ok(())), _)) => {}
+            Some((InitMessage::Spawned(Err(errno)), _)) => {
                 let error = errno.map_or(io::ErrorKind::InvalidInput.into(), io::Error::from_raw_os_error);
                 return Err(diagnosis::program_not_started(&command, &mounts, error));
             }

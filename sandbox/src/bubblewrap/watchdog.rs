@@ -20,7 +20,7 @@ use tokio::sync::SetOnce;
 use walkdir::WalkDir;
 
 use super::bwrap::Bwrap;
-use super::control::{self, Report};
+use super::control::{self, InitMessage};
 use crate::log::LogReader;
 use crate::procfs::{self, ProcessInfo};
 use crate::{Exit, Limit, Limits};
@@ -112,7 +112,7 @@ impl Watchdog {
             }
         }
         let status = match control::receive(&self.control) {
-            Ok(Some((Report::Exited(status), _))) => ExitStatus::from_raw(status),
+            Ok(Some((InitMessage::Exited(status), _))) => ExitStatus::from_raw(status),
             _ => killed,
         };
         // It may have ended because the kernel refused it a process or a write.

@@ -16,8 +16,9 @@ const MAX_ENTRIES: usize = 500;
 const HOUSE_BOTS: [&str; 3] = ["adaptive", "samedirection", "classicrandom"];
 const HOUSE_MAZES: &str = "suite = \"quick\"              # the house mazes; \"standard\" is larger\n";
 
+/// The roles in which an entry plays.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
-pub(super) enum Role {
+pub(super) enum Roles {
     Icarus,
     Daedalus,
     Both,
@@ -26,22 +27,22 @@ pub(super) enum Role {
 /// The text of the tournament at `file`, for the `rows` of the roster at `roster`.
 pub(super) fn tournament(
     rows: &[Row],
-    default_role: Role,
+    default_role: Roles,
     roster: &Path,
     file: &Path,
 ) -> anyhow::Result<String> {
     check_roles(rows)?;
     let mut text = include_str!("class.toml").to_owned();
-    for (side, role) in [("icarus", Role::Icarus), ("daedalus", Role::Daedalus)] {
+    for (side, role) in [("icarus", Roles::Icarus), ("daedalus", Roles::Daedalus)] {
         let role_of = |row: &Row| {
-            row.role.as_deref().and_then(|role| Role::from_str(role, true).ok()).unwrap_or(default_role)
+            row.role.as_deref().and_then(|role| Roles::from_str(role, true).ok()).unwrap_or(default_role)
         };
-        let entries: Vec<_> = rows.iter().filter(|row| [role, Role::Both].contains(&role_of(row))).collect();
+        let entries: Vec<_> = rows.iter().filter(|row| [role, Roles::Both].contains(&role_of(row))).collect();
         check_names(&entries)?;
         for row in &entries {
             write_entry(&mut text, side, row, &repo_location(&row.repo, roster, file)?)?;
         }
-        if entries.is_empty() && role == Role::Icarus {
+        if entries.is_empty() && role == Roles::Icarus {
             write_house_bots(&mut text)?;
         } else if entries.is_empty() {
             // A key of the whole file must come before its first table.
@@ -55,7 +56,7 @@ pub(super) fn tournament(
 fn check_roles(rows: &[Row]) -> anyhow::Result<()> {
     let with_role = rows.iter().filter_map(|row| Some((row.line, row.role.as_deref()?)));
     let (sides, others): (Vec<_>, Vec<_>) =
-        with_role.partition(|(_, role)| Role::from_str(role, true).is_ok());
+        with_role.partition(|(_, role)| Roles::from_str(role, true).is_ok());
     match others.first() {
         Some((line, role)) if !sides.is_empty() => {
             bail!("line {line}: {role:?} is no role: write icarus, daedalus or both")

@@ -13,7 +13,7 @@ use clap::Args;
 use super::flags::TOURNAMENT_FILE;
 use super::output::one_line;
 use crate::terminal::{counted, note, say};
-use class::Role;
+use class::Roles;
 
 #[derive(Debug, Args)]
 pub(super) struct Flags {
@@ -25,7 +25,7 @@ pub(super) struct Flags {
     roster: Option<PathBuf>,
     /// The side that the roster's entries play, unless it has a column `role`
     #[arg(long, value_enum, ignore_case = true, default_value = "icarus", requires = "roster")]
-    role: Role,
+    role: Roles,
     /// The heading of the roster's names [default: the likeliest]
     #[arg(long, value_name = "HEADING", requires = "roster")]
     name_column: Option<String>,

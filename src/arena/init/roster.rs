@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use anyhow::{Context, bail};
+use labyrinth_plumbing::read_text;
 
 const MAX_BYTES: u64 = 10 << 20;
 const DELIMITERS: [u8; 3] = [b',', b';', b'\t'];
@@ -93,10 +94,9 @@ pub(super) fn read(
     if path.metadata()?.len() > MAX_BYTES {
         bail!("a roster can be at most 10 MiB");
     }
-    let text = String::from_utf8(std::fs::read(path)?).ok().filter(|text| !text.contains('\0'));
-    let text = text.context("it is not UTF-8 text: save it from the spreadsheet as \"CSV UTF-8\"")?;
+    let text = read_text(path)?;
     let has_open_quote = text.matches('"').count() % 2 == 1;
-    let tables = DELIMITERS.map(|delimiter| split(text.trim_start_matches('\u{feff}'), delimiter));
+    let tables = DELIMITERS.map(|delimiter| split(&text, delimiter));
     for lines in &tables {
         // A title may stand above the headings.
         let mut layouts =

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use labyrinth_daedalus::StepBreakdown;
+use labyrinth_rules::StepBreakdown;
 use labyrinth_viewer::pages::RecordFile;
 use serde::Serialize;
 
@@ -12,7 +12,7 @@ use crate::arena::{steps, view};
 use crate::terminal::{counted, note, say};
 
 #[derive(Serialize)]
-struct Report<'a> {
+struct RecordReport<'a> {
     players: Vec<PlayerSteps<'a>>,
 }
 
@@ -38,7 +38,7 @@ pub(super) fn print(file: &Path, format: &FormatFlags) -> anyhow::Result<()> {
     let record = view::open_record(file)?;
     let players = analyse(&record, file)?;
     match format {
-        FormatFlags { json: true, .. } => output::print_json(&Report { players }),
+        FormatFlags { json: true, .. } => output::print_json(&RecordReport { players }),
         FormatFlags { csv: true, .. } => print_csv(&players),
         _ => print_text(&players),
     }

@@ -16,8 +16,9 @@ use anyhow::{Context, bail};
 use futures_util::future::try_join_all;
 use labyrinth_arena::FaultLog;
 use labyrinth_arena::score::Row;
-use labyrinth_daedalus::{Recorder, Suite};
+use labyrinth_daedalus::Suite;
 use labyrinth_maze::{Seed, UnknownName};
+use labyrinth_rules::Recorder;
 
 use super::flags::FormatFlags;
 use super::folder::EntryFolder;

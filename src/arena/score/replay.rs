@@ -5,8 +5,8 @@ use std::ops::RangeInclusive;
 use anyhow::{Context, bail};
 use labyrinth_arena::score::{GameLocation, RUN_GAMES, Row};
 use labyrinth_arena::{FaultLog, Method};
-use labyrinth_daedalus::Recorder;
 use labyrinth_maze::Seed;
+use labyrinth_rules::Recorder;
 use labyrinth_viewer::pages::{self, RecordFile};
 
 use super::columns::Column;

@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use labyrinth_arena::score::{Costs, Row};
 use labyrinth_arena::{Estimate, Fault, Method};
-use labyrinth_daedalus::StepBreakdown;
 use labyrinth_icarus::Flavour;
+use labyrinth_rules::StepBreakdown;
 use serde::Serialize;
 
 use super::play::ColumnScores;

@@ -1,6 +1,5 @@
 //! The file of `--save` and `--baseline`.
 
-use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
@@ -8,8 +7,8 @@ use anyhow::{Context, bail};
 use labyrinth_arena::Method;
 use labyrinth_arena::score::Costs;
 use labyrinth_daedalus::Suite;
+use labyrinth_plumbing::{Replacement, read_text, replace_file};
 use serde::{Deserialize, Serialize};
-use tempfile::NamedTempFile;
 
 use super::Plan;
 use super::columns::{Column, Description};
@@ -75,8 +74,7 @@ impl SavedScore {
     }
 
     pub(super) fn read(path: &Path) -> anyhow::Result<Self> {
-        let text = fs::read_to_string(path)?;
-        let text = text.trim_start_matches('\u{feff}');
+        let text = &read_text(path)?;
         match serde_json::from_str::<Header>(text) {
             Ok(header) if header.format == FORMAT && header.version > VERSION => {
                 bail!(
@@ -126,25 +124,13 @@ impl SaveFile {
         if !is_free && !is_saved_score {
             bail!("{} already exists, and is no saved score: name another file", file.name());
         }
-        file.temporary().with_context(|| format!("can't write {}", file.name()))?;
+        Replacement::new(path).with_context(|| format!("can't write {}", file.name()))?;
         Ok(file)
     }
 
     pub(super) fn write(&self, score: &SavedScore) -> anyhow::Result<()> {
-        let write = || {
-            let mut file = self.temporary()?;
-            writeln!(file, "{}", serde_json::to_string(score)?)?;
-            file.as_file().sync_all()?;
-            anyhow::Ok(file.persist(&self.path)?)
-        };
-        write().map(drop).with_context(|| format!("can't write {}", self.name()))
-    }
-
-    fn temporary(&self) -> std::io::Result<NamedTempFile> {
-        let folder =
-            self.path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-        // Unlike the default, this gives the file the usual permissions.
-        tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))
+        replace_file(&self.path, |file| writeln!(file, "{}", serde_json::to_string(score)?))
+            .with_context(|| format!("can't write {}", self.name()))
     }
 
     fn name(&self) -> String {

@@ -5,15 +5,8 @@ use std::time::Duration;
 use labyrinth_arena::Fault;
 use labyrinth_arena::audit::Audit;
 use labyrinth_arena::tournament::{AuditReport, PairingReport, Report, Standing};
+use labyrinth_rules::Role;
 use serde::Serialize;
-
-#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-#[serde(rename_all = "lowercase")]
-pub(super) enum Side {
-    Icarus,
-    Daedalus,
-}
 
 /// One row of a ranking.
 #[derive(Serialize)]
@@ -52,40 +45,10 @@ pub(super) struct AuditVerdict {
     pub(super) log: String,
 }
 
-impl Side {
-    pub(super) const fn title(self) -> &'static str {
-        match self {
-            Self::Icarus => "Icarus",
-            Self::Daedalus => "Daedalus",
-        }
-    }
-
-    pub(super) const fn other(self) -> Self {
-        match self {
-            Self::Icarus => Self::Daedalus,
-            Self::Daedalus => Self::Icarus,
-        }
-    }
-
-    pub(super) fn name(self, pairing: &PairingReport) -> &str {
-        match self {
-            Self::Icarus => &pairing.icarus,
-            Self::Daedalus => &pairing.daedalus,
-        }
-    }
-
-    pub(super) fn faults(self, pairing: &PairingReport) -> &[Fault] {
-        match self {
-            Self::Icarus => &pairing.icarus_faults,
-            Self::Daedalus => &pairing.daedalus_faults,
-        }
-    }
-}
-
 impl Entry {
-    pub(super) fn new(side: Side, standing: &Standing, report: &Report) -> Self {
+    pub(super) fn new(side: Role, standing: &Standing, report: &Report) -> Self {
         let audit = standing.audit.as_ref().map(|audit| AuditVerdict::new(audit, standing.dishonest));
-        let awaits_audit = side == Side::Daedalus && report.pending_audits.contains(&standing.name);
+        let awaits_audit = side == Role::Daedalus && report.pending_audits.contains(&standing.name);
         Self {
             name: standing.name.clone(),
             rank: standing.rank,
@@ -104,7 +67,7 @@ impl Entry {
     }
 }
 
-fn why_unranked(side: Side, standing: &Standing, pairings: &[PairingReport]) -> String {
+fn why_unranked(side: Role, standing: &Standing, pairings: &[PairingReport]) -> String {
     if standing.dishonest {
         let audit = standing.audit.as_ref().and_then(|report| report.details.as_ref());
         let strongest_finding = audit.and_then(|audit| audit.findings.first());
@@ -113,9 +76,9 @@ fn why_unranked(side: Side, standing: &Standing, pairings: &[PairingReport]) -> 
             strongest_finding.map_or("", String::as_str)
         );
     }
-    let mut own = pairings.iter().filter(|pairing| side.name(pairing) == standing.name);
+    let mut own = pairings.iter().filter(|pairing| pairing.name(side) == standing.name);
     if standing.never_started
-        && let Some(fault) = own.clone().find_map(|pairing| side.faults(pairing).first())
+        && let Some(fault) = own.clone().find_map(|pairing| pairing.faults(side).first())
     {
         return format!("It never started: {}", fault.detail);
     }

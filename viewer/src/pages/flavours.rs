@@ -1,8 +1,8 @@
 //! Games of the built-in flavours, to compare another game with.
 
-use labyrinth_daedalus::Game;
 use labyrinth_icarus::{Flavour, Icarus};
 use labyrinth_maze::Seed;
+use labyrinth_rules::Game;
 
 /// Lets `flavour` play the maze of `other`, with no earlier games to learn from. The result never varies.
 pub(super) fn play(flavour: Flavour, other: &Game) -> Game {

@@ -38,8 +38,6 @@ pub use record::{RecordFile, RecordFileError};
 pub use studio::{Cells, Studio, TooLarge};
 pub use watch::Visibility;
 
-#[allow(deprecated)]
-pub use crate::deprecated::Sight;
 use page::Page;
 
 /// Watch and Play, for [`Daedalus::serve`].

@@ -2,8 +2,8 @@
 
 use labyrinth_arena::Method;
 use labyrinth_arena::tournament::{GameSummary, Report, Results, StoredGame, StoredMaze, TournamentError};
-use labyrinth_daedalus::Analysis;
 use labyrinth_maze::Direction;
+use labyrinth_rules::Analysis;
 
 use super::recording::{Recording, wall_digits};
 use super::replay::{GameDetail, GameRow};

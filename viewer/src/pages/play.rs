@@ -3,9 +3,10 @@
 use axum::extract::State;
 use axum::routing::get;
 use axum::{Json, Router};
+use labyrinth_daedalus::MazeKind;
 use labyrinth_daedalus::server::{Daedalus, SessionSummary};
-use labyrinth_daedalus::{Game, MazeKind};
 use labyrinth_icarus::Flavour;
+use labyrinth_rules::Game;
 use serde::{Deserialize, Serialize};
 
 use super::error::{PageError, PageQuery};

@@ -8,9 +8,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use labyrinth_arena::score::StepSummary;
-use labyrinth_daedalus::{Analysis, Game, GameSettings, Outcome, Record, RecordError};
+use labyrinth_daedalus::GameSettings;
 use labyrinth_icarus::Flavour;
 use labyrinth_protocol::Tally;
+use labyrinth_rules::{Analysis, Game, Outcome, Record, RecordError};
 
 use super::error::PageError;
 use super::recording::Recording;

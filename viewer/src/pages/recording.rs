@@ -1,7 +1,7 @@
 //! A game in the form that every page draws.
 
-use labyrinth_daedalus::{Game, Outcome};
 use labyrinth_maze::{Direction, Maze, Puzzle, Walls};
+use labyrinth_rules::{Game, Outcome};
 use serde::Serialize;
 
 /// The moves of a game, with either the whole maze or only the walls that Icarus saw.

@@ -2,9 +2,10 @@
 
 use labyrinth_arena::Method;
 use labyrinth_arena::tournament::{PairingReport, Report, Standing};
+use labyrinth_rules::Role;
 use serde::Serialize;
 
-use super::entry::{Entry, Side};
+use super::entry::Entry;
 
 #[derive(Default, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
@@ -43,7 +44,8 @@ struct Pairing {
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 struct PairingFault {
-    side: Side,
+    #[cfg_attr(test, ts(type = r#""icarus" | "daedalus""#))]
+    side: Role,
     label: &'static str,
     text: String,
 }
@@ -62,8 +64,8 @@ impl Standings {
             complete: report.complete,
             running: false,
             outdated: report.outdated,
-            icarus: entries(Side::Icarus, &report.icarus),
-            daedalus: entries(Side::Daedalus, &report.daedalus),
+            icarus: entries(Role::Icarus, &report.icarus),
+            daedalus: entries(Role::Daedalus, &report.daedalus),
             pairings: report.pairings.iter().map(Pairing::from).collect(),
         }
     }
@@ -72,8 +74,8 @@ impl Standings {
 impl From<&PairingReport> for Pairing {
     fn from(pairing: &PairingReport) -> Self {
         let mut faults = Vec::new();
-        for side in [Side::Icarus, Side::Daedalus] {
-            for fault in side.faults(pairing) {
+        for side in [Role::Icarus, Role::Daedalus] {
+            for fault in pairing.faults(side) {
                 faults.push(PairingFault { side, label: fault.kind.label(), text: fault.to_string() });
             }
         }

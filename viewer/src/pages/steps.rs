@@ -1,6 +1,6 @@
 //! The analysis of a game's steps, in the form that Replay shows.
 
-use labyrinth_daedalus::Analysis;
+use labyrinth_rules::Analysis;
 use serde::Serialize;
 
 /// Where the steps of one game went.

@@ -3,10 +3,10 @@
 use askama::Template;
 use axum::extract::Path;
 use axum::response::{Redirect, Response};
+use labyrinth_rules::Role;
 use serde::Deserialize;
 
 use super::{Frame, render, sign_in};
-use crate::role::Role;
 use crate::secret;
 use crate::site::accounts::checked_password_hash;
 use crate::site::error::{SiteError, SiteResult};

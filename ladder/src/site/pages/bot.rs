@@ -3,10 +3,10 @@
 use askama::Template;
 use axum::extract::{Path, Query};
 use axum::response::Response;
+use labyrinth_rules::Role;
 use serde::Deserialize;
 
 use super::{Frame, render};
-use crate::role::Role;
 use crate::site::AppState;
 use crate::site::chart::RankChart;
 use crate::site::error::{SiteError, SiteResult};

@@ -3,11 +3,11 @@
 use askama::Template;
 use axum::extract::Path;
 use axum::response::{IntoResponse, Redirect, Response};
+use labyrinth_rules::Role;
 use serde::Deserialize;
 
 use super::{Frame, render};
 use crate::queue::{Progress, QueuedTask, Task};
-use crate::role::Role;
 use crate::site::error::{SiteError, SiteResult};
 use crate::site::visitor::Posted;
 use crate::site::{App, AppState};

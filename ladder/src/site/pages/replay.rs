@@ -3,12 +3,12 @@
 use askama::Template;
 use axum::extract::{Path, Query, RawQuery};
 use axum::response::{IntoResponse, Redirect, Response};
+use labyrinth_rules::Role;
 use labyrinth_viewer::pages::embed::Replay;
 use serde::Deserialize;
 
 use super::{Frame, render};
 use crate::error::LadderError;
-use crate::role::Role;
 use crate::site::error::{SiteError, SiteResult};
 use crate::site::{App, AppState};
 use crate::worker::practice::PracticePairing;

@@ -3,11 +3,11 @@
 use askama::Template;
 use axum::response::Response;
 use labyrinth_daedalus::GameSettings;
+use labyrinth_rules::Role;
 use utoipa::openapi::path::Operation;
 
 use super::{Frame, render};
 use crate::error::LadderError;
-use crate::role::Role;
 use crate::site::error::SiteResult;
 use crate::site::{AppState, api};
 use crate::standings::Standings;

@@ -3,9 +3,10 @@
 use askama::Template;
 use labyrinth_arena::check::Status;
 use labyrinth_arena::tournament::{GameOrder, PairingReport, Report, Results, Standing, TournamentError};
+use labyrinth_rules::Role;
 
 use crate::pages::embed::Replay;
-use crate::pages::entry::{Entry, Side};
+use crate::pages::entry::Entry;
 use crate::pages::tournament::replayable_games;
 
 /// The page replays this many games against each of this many opponents.
@@ -17,7 +18,7 @@ const REPLAYED_OPPONENTS: usize = 5;
 pub(super) struct Feedback<'a> {
     tournament: &'a str,
     report: &'a Report,
-    side: Side,
+    side: Role,
     standing: &'a Standing,
     entry: Entry,
     /// How many entries of its side have a rank.
@@ -52,15 +53,15 @@ impl<'a> Feedback<'a> {
         results: &Results,
         report: &'a Report,
         tournament: &'a str,
-        side: Side,
+        side: Role,
         standing: &'a Standing,
     ) -> Result<Self, TournamentError> {
         let (peers, opponents) = match side {
-            Side::Icarus => (&report.icarus, &report.daedalus),
-            Side::Daedalus => (&report.daedalus, &report.icarus),
+            Role::Icarus => (&report.icarus, &report.daedalus),
+            Role::Daedalus => (&report.daedalus, &report.icarus),
         };
         let own: Vec<_> =
-            report.pairings.iter().filter(|pairing| side.name(pairing) == standing.name).collect();
+            report.pairings.iter().filter(|pairing| pairing.name(side) == standing.name).collect();
         let mut logs = own_logs(results, side, &own).await?;
         // After a failed build, the log of each pairing is the build log again.
         logs.retain(|log| log.text != standing.build_log);
@@ -102,18 +103,18 @@ impl<'a> Feedback<'a> {
 }
 
 impl<'a> OwnPairing<'a> {
-    fn new(side: Side, pairing: &'a PairingReport, opponents: &[Standing]) -> Self {
-        let opponent = side.other().name(pairing);
+    fn new(side: Role, pairing: &'a PairingReport, opponents: &[Standing]) -> Self {
+        let opponent = pairing.name(side.other());
         let is_left_out = opponents.iter().any(|other| other.name == opponent && other.left_out.is_some());
         let remark = if pairing.method.is_none() {
             Some("Not played yet.")
-        } else if pairing.not_played.is_some() && side.faults(pairing).is_empty() {
+        } else if pairing.not_played.is_some() && pairing.faults(side).is_empty() {
             Some("Not played: the opponent never started.")
         } else if pairing.not_played.is_some() {
             Some("Not played: your entry did not start.")
         } else if is_left_out {
             Some("Not counted: this opponent counts toward nobody's rank.")
-        } else if side == Side::Daedalus && pairing.void > 0 {
+        } else if side == Role::Daedalus && pairing.void > 0 {
             Some("Your entry spoilt further games. Each counts as 0 steps toward its rank.")
         } else {
             None
@@ -128,11 +129,11 @@ impl<'a> OwnPairing<'a> {
     }
 }
 
-fn own_faults<'a>(side: Side, pairings: &[&'a PairingReport]) -> Vec<Note<'a>> {
+fn own_faults<'a>(side: Role, pairings: &[&'a PairingReport]) -> Vec<Note<'a>> {
     let mut notes = Vec::new();
     for pairing in pairings {
-        for fault in side.faults(pairing) {
-            add_note(&mut notes, fault.to_string(), side.other().name(pairing));
+        for fault in pairing.faults(side) {
+            add_note(&mut notes, fault.to_string(), pairing.name(side.other()));
         }
     }
     notes
@@ -140,15 +141,15 @@ fn own_faults<'a>(side: Side, pairings: &[&'a PairingReport]) -> Vec<Note<'a>> {
 
 async fn own_logs<'a>(
     results: &Results,
-    side: Side,
+    side: Role,
     pairings: &[&'a PairingReport],
 ) -> Result<Vec<Note<'a>>, TournamentError> {
     let mut notes = Vec::new();
     for pairing in pairings {
         let Some(logs) = results.logs(pairing.id).await? else { continue };
-        let text = if side == Side::Icarus { logs.icarus } else { logs.daedalus };
+        let text = if side == Role::Icarus { logs.icarus } else { logs.daedalus };
         if !text.trim().is_empty() {
-            add_note(&mut notes, text, side.other().name(pairing));
+            add_note(&mut notes, text, pairing.name(side.other()));
         }
     }
     Ok(notes)
@@ -165,12 +166,12 @@ fn add_note<'a>(notes: &mut Vec<Note<'a>>, text: String, opponent: &'a str) {
 async fn worst_games(
     results: &Results,
     tournament: &str,
-    side: Side,
+    side: Role,
     pairings: &[&PairingReport],
 ) -> Result<Option<String>, TournamentError> {
     let (order, sign) = match side {
-        Side::Icarus => (GameOrder::Costliest, -1.0),
-        Side::Daedalus => (GameOrder::Cheapest, 1.0),
+        Role::Icarus => (GameOrder::Costliest, -1.0),
+        Role::Daedalus => (GameOrder::Cheapest, 1.0),
     };
     let mut played: Vec<_> = pairings.iter().filter(|pairing| replayable_games(pairing) > 0).collect();
     let score = |pairing: &PairingReport| sign * pairing.mean.unwrap_or(0.0);

@@ -2,16 +2,16 @@
 
 use std::collections::HashMap;
 
-use sha2::{Digest, Sha256};
+use labyrinth_rules::Role;
 
-use crate::pages::entry::Side;
+use sha2::{Digest, Sha256};
 
 /// At four bytes each, these still fit the usual limit of 255 bytes for a name.
 const MAX_CHARACTERS: usize = 50;
 
 /// Such as `ada-lovelace-icarus.html` for "Ada Lovelace". Names that would share a file each get a hash,
 /// so that the order of the entries never decides who gets which file.
-pub(super) fn for_entries(side: Side, names: &[&str]) -> Vec<String> {
+pub(super) fn for_entries(side: Role, names: &[&str]) -> Vec<String> {
     let stems: Vec<_> = names.iter().map(|name| stem(name)).collect();
     // Some file systems ignore case, and take "ß" for "ss". Upper case makes such names equal.
     let mut uses: HashMap<String, usize> = HashMap::new();

@@ -6,8 +6,8 @@ mod file_names;
 use std::path::{Path, PathBuf};
 
 use labyrinth_arena::tournament::Results;
+use labyrinth_rules::Role;
 
-use super::entry::Side;
 use super::output::{Output, PublishError};
 use super::page::{Document, Page};
 use super::resources::Resources;
@@ -27,7 +27,7 @@ pub async fn write_feedback(
     let resources = Resources::inline(&Page::REPLAY.script());
     let mut output = Output::new(folder, |name, head| head.contains(&format!("\"{}\"", generator(name))))?;
     let mut paths = Vec::new();
-    for (side, standings) in [(Side::Icarus, &report.icarus), (Side::Daedalus, &report.daedalus)] {
+    for (side, standings) in [(Role::Icarus, &report.icarus), (Role::Daedalus, &report.daedalus)] {
         let names: Vec<_> = standings.iter().map(|standing| standing.name.as_str()).collect();
         for (standing, file) in standings.iter().zip(file_names::for_entries(side, &names)) {
             let feedback = Feedback::read(results, &report, title, side, standing).await?;

@@ -1,0 +1,14 @@
+//! What every part of Labyrinth needs, and what has nothing to do with mazes.
+
+mod replace;
+mod text;
+
+use std::error::Error;
+
+pub use replace::{Replacement, replace_file};
+pub use text::{decode_text, read_text};
+
+/// The last error in the chain of sources. Its message is the most concrete one.
+pub fn root_cause<'a>(error: &'a (dyn Error + 'static)) -> &'a (dyn Error + 'static) {
+    error.source().map_or(error, root_cause)
+}
