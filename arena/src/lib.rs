@@ -19,7 +19,7 @@ mod extent;
 mod fault;
 pub mod job;
 mod method;
-mod pairing;
+mod play;
 mod player;
 mod program;
 pub mod ranking;

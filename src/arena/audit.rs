@@ -98,9 +98,9 @@ fn audit(flags: &Flags, seed: Seed) -> anyhow::Result<Audit> {
     let subject = match flags {
         Flags { server: Some(command), .. } => Subject::Program(Program::new(command)?),
         Flags { url: Some(url), .. } => Subject::Url(url.clone()),
-        Flags { maze_file: Some(path), .. } => Subject::Design(GameSettings::listed(read_puzzles(path)?)?),
+        Flags { maze_file: Some(path), .. } => Subject::Builtin(GameSettings::listed(read_puzzles(path)?)?),
         Flags { maze, .. } => {
-            Subject::Design(GameSettings::new(maze.unwrap_or_default(), size.width(), size.height())?)
+            Subject::Builtin(GameSettings::new(maze.unwrap_or_default(), size.width(), size.height())?)
         }
     };
     let games = flags.games.unwrap_or(Auditor::DEFAULT_GAMES);
@@ -114,8 +114,8 @@ fn audit(flags: &Flags, seed: Seed) -> anyhow::Result<Audit> {
     let progress = terminal::progress(games, "games");
     system::block_on(async {
         match auditor.audit(&subject, || progress.inc(1)).await {
-            Err(AuditError::Failed(conduct)) => {
-                bail!(describe_faults("the server", &conduct.faults, &conduct.log))
+            Err(AuditError::Failed(log)) => {
+                bail!(describe_faults("the server", &log.faults, &log.log))
             }
             audited => Ok(audited?),
         }

@@ -110,9 +110,9 @@ fn print(list: &Checklist) -> anyhow::Result<()> {
         say!("{status:10} {}", check.rule)?;
         check.evidence.iter().try_for_each(|line| say!("{:13}{}", "", one_line(line)))?;
     }
-    if !list.passed() && !list.conduct.log.is_empty() {
+    if !list.passed() && !list.log.log.is_empty() {
         say!("\nThe end of its log:")?;
-        quote_log(&list.conduct.log).try_for_each(|line| say!("{line}"))?;
+        quote_log(&list.log.log).try_for_each(|line| say!("{line}"))?;
     }
     Ok(())
 }

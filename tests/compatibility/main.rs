@@ -3,7 +3,7 @@
 //! Nothing in this folder is edited or regenerated. If a test here fails, a promise is broken.
 //! The tests allow additions, and leave out what may be corrected: see `docs/compatibility.md`.
 
-#![allow(deprecated, clippy::all)]
+#![allow(clippy::all)]
 
 // A later rustfmt must not ask for an edit.
 #[rustfmt::skip]

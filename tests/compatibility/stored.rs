@@ -1,7 +1,7 @@
 //! Files that 0.1.0 wrote open whole.
 
 use labyrinth_rules::{Outcome, Record};
-use labyrinth_arena::tournament::{GameOrder, Ground, Results, Run, StoredGame, Tournament};
+use labyrinth_arena::tournament::{GameOrder, StoredMaze, Results, Run, StoredGame, Tournament};
 use labyrinth_maze::Direction;
 use labyrinth_viewer::pages::RecordFile;
 use serde_json::{Value, json};
@@ -52,8 +52,8 @@ fn a_record_opens_with_every_way_a_game_can_end() {
         assert_eq!((record.player.as_str(), record.game, record.max_steps), (player, number, 5));
         let game = record.replay().unwrap();
         assert!(line.contains(&game.puzzle().to_string()));
-        assert_eq!(Direction::spell(game.umpire().moves()), moves);
-        assert_eq!((game.umpire().outcome(), game.umpire().cost()), (Some(outcome), cost));
+        assert_eq!(Direction::to_letters(game.state().moves()), moves);
+        assert_eq!((game.state().outcome(), game.state().cost()), (Some(outcome), cost));
     }
     assert!(RecordFile::open(&folder.path("record.jsonl")).unwrap().warnings().is_empty());
     assert_eq!(folder.serve("arena view record.jsonl").get("/").status, 200);
@@ -103,9 +103,9 @@ fn a_finished_store_gives_every_game_and_log() {
 }
 
 fn as_json(game: &StoredGame) -> Value {
-    let (walls, seen) = match &game.ground {
-        Ground::Maze(puzzle) => (puzzle.to_string().rsplit(' ').next().map(str::to_owned), None),
-        Ground::Seen(seen) => {
+    let (walls, seen) = match &game.maze {
+        StoredMaze::Maze(puzzle) => (puzzle.to_string().rsplit(' ').next().map(str::to_owned), None),
+        StoredMaze::Seen(seen) => {
             (None, Some(seen.iter().map(|walls| format!("{:x}", walls.bits())).collect::<String>()))
         }
         _ => (None, None),
@@ -113,7 +113,7 @@ fn as_json(game: &StoredGame) -> Value {
     let summary = &game.summary;
     json!({
         "number": summary.number, "cost": summary.cost, "solved": summary.solved, "outcome": summary.outcome,
-        "max_steps": game.max_steps, "moves": Direction::spell(&game.moves), "walls": walls, "seen": seen,
+        "max_steps": game.max_steps, "moves": Direction::to_letters(&game.moves), "walls": walls, "seen": seen,
     })
 }
 

@@ -14,7 +14,7 @@ use labyrinth_maze::{Puzzle, Seed, Size};
 use labyrinth_protocol::SessionRequest;
 use serde::{Deserialize, Serialize};
 
-use crate::pairing::{Opponent, PairingRules, Relay, ServerSource, largest_size};
+use crate::play::{Opponent, PairingRules, Relay, ServerSource, largest_size};
 use crate::{FaultKind, FaultLog, Method, Program, TimeLimits};
 use trace::Traces;
 
@@ -26,7 +26,7 @@ const MAX_TRACED_STEPS: usize = 20_000_000;
 #[non_exhaustive]
 pub enum Subject {
     /// Our own Daedalus, in process.
-    Design(GameSettings),
+    Builtin(GameSettings),
     /// A server to start.
     Program(Program),
     /// A server that is running. It is left running, and a session is used if it has them.
@@ -203,7 +203,7 @@ impl Auditor {
 
     async fn open(&self, subject: &Subject) -> Result<Opponent, ClientError> {
         let server = match subject {
-            Subject::Design(settings) => {
+            Subject::Builtin(settings) => {
                 let limited =
                     self.max_steps.and_then(|limit| settings.clone().with_max_steps(Some(limit)).ok());
                 let source = GameSource::new(limited.unwrap_or_else(|| settings.clone()), self.seed);
@@ -246,7 +246,7 @@ impl Auditor {
     /// The size of every maze, if it is known well enough. A wrong size would look like unfair placement.
     fn size_for_tests(&self, subject: &Subject, traces: &Traces, has_failed: bool) -> Option<(u32, u32)> {
         let sides = |size: Size| (size.width(), size.height());
-        if let Subject::Design(settings) = subject {
+        if let Subject::Builtin(settings) = subject {
             let size = largest_size(settings);
             let fills_size = |puzzle: &Puzzle| {
                 puzzle.maze().size() == size

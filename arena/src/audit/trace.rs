@@ -4,7 +4,7 @@ use labyrinth_icarus::{Map, Offset};
 use labyrinth_maze::{Direction, Walls};
 
 use crate::extent::Extent;
-use crate::pairing::{History, PlayedGame};
+use crate::play::{History, PlayedGame};
 
 /// This many repeated games in a row are no coincidence.
 const SURELY_REPEATING: usize = 20;

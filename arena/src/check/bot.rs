@@ -9,7 +9,7 @@ use labyrinth_maze::{Algorithm, MazeSpec, Seed, Size};
 use labyrinth_rules::{Answer, Refusal};
 
 use super::{Checklist, Status};
-use crate::pairing::{Observer, Opponent, PairingRules, PlayedGame, Referee};
+use crate::play::{Observer, Opponent, PairingRules, PlayedGame, Referee};
 use crate::{CommandError, FaultKind, FaultLog, Method, Program, TimeLimits, Transport};
 
 const STARTS: &str = "starts, and connects to its port";
@@ -57,7 +57,7 @@ pub(crate) async fn try_check_bot(
     checker.list.pass(LEAVES);
     if let Some(fault) = log.fatal_fault() {
         checker.list.fail(LEAVES, fault);
-        checker.list.conduct = log;
+        checker.list.log = log;
     }
     Ok(checker.list)
 }
@@ -128,7 +128,7 @@ impl BotChecker {
                 _ => list.mark(SURVIVES, Status::Warning, fault),
             }
         }
-        list.conduct = log;
+        list.log = log;
     }
 
     fn check_exit(&mut self) {

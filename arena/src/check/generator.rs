@@ -32,6 +32,6 @@ pub(super) async fn check_generator(
         None => [IS_VALID, COUNTS].into_iter().for_each(|rule| list.pass(rule)),
     }
     list.expect(STARTS, log.started, Status::Failed, "it printed nothing");
-    list.conduct = log;
+    list.log = log;
     Ok(list)
 }

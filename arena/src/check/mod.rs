@@ -51,7 +51,7 @@ pub struct Checklist {
     /// Every rule, in order.
     pub checks: Vec<Check>,
     /// Holds the end of the program's log.
-    pub conduct: FaultLog,
+    pub log: FaultLog,
     recent: VecDeque<String>,
 }
 
@@ -61,7 +61,7 @@ impl Checklist {
             .iter()
             .map(|&rule| Check { rule, status: Status::NotTried, evidence: Vec::new() })
             .collect();
-        Self { checks, conduct: FaultLog::default(), recent: VecDeque::new() }
+        Self { checks, log: FaultLog::default(), recent: VecDeque::new() }
     }
 
     /// Whether no rule has [failed](Status::Failed).

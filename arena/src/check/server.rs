@@ -12,7 +12,7 @@ use super::Checklist;
 use super::Status::{Failed, Warning};
 use super::generator::check_generator;
 use crate::fault::Failure;
-use crate::pairing::{LaunchedServer, move_path};
+use crate::play::{LaunchedServer, move_path};
 use crate::program::{Clock, LaunchValues};
 use crate::transport::HttpAnswer;
 use crate::{FaultKind, Program, TimeLimits, Transport};
@@ -98,7 +98,7 @@ pub(crate) async fn try_check_server(
     };
     let mut checker = ServerChecker { list, server, clock: Clock::new(limits) };
     let checked = checker.run(seed).await;
-    checker.server.stop(&mut checker.list.conduct).await;
+    checker.server.stop(&mut checker.list.log).await;
     match checked {
         Err(Stop::System(error)) => Err(error),
         Ok(()) | Err(Stop::RuleFailed) => Ok(checker.list),

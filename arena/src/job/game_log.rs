@@ -6,7 +6,7 @@ use labyrinth_maze::{Direction, Puzzle, Walls};
 use labyrinth_rules::{Game, Outcome};
 use serde::{Deserialize, Serialize};
 
-use crate::pairing::{History, PlayedGame};
+use crate::play::{History, PlayedGame};
 use crate::{FaultKind, Method};
 
 /// One game of a pairing, in the form in which it is kept.
@@ -54,7 +54,7 @@ pub struct StoredGame {
     /// The moves made.
     pub moves: Vec<Direction>,
     /// The maze in which they were made.
-    pub ground: StoredMaze,
+    pub maze: StoredMaze,
 }
 
 /// What is known of a game's maze.
@@ -99,13 +99,13 @@ impl GameLog {
     pub fn parse(&self, method: Method) -> Option<StoredGame> {
         let moves = Direction::from_letters(self.moves.as_deref().unwrap_or_default()).ok()?;
         let walls = |digit: char| Some(Walls::from_bits(digit.to_digit(16)? as u8));
-        let ground = match (&self.maze, &self.seen) {
+        let maze = match (&self.maze, &self.seen) {
             (Some(line), _) if method == Method::Games => StoredMaze::Maze(line.parse().ok()?),
             (Some(line), _) => StoredMaze::Maze(with_treasure_of_walk(line.parse().ok()?, &moves)),
             (None, Some(digits)) => StoredMaze::Seen(digits.chars().map(walls).collect::<Option<_>>()?),
             (None, None) => StoredMaze::Unplayed,
         };
-        Some(StoredGame { summary: self.summary.clone(), max_steps: self.max_steps, moves, ground })
+        Some(StoredGame { summary: self.summary.clone(), max_steps: self.max_steps, moves, maze })
     }
 }
 

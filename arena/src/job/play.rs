@@ -11,9 +11,7 @@ use super::running::GameSender;
 use super::{DaedalusSpec, IcarusSpec, Job, JobError, JobResult, PairingResult, Task};
 use crate::audit::{AuditError, Auditor, Subject};
 use crate::check::{try_check_bot, try_check_server};
-use crate::pairing::{
-    self, Opponent, PairingRules, PlayedGame, Relay, ServerSource, WalkCheck, largest_size,
-};
+use crate::play::{self, Opponent, PairingRules, PlayedGame, Relay, ServerSource, WalkCheck, largest_size};
 use crate::transport::{generate_mazes, place_fairly};
 use crate::{FaultLog, MAX_GAMES, Method, Player, Program, Transport};
 
@@ -176,7 +174,7 @@ impl<'a> Playable<'a> {
             on_game(&played);
         };
         result.icarus =
-            pairing::play(player, self.seed.derive("player", 0), &mut opponent, self.rules, add_game).await?;
+            play::play(player, self.seed.derive("player", 0), &mut opponent, self.rules, add_game).await?;
         let max_steps = opponent.max_steps();
         result.loss_cost =
             (result.unsolved > 0 || !player.always_wins(size.area(), max_steps)).then_some(max_steps);
@@ -201,7 +199,7 @@ impl<'a> Playable<'a> {
             Daedalus::Local { settings, .. } if is_generator => {
                 return Ok(JobResult::Mazes(to_lines(&settings).into()));
             }
-            Daedalus::Local { settings, .. } => Subject::Design(settings),
+            Daedalus::Local { settings, .. } => Subject::Builtin(settings),
             Daedalus::Server(program) => Subject::Program(program),
             Daedalus::Failed(log) => return Ok(JobResult::AuditFailed(log)),
         };

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::audit::Audit;
 use crate::check::{Checklist, Status};
-use crate::pairing::PlayedGame;
+use crate::play::PlayedGame;
 use crate::stats::{Groups, group_of};
 use crate::{FaultKind, FaultLog, Method};
 
@@ -93,7 +93,7 @@ impl From<Checklist> for JobResult {
             status: check.status,
             evidence: check.evidence,
         });
-        Self::Check(checks.collect(), list.conduct)
+        Self::Check(checks.collect(), list.log)
     }
 }
 

@@ -6,7 +6,7 @@ use std::{io, thread};
 use tokio_util::sync::{CancellationToken, DropGuard};
 
 use super::{GameLog, Job, JobError, JobResult, play};
-use crate::pairing::PlayedGame;
+use crate::play::PlayedGame;
 use crate::program::ActivePairing;
 use crate::runtime;
 

@@ -5,7 +5,7 @@ use std::io;
 use labyrinth_daedalus::GameSettings;
 use labyrinth_maze::Seed;
 
-use crate::pairing::largest_size;
+use crate::play::largest_size;
 use crate::transport::{generate_mazes, place_fairly};
 use crate::{CommandError, FaultLog, Method, Player, Program, TimeLimits};
 

@@ -19,7 +19,7 @@ use labyrinth_rules::Record;
 use rayon::prelude::*;
 use tokio_util::sync::CancellationToken;
 
-use crate::pairing::largest_size;
+use crate::play::largest_size;
 use crate::{Estimate, FaultLog, MAX_GAMES, Method, Player, TimeLimits};
 pub use costs::Costs;
 pub use maze_set::MazeSet;
@@ -61,7 +61,7 @@ pub struct Row {
     /// is a bound, which may be far below what can be reached.
     pub best_possible: Option<f64>,
     /// The faults and the output of an outside bot.
-    pub conduct: FaultLog,
+    pub bot_log: FaultLog,
     /// For each of those faults, the number of a game whose [replay](Scorer::replay) shows it.
     pub fault_games: Vec<u64>,
     /// The faults and the output of an outside server.

@@ -9,7 +9,7 @@ use labyrinth_icarus::Icarus;
 
 use super::totals::Totals;
 use super::{MazeSet, RUN_GAMES, Scorer, StopSignal};
-use crate::pairing::{
+use crate::play::{
     self, Opponent, PairingRules, PlayedGame, Referee, Relay, ServerSource, WalkCheck, largest_size,
     play_in_process,
 };
@@ -94,7 +94,7 @@ impl Run<'_> {
         };
         let Player::Outside { program, .. } = self.player else {
             let seed = self.scorer.seed.derive("player", self.games.start);
-            let log = pairing::play(self.player, seed, &mut opponent, rules, observer).await?;
+            let log = play::play(self.player, seed, &mut opponent, rules, observer).await?;
             return Ok((log, opponent.close().await?));
         };
         let referee = Referee::new(&mut opponent, rules, &mut observer);

@@ -9,7 +9,7 @@ use super::run::Run;
 use super::schedule::Schedule;
 use super::totals::Totals;
 use super::{Costs, GameLocation, MazeSet, RUN_GAMES, Row, Scorer, StopSignal};
-use crate::pairing::largest_size;
+use crate::play::largest_size;
 use crate::{FaultKind, Method, Player};
 
 pub(super) struct Sample<'a> {
@@ -95,7 +95,7 @@ impl<'a> Sample<'a> {
             estimate: costs.estimate()?,
             best_possible: (games_with_best == games).then(|| best_possible / games as f64),
             time_per_move: is_timed.then(|| totals.icarus.log.play_time.div_f64(totals.moves as f64)),
-            conduct: totals.icarus.log,
+            bot_log: totals.icarus.log,
             fault_games: totals.icarus.games,
             server_log: totals.daedalus.log,
             server_fault_games: totals.daedalus.games,

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::{MazeSet, RUN_GAMES, Scorer};
-use crate::pairing::largest_size;
+use crate::play::largest_size;
 use crate::{MAX_GAMES, Player};
 
 /// Independent games in process are shared among threads in batches of this many.

@@ -6,7 +6,7 @@ use labyrinth_rules::{Analysis, Game, Record, StepBreakdown};
 
 use super::{MazeSet, Scorer, StepSummary, bound};
 use crate::job::with_treasure_of_walk;
-use crate::pairing::{History, PlayedGame};
+use crate::play::{History, PlayedGame};
 use crate::{FaultLog, Method};
 
 /// The games of one run, or of several in order.

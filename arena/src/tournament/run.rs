@@ -223,7 +223,7 @@ impl Run {
                         .sides(planned)
                         .into_iter()
                         .flatten()
-                        .map(|side| format!("{:?}", side.word()))
+                        .map(|side| format!("{:?}", side.name()))
                         .collect();
                     return Err(TournamentError::Job(names.join(" against "), error));
                 }

@@ -3,7 +3,6 @@
 //! It copes with two habits of simple servers: closing a connection without saying so, and writing an
 //! answer in several parts. It never repeats a request that the server may have read.
 
-use std::error::Error;
 use std::io::{self, ErrorKind};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};

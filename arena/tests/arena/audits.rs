@@ -7,7 +7,7 @@ use labyrinth_maze::{Puzzle, Room, Seed};
 use crate::settings;
 
 async fn audit(mazes: GameSettings, games: u64, seed: u64) -> Audit {
-    Auditor::new(Seed::new(seed)).with_games(games).audit(&Subject::Design(mazes), || {}).await.unwrap()
+    Auditor::new(Seed::new(seed)).with_games(games).audit(&Subject::Builtin(mazes), || {}).await.unwrap()
 }
 
 /// The first `games` fair games that `keep` likes.

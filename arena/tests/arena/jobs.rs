@@ -54,7 +54,7 @@ async fn a_running_job_gives_each_game_and_then_its_result() {
     };
     assert_eq!(games.iter().map(|game| game.summary.number).collect::<Vec<_>>(), Vec::from_iter(1..=40));
     assert_eq!(games.iter().map(|game| game.summary.steps).sum::<u64>(), result.moves);
-    assert!(matches!(games[0].parse(result.method).unwrap().ground, StoredMaze::Maze(_)));
+    assert!(matches!(games[0].parse(result.method).unwrap().maze, StoredMaze::Maze(_)));
 }
 
 #[tokio::test]

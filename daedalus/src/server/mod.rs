@@ -39,7 +39,7 @@ use sessions::Sessions;
 #[non_exhaustive]
 pub struct Settings {
     /// The mazes and the step limit.
-    pub design: GameSettings,
+    pub games: GameSettings,
     /// Each session's seed is derived from this one.
     pub seed: Seed,
     /// Where finished games go.
@@ -55,8 +55,8 @@ impl Settings {
     pub const DEFAULT_IDLE_TIMEOUT: Duration = Duration::from_secs(600);
 
     /// Records nothing, and stops at `/done`.
-    pub const fn new(design: GameSettings, seed: Seed) -> Self {
-        Self { design, seed, recorder: None, keep_running: false, idle_timeout: Self::DEFAULT_IDLE_TIMEOUT }
+    pub const fn new(games: GameSettings, seed: Seed) -> Self {
+        Self { games, seed, recorder: None, keep_running: false, idle_timeout: Self::DEFAULT_IDLE_TIMEOUT }
     }
 }
 

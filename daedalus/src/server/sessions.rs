@@ -69,7 +69,7 @@ impl Sessions {
         let practice = request.is_practice();
         let kind = request.maze.as_deref().map(str::parse).transpose()?;
         let settings =
-            self.settings.design.adjusted(kind, request.width, request.height, request.max_steps)?;
+            self.settings.games.adjusted(kind, request.width, request.height, request.max_steps)?;
         let (number, seed) = self.next_session();
         let name = request.name.unwrap_or_else(|| self.finished.unused_name(&format!("session {number}")));
         tracing::info!(session = number, ?name, practice, "session began");
@@ -150,5 +150,5 @@ impl Sessions {
 }
 
 fn main_session(settings: &Settings, number: u64, seed: Seed) -> Session {
-    Session::new(number, UNNAMED.to_owned(), false, GameSource::new(settings.design.clone(), seed))
+    Session::new(number, UNNAMED.to_owned(), false, GameSource::new(settings.games.clone(), seed))
 }

@@ -134,7 +134,7 @@ fn rows<'a>(
 }
 
 fn has_fatal_fault(row: &Row) -> bool {
-    row.conduct.fatal_fault().is_some() || row.server_log.fatal_fault().is_some()
+    row.bot_log.fatal_fault().is_some() || row.server_log.fatal_fault().is_some()
 }
 
 fn has_spoilt_games(server: &FaultLog) -> bool {
@@ -144,9 +144,9 @@ fn has_spoilt_games(server: &FaultLog) -> bool {
 
 fn describe_failed_start(plan: &Plan<'_>, scores: &[ColumnScores]) -> Option<String> {
     rows(plan, scores).find_map(|(player, column, row)| {
-        let (name, log, games) = match (row.server_log.failed_to_start(), row.conduct.failed_to_start()) {
+        let (name, log, games) = match (row.server_log.failed_to_start(), row.bot_log.failed_to_start()) {
             (true, _) => (&column.description.name, &row.server_log, &row.server_fault_games),
-            (_, true) => (&player.name, &row.conduct, &row.fault_games),
+            (_, true) => (&player.name, &row.bot_log, &row.fault_games),
             _ => return None,
         };
         Some(describe_with_replays(name, log, replay::commands(plan, player, column, row, games)))
@@ -157,13 +157,13 @@ fn describe_failed_start(plan: &Plan<'_>, scores: &[ColumnScores]) -> Option<Str
 fn report_faults(plan: &Plan<'_>, scores: &[ColumnScores]) {
     for shown in &plan.players {
         let faulty = rows(plan, scores)
-            .filter(|&(player, _, row)| std::ptr::eq(player, shown) && !row.conduct.faults.is_empty());
+            .filter(|&(player, _, row)| std::ptr::eq(player, shown) && !row.bot_log.faults.is_empty());
         if let Some((player, column, row)) =
-            faulty.min_by_key(|(.., row)| row.conduct.fatal_fault().is_none())
+            faulty.min_by_key(|(.., row)| row.bot_log.fatal_fault().is_none())
         {
             let title = format!("{} on {}", player.name, column.description.name);
             let commands = replay::commands(plan, player, column, row, &row.fault_games);
-            note(describe_with_replays(&title, &row.conduct, commands));
+            note(describe_with_replays(&title, &row.bot_log, commands));
         }
     }
     for shown in &plan.columns {

@@ -88,7 +88,7 @@ fn play_column(plan: &Plan<'_>, column: &Column, progress: &Progress) -> io::Res
     let count_game = || _ = progress.games.fetch_add(1, Ordering::Relaxed);
     let rows = scorer.score_until(&players, &column.mazes, &progress.stop, count_game);
     let rows = rows.inspect_err(|_| progress.stop.stop())?;
-    if rows.iter().flatten().any(|row| row.conduct.failed_to_start() || row.server_log.failed_to_start()) {
+    if rows.iter().flatten().any(|row| row.bot_log.failed_to_start() || row.server_log.failed_to_start()) {
         progress.stop.stop();
     }
     let flavours: Vec<_> = Flavour::all().filter(|_| plan.suite.is_some()).collect();

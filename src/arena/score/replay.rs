@@ -37,7 +37,7 @@ pub(super) fn run(plan: &Plan<'_>, game: u64, recorder: Option<Recorder>) -> any
         append_records(&mut recorder, &player.name, &row)?;
     }
 
-    print_output(&player.name, &row.conduct)?;
+    print_output(&player.name, &row.bot_log)?;
     print_output(&column.description.name, &row.server_log)?;
     print_game(game, player, &row)?;
     if flags.watch {

@@ -171,7 +171,7 @@ impl<'a> Report<'a> {
                 unsolved: costs.unsolved(),
                 runs: row.and_then(|row| row.runs),
                 best_possible: row.and_then(|row| row.best_possible),
-                faults: row.map_or(&[], |row| &row.conduct.faults),
+                faults: row.map_or(&[], |row| &row.bot_log.faults),
                 fault_replays: row.map(replays).unwrap_or_default(),
                 server_faults: row.map_or(&[], |row| &row.server_log.faults),
                 best_builtin,

@@ -2,7 +2,6 @@
 
 use std::time::Duration;
 
-use labyrinth_arena::Fault;
 use labyrinth_arena::audit::Audit;
 use labyrinth_arena::tournament::{AuditReport, PairingReport, Report, Standing};
 use labyrinth_rules::Role;

@@ -66,7 +66,7 @@ impl PairingGame {
     }
 
     fn recording(&self) -> Recording {
-        let (maze, seen) = match &self.game.ground {
+        let (maze, seen) = match &self.game.maze {
             StoredMaze::Maze(puzzle) => (Some(puzzle.into()), None),
             StoredMaze::Seen(walls) => (None, Some(wall_digits(walls.iter().copied()))),
             _ => (None, None),
@@ -82,7 +82,7 @@ impl PairingGame {
 
     fn analysis(&self) -> Analysis {
         let moves = &self.game.moves;
-        match &self.game.ground {
+        match &self.game.maze {
             StoredMaze::Maze(puzzle) => {
                 let (maze, mut directions) = (puzzle.maze(), moves.iter());
                 let path =
@@ -106,8 +106,7 @@ impl PairingGame {
 
     /// The same number is not enough: an adaptive or outside Daedalus may give each bot other mazes.
     fn has_same_maze(&self, other: &Self) -> bool {
-        let (StoredMaze::Maze(ours), StoredMaze::Maze(theirs)) = (&self.game.ground, &other.game.ground)
-        else {
+        let (StoredMaze::Maze(ours), StoredMaze::Maze(theirs)) = (&self.game.maze, &other.game.maze) else {
             return false;
         };
         // A walk through all rooms has no real treasure to compare.
