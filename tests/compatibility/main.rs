@@ -1,16 +1,12 @@
-//! What release 0.1.0 promised: its libraries, commands, routes and stored files.
+//! The two promises of `docs/compatibility.md`: what the manual showed keeps working, and stored files open.
 //!
-//! Nothing in this folder is edited or regenerated. If a test here fails, a promise is broken.
-//! The tests allow additions, and leave out what may be corrected: see `docs/compatibility.md`.
+//! No file in `fixtures/` is ever edited or regenerated. The tests allow additions, and leave out what may be
+//! corrected, such as ranks, intervals and wording.
 
-#![allow(clippy::all)]
-
-// A later rustfmt must not ask for an edit.
-#[rustfmt::skip]
 mod commands;
-#[rustfmt::skip]
+mod ladder;
+mod ladder_support;
+mod manual;
 mod routes;
-#[rustfmt::skip]
 mod stored;
-#[rustfmt::skip]
 mod support;

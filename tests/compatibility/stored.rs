@@ -1,8 +1,10 @@
-//! Files that 0.1.0 wrote open whole.
+//! Files that 0.1.0 and ec85b24 wrote open whole. `ladder.rs` has the ladder's.
 
-use labyrinth_rules::{Outcome, Record};
-use labyrinth_arena::tournament::{GameOrder, StoredMaze, Results, Run, StoredGame, Tournament};
+use std::collections::BTreeMap;
+
+use labyrinth_arena::tournament::{GameOrder, Results, Run, StoredGame, StoredMaze, Tournament};
 use labyrinth_maze::Direction;
+use labyrinth_rules::{Outcome, Record};
 use labyrinth_viewer::pages::RecordFile;
 use serde_json::{Value, json};
 
@@ -68,6 +70,43 @@ fn a_record_grows_and_keeps_its_games() {
     assert!(RecordFile::open(&folder.path("record.jsonl")).unwrap().warnings().is_empty());
 }
 
+/// The record has `refused`, `kind`, `braid`, `seed`, `hiding_places` and `all_rooms`.
+#[test]
+fn a_record_with_every_optional_field_gives_its_steps() {
+    let folder = Folder::new();
+    let output = folder.attempt("arena report ec85b24/record.jsonl --json");
+    assert_eq!(String::from_utf8_lossy(&output.stderr), "", "no line is left out");
+    let report = serde_json::from_slice(&output.stdout).unwrap();
+    assert_keeps(&folder.read_json("ec85b24/record-report.json"), &report, &["replay"], "report");
+    assert_eq!(folder.serve("arena view ec85b24/record.jsonl").get("/").status, 200);
+}
+
+/// One file has an outside bot on a suite. The other has two flavours, on an algorithm and on a maze file that is gone.
+#[test]
+fn a_saved_score_serves_as_a_baseline() {
+    let folder = Folder::new();
+    for (file, icarus, saved_player) in [
+        ("ec85b24/score-suite", "classicrandom", "python3 search.py up,right,down,left"),
+        ("ec85b24/score-mazes", "classicrandom", "classicrandom"),
+        ("ec85b24/score-mazes", "mostlyright", "mostlyright"),
+    ] {
+        let score = folder.json(&format!("arena score --ia {icarus} --baseline {file}.json --json"));
+        assert_eq!(score["seed"], 5);
+        let row = |name: &str, maze: &Value| {
+            let rows = score["results"].as_array().unwrap();
+            rows.iter().find(|row| row["icarus"] == name && &row["maze"] == maze).unwrap()
+        };
+        let mut saved_rows = folder.read_json(&format!("{file}-results.json")).as_array().unwrap().clone();
+        saved_rows.retain(|saved| saved["icarus"] == saved_player);
+        assert!(saved_rows.len() >= 2);
+        for saved in &saved_rows {
+            assert_keeps(saved, row(&format!("{saved_player} (saved)"), &saved["maze"]), &["icarus"], file);
+            let difference = row(icarus, &saved["maze"])["against_baseline"]["mean"].as_f64().unwrap();
+            assert!(icarus != saved_player || difference.abs() < 1e-9, "{icarus} met other games: {score}");
+        }
+    }
+}
+
 #[test]
 fn a_json_maze_opens() {
     let folder = Folder::new();
@@ -83,11 +122,45 @@ fn a_finished_store_gives_its_report() {
     assert_eq!(kept_and_left(&folder, "finished/tournament.toml"), (9, 0));
 }
 
+/// The store has repositories, teams, a roster's columns, a suite, a generator, checks, a finding and faults.
+#[test]
+fn the_store_of_a_class_gives_its_report_grades_and_pages() {
+    let folder = Folder::new();
+    let file = "ec85b24/class/tournament.toml";
+    let report = folder.json(&format!("arena report {file} --json"));
+    let free = [FREE, &["left_out"]].concat();
+    assert_keeps(&folder.read_json("ec85b24/class/report.json"), &report, &free, "report");
+
+    let stored_cells = |text: &str| {
+        let mut reader = csv::Reader::from_reader(text.as_bytes());
+        let rows = reader.deserialize::<BTreeMap<String, String>>().map(Result::unwrap);
+        let columns = ["name", "role", "games", "unsolved", "commit", "ms_per_move", "email"];
+        rows.map(|row| columns.map(|column| row[column].clone())).collect::<Vec<_>>()
+    };
+    let grades = folder.run(&format!("arena report {file} --grades"));
+    assert_eq!(stored_cells(&grades), stored_cells(&folder.read("ec85b24/class/grades.csv")));
+
+    folder.run(&format!("arena report {file} --feedback feedback"));
+    let page = folder.read("feedback/ada-lovelace-icarus.html");
+    assert!(
+        page.contains("built by ada") && page.contains("moves through doors"),
+        "the build log and the check"
+    );
+    assert!(folder.read("feedback/crashing-icarus.html").contains("EOFError"));
+    folder.run(&format!("arena report {file} --html site"));
+    assert!(folder.path("site/index.html").is_file());
+}
+
 #[test]
 fn a_finished_store_gives_every_game_and_log() {
     let folder = Folder::new();
-    let file = "finished/tournament.toml";
-    for pairing in folder.read_json("finished/contents.json").as_array().unwrap() {
+    assert_games_and_logs(&folder, "finished");
+    assert_games_and_logs(&folder, "ec85b24/class");
+}
+
+fn assert_games_and_logs(folder: &Folder, tournament: &str) {
+    let file = &format!("{tournament}/tournament.toml");
+    for pairing in folder.read_json(&format!("{tournament}/contents.json")).as_array().unwrap() {
         let id = pairing["id"].as_i64().unwrap();
         let logs = block_on(async {
             let results = Results::open(&folder.path(file)).await.unwrap();
@@ -95,7 +168,7 @@ fn a_finished_store_gives_every_game_and_log() {
             results.close().await;
             logs
         });
-        let games: Vec<_> = games_of(&folder, file, id).iter().map(as_json).collect();
+        let games: Vec<_> = games_of(folder, file, id).iter().map(as_json).collect();
         let found =
             json!({"id": id, "icarus_log": logs.icarus, "daedalus_log": logs.daedalus, "games": games});
         assert_keeps(pairing, &found, &[], &format!("pairing {id}"));

@@ -1,4 +1,4 @@
-//! Runs the commands in a copy of the fixtures, and compares their JSON with that of 0.1.0.
+//! Runs the commands in a copy of the fixtures, and compares their JSON with that of an earlier release.
 
 use std::fs;
 use std::io::{BufRead, BufReader, Read, Write};
@@ -68,11 +68,16 @@ impl Folder {
         serde_json::from_str(&self.run(line)).unwrap()
     }
 
+    /// Starts a command that runs until it is killed.
+    pub fn start(&self, line: &str) -> Server {
+        let mut child = self.command(line).env("RUST_LOG", "warn").stdout(Stdio::piped()).spawn().unwrap();
+        let output = BufReader::new(child.stdout.take().unwrap());
+        Server { child, output, port: 0 }
+    }
+
     /// Starts a command that serves, and waits until it prints its address.
     pub fn serve(&self, line: &str) -> Server {
-        let mut child = self.command(line).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
-        let output = BufReader::new(child.stdout.take().unwrap());
-        let mut server = Server { child, output, port: 0 };
+        let mut server = self.start(line);
         let port = server.output.by_ref().lines().find_map(|line| {
             let line = line.unwrap();
             let (_, rest) = line.split_once("http://127.0.0.1:")?;
