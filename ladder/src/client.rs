@@ -11,10 +11,11 @@ use ureq::{Agent, Body};
 use url::Url;
 
 use crate::error::{LadderError, Result};
-use crate::site::api::{Placing, SubmissionId, SubmissionStatus};
+use crate::ids::SubmissionId;
+use crate::site::api::{Placing, SubmissionStatus, Submitted};
 use crate::site::error::ErrorBody;
 use crate::source::archive::{self, Format};
-use crate::store::submissions::State;
+use crate::store::submissions::SubmissionState;
 
 /// Secrets, and what the ladder builds itself.
 const LEFT_OUT: [&str; 7] = [".git", ".env", ".labyrinth", ".venv", "venv", "target", "__pycache__"];
@@ -71,7 +72,7 @@ impl Client {
     }
 
     /// Uploads a folder, or a zip or tar.gz file. Returns the submission's id.
-    pub fn submit(&self, path: &Path) -> Result<i64, LadderError> {
+    pub fn submit(&self, path: &Path) -> Result<SubmissionId, LadderError> {
         let at_path =
             |cause: &dyn std::fmt::Display| LadderError::new(format!("{}: {cause}", path.display()));
         let archive = if !path.is_dir() {
@@ -89,24 +90,24 @@ impl Client {
             request.header(header::AUTHORIZATION, &self.authorization).header(header::EXPECT, "100-continue");
         // ureq notices such an early refusal only when the connection closes.
         let request = request.header(header::CONNECTION, "close");
-        Ok(self.json::<SubmissionId>(request.send(&archive))?.id)
+        Ok(self.json::<Submitted>(request.send(&archive))?.id)
     }
 
     /// The address of a submission's page.
-    pub fn page(&self, id: i64) -> String {
+    pub fn page(&self, id: SubmissionId) -> String {
         format!("{}/submissions/{id}", self.site)
     }
 
     /// Asks how far a submission has come.
-    pub fn progress(&self, id: i64) -> Result<Progress, LadderError> {
+    pub fn progress(&self, id: SubmissionId) -> Result<Progress, LadderError> {
         let status: SubmissionStatus = self.json(self.get(&format!("submissions/{id}")))?;
-        let ranks = status.ranks.iter().filter(|_| status.state >= State::Playing).map(describe);
+        let ranks = status.ranks.iter().filter(|_| status.state >= SubmissionState::Playing).map(describe);
         let parts: Vec<_> = [status.state.word().to_owned()].into_iter().chain(ranks).collect();
         Ok(Progress { summary: parts.join("; "), is_over: status.state.is_final(), failure: status.failure })
     }
 
     /// The log of a submission's build, checks and practice games.
-    pub fn log(&self, id: i64) -> Result<String, LadderError> {
+    pub fn log(&self, id: SubmissionId) -> Result<String, LadderError> {
         self.text(self.get(&format!("submissions/{id}/log")))
     }
 

@@ -15,6 +15,7 @@ use sqlx::{AssertSqlSafe, FromRow, PgPool, SqlitePool};
 use tokio_util::sync::CancellationToken;
 
 use crate::error::{LadderError, Result};
+use crate::ids::{EntryId, SeasonId, SubmissionId};
 use crate::store::results::ResultKey;
 use crate::store::{CONNECT_TIMEOUT, Database, Store};
 
@@ -25,17 +26,18 @@ const HEARTBEAT: Duration = Duration::from_secs(2);
 /// After this many, a worker counts as dead and its task goes to another.
 const MISSED_HEARTBEATS: usize = 5;
 
+/// One piece of work for one worker.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(crate) enum Task {
+pub(crate) enum WorkOrder {
     /// Fetch, build and check.
-    Prepare { submission: i64 },
+    Prepare { submission: SubmissionId },
     /// Play a ranked pairing or an audit.
     Play(ResultKey),
     /// Play the games whose replays and logs are shown.
-    Practise { entry: i64 },
+    Practise { entry: EntryId },
     /// Rank a final whose games are all played.
-    Conclude { season: i64 },
+    Conclude { season: SeasonId },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -59,8 +61,8 @@ impl Progress {
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct QueuedTask {
-    pub task: Task,
+pub(crate) struct QueuedOrder {
+    pub task: WorkOrder,
     pub progress: Progress,
     pub priority: usize,
     pub worker: Option<String>,
@@ -79,7 +81,7 @@ struct TaskRow {
 
 /// Does one task. It gets the number of the attempt, from 1.
 pub(crate) trait Handler: Clone + Send + Sync + 'static {
-    fn handle(&self, task: Task, attempt: usize) -> impl Future<Output = Result<()>> + Send;
+    fn handle(&self, task: WorkOrder, attempt: usize) -> impl Future<Output = Result<()>> + Send;
 }
 
 #[derive(Clone)]
@@ -119,7 +121,7 @@ impl Queue {
     }
 
     /// Adds tasks, each with its priority. The highest is delivered first.
-    pub async fn push(&self, tasks: &[(Task, usize)], attempts: usize) -> Result<()> {
+    pub async fn push(&self, tasks: &[(WorkOrder, usize)], attempts: usize) -> Result<()> {
         let mut rows = Vec::new();
         for (task, priority) in tasks {
             let json = serde_json::to_string(task)?;
@@ -143,7 +145,7 @@ impl Queue {
     }
 
     /// The most urgent first.
-    pub async fn tasks(&self) -> Result<Vec<QueuedTask>> {
+    pub async fn tasks(&self) -> Result<Vec<QueuedOrder>> {
         let select = format!(
             "SELECT idempotency_key AS task, status, CAST(max_attempts - attempts AS BIGINT) AS attempts_left,
                 CAST(priority AS BIGINT) AS priority, lock_by AS worker, last_result ->> 'Err' AS last_error
@@ -152,11 +154,11 @@ impl Queue {
         );
         let rows: Vec<TaskRow> =
             sqlx::query_as(AssertSqlSafe(select)).bind(NAME).fetch_all(&self.store.pool).await?;
-        rows.into_iter().map(QueuedTask::try_from).collect()
+        rows.into_iter().map(QueuedOrder::try_from).collect()
     }
 
     /// Removes those of `tasks` that no worker holds.
-    pub async fn remove(&self, tasks: &[Task]) -> Result<()> {
+    pub async fn remove(&self, tasks: &[WorkOrder]) -> Result<()> {
         let delete = format!(
             "DELETE FROM {}jobs WHERE job_type = $1 AND idempotency_key = $2 AND status NOT IN ('Queued', 'Running')",
             self.schema()
@@ -186,7 +188,7 @@ impl Queue {
     /// Gives tasks to `handler`, one at a time, until `stop` or until the database fails.
     /// A name must not be used twice: the tasks that it held would stay with it.
     pub async fn work(&self, name: &str, handler: impl Handler, stop: CancellationToken) -> Result<()> {
-        let handle = move |task: Task, attempt: Attempt| {
+        let handle = move |task: WorkOrder, attempt: Attempt| {
             let handler = handler.clone();
             async move { handler.handle(task, attempt.current()).await.map_err(BoxDynError::from) }
         };
@@ -206,10 +208,10 @@ impl Queue {
         }
         let ended = match &self.backend {
             QueuePool::Sqlite(pool) => {
-                run!(SqliteStorage::<Task>::new(pool), apalis_sqlite::Config::default())
+                run!(SqliteStorage::<WorkOrder>::new(pool), apalis_sqlite::Config::default())
             }
             QueuePool::Postgres(pool) => {
-                run!(PostgresStorage::<Task>::new(pool), apalis_postgres::Config::default())
+                run!(PostgresStorage::<WorkOrder>::new(pool), apalis_postgres::Config::default())
             }
         };
         ended.map_err(LadderError::database)
@@ -230,7 +232,7 @@ impl Queue {
     }
 }
 
-impl TryFrom<TaskRow> for QueuedTask {
+impl TryFrom<TaskRow> for QueuedOrder {
     type Error = LadderError;
 
     fn try_from(row: TaskRow) -> Result<Self> {

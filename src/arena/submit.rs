@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, bail};
 use clap::Args;
-use labyrinth_ladder::Client;
+use labyrinth_ladder::{Client, SubmissionId};
 
 use crate::terminal::{note, printable, say};
 
@@ -38,7 +38,7 @@ pub(super) fn run(Flags { path, to, no_wait }: &Flags) -> anyhow::Result<()> {
     if *no_wait { Ok(()) } else { follow(&client, id) }
 }
 
-fn follow(client: &Client, id: i64) -> anyhow::Result<()> {
+fn follow(client: &Client, id: SubmissionId) -> anyhow::Result<()> {
     let (mut shown, mut last_answer) = (String::new(), Instant::now());
     loop {
         match client.progress(id) {

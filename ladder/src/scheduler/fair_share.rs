@@ -8,7 +8,8 @@ use std::time::Duration;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::plan::Work;
-use crate::queue::{Progress, QueuedTask, Task};
+use crate::ids::AccountId;
+use crate::queue::{Progress, QueuedOrder, WorkOrder};
 
 /// Time that an account has had is forgotten at this rate.
 const MEMORY_SECONDS: f64 = 3600.0;
@@ -35,7 +36,7 @@ struct Usage {
 
 #[derive(Default)]
 pub(super) struct FairShare {
-    usage: FxHashMap<Option<i64>, Usage>,
+    usage: FxHashMap<Option<AccountId>, Usage>,
 }
 
 impl FairShare {
@@ -43,11 +44,11 @@ impl FairShare {
     pub fn choose(
         &mut self,
         work: &[Work],
-        queued: &[QueuedTask],
+        queued: &[QueuedOrder],
         workers: usize,
         elapsed: Duration,
-    ) -> (Vec<Task>, Vec<(Task, usize)>) {
-        let with_progress = |progress| -> FxHashSet<Task> {
+    ) -> (Vec<WorkOrder>, Vec<(WorkOrder, usize)>) {
+        let with_progress = |progress| -> FxHashSet<WorkOrder> {
             queued.iter().filter(|task| task.progress == progress).map(|task| task.task).collect()
         };
         let (running, parked) = (with_progress(Progress::Running), with_progress(Progress::Parked));
@@ -55,7 +56,7 @@ impl FairShare {
         let open = work.iter().filter(|work| !running.contains(&work.task) && !parked.contains(&work.task));
         let mut chosen = self.prioritise(open, workers.max(1));
 
-        let wanted: FxHashSet<Task> = work.iter().map(|work| work.task).collect();
+        let wanted: FxHashSet<WorkOrder> = work.iter().map(|work| work.task).collect();
         let mut remove = Vec::new();
         for task in queued.iter().filter(|task| task.progress != Progress::Running) {
             let has_right_priority =
@@ -86,14 +87,18 @@ impl FairShare {
         }
     }
 
-    fn prioritise<'a>(&self, open: impl Iterator<Item = &'a Work>, workers: usize) -> FxHashMap<Task, usize> {
+    fn prioritise<'a>(
+        &self,
+        open: impl Iterator<Item = &'a Work>,
+        workers: usize,
+    ) -> FxHashMap<WorkOrder, usize> {
         let usage = |account| self.usage.get(&account).copied().unwrap_or_default();
         let priority = |top: usize, seconds: f64, place: usize| {
             top - ((seconds * 10.0) as usize + place * TASK_STEP).min(ORDINARY - 1)
         };
         let mut chosen = FxHashMap::default();
         let mut urgent_count: FxHashMap<_, usize> = FxHashMap::default();
-        let mut ordinary: FxHashMap<_, Vec<Task>> = FxHashMap::default();
+        let mut ordinary: FxHashMap<_, Vec<WorkOrder>> = FxHashMap::default();
         for work in open {
             let urgent_seconds = usage(work.account).urgent_seconds;
             if work.is_urgent && urgent_seconds < URGENT_ALLOWANCE_SECONDS {
@@ -122,21 +127,22 @@ impl FairShare {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::ids::EntryId;
 
     /// One worker, and a queue that delivers by priority. A task's id tells its account and its length.
     #[derive(Default)]
     struct Simulation {
         shares: FairShare,
         work: Vec<Work>,
-        queue: Vec<QueuedTask>,
+        queue: Vec<QueuedOrder>,
         lengths: Vec<u64>,
     }
 
     impl Simulation {
         fn add(&mut self, account: i64, tasks: usize, seconds: u64, is_urgent: bool) {
             for _ in 0..tasks {
-                let task = Task::Practise { entry: self.lengths.len() as i64 };
-                self.work.push(Work { task, account: Some(account), is_urgent });
+                let task = WorkOrder::Practise { entry: EntryId(self.lengths.len() as i64) };
+                self.work.push(Work { task, account: Some(AccountId(account)), is_urgent });
                 self.lengths.push(seconds);
             }
         }
@@ -147,7 +153,7 @@ mod tests {
             for (task, priority) in add {
                 assert!(self.queue.iter().all(|queued| queued.task != task));
                 let progress = Progress::Waiting;
-                self.queue.push(QueuedTask { task, priority, progress, worker: None, last_error: None });
+                self.queue.push(QueuedOrder { task, priority, progress, worker: None, last_error: None });
             }
         }
 
@@ -156,11 +162,11 @@ mod tests {
             self.tick(0);
             let next = self.queue.iter_mut().max_by_key(|queued| queued.priority).unwrap();
             next.progress = Progress::Running;
-            let task @ Task::Practise { entry } = next.task else { unreachable!() };
+            let task @ WorkOrder::Practise { entry: EntryId(entry) } = next.task else { unreachable!() };
             self.tick(self.lengths[entry as usize]);
             self.queue.retain(|queued| queued.task != task);
             let done = self.work.remove(self.work.iter().position(|work| work.task == task).unwrap());
-            (done.account.unwrap(), self.lengths[entry as usize])
+            (done.account.unwrap().0, self.lengths[entry as usize])
         }
 
         /// The share of the next hour that `account` gets.

@@ -16,13 +16,14 @@ use tokio::sync::{Notify, watch};
 pub(crate) use publisher::Published;
 
 use crate::error::Result;
+use crate::ids::{BoardId, EntryId};
 use crate::queue::Queue;
 use crate::settings::Settings;
 use crate::standings::{Roster, Scores};
 use crate::store::Store;
 use fair_share::FairShare;
 use finals::Finals;
-use plan::Plan;
+use plan::Backlog;
 use publisher::{Publisher, Snapshot};
 
 const TICK: Duration = Duration::from_millis(200);
@@ -70,9 +71,9 @@ impl Scheduler {
             scores: Scores::default(),
             last_result: 0,
             active: FxHashSet::default(),
-            highest_entry: 0,
+            highest_entry: EntryId(0),
             finals: Finals::default(),
-            plan: Plan::default(),
+            backlog: Backlog::default(),
             snapshots: watch::Sender::default(),
         };
         feeder.reload(store.revision().await?).await?;
@@ -91,15 +92,15 @@ struct Feeder {
     queue: Queue,
     settings: Arc<Settings>,
     wake: Arc<Notify>,
-    board: i64,
+    board: BoardId,
     scores: Scores,
     /// The revision of the last result in `scores`.
     last_result: i64,
     /// The entries whose results are in `scores`.
-    active: FxHashSet<i64>,
-    highest_entry: i64,
+    active: FxHashSet<EntryId>,
+    highest_entry: EntryId,
     finals: Finals,
-    plan: Plan,
+    backlog: Backlog,
     snapshots: watch::Sender<Arc<Snapshot>>,
 }
 
@@ -125,7 +126,7 @@ impl Feeder {
             self.reload(revision).await?;
         }
         let workers = self.queue.workers().await?.len();
-        let (remove, add) = shares.choose(&self.plan.work, &queued, workers, elapsed);
+        let (remove, add) = shares.choose(&self.backlog.ready, &queued, workers, elapsed);
         if !remove.is_empty() {
             self.queue.remove(&remove).await?;
         }
@@ -141,30 +142,29 @@ impl Feeder {
         let submissions = self.store.unfinished_submissions().await?;
         let roster = Roster::new(self.store.active_entries().await?, &self.settings);
 
-        let active: FxHashSet<i64> = roster.all().map(|entry| entry.id).collect();
-        let is_back = |id: &i64| *id <= self.highest_entry && !self.active.contains(id);
+        let active: FxHashSet<EntryId> = roster.all().map(|entry| entry.id).collect();
+        let is_back = |id: &EntryId| *id <= self.highest_entry && !self.active.contains(id);
         if active.iter().any(is_back) {
             // An entry was enabled again, and its results were dropped from memory.
-            (self.scores, self.last_result, self.highest_entry) = (Scores::default(), 0, 0);
+            (self.scores, self.last_result, self.highest_entry) = (Scores::default(), 0, EntryId(0));
             return Box::pin(self.reload(revision)).await;
         }
         self.scores.keep_only(&active);
-        self.highest_entry = active.iter().copied().fold(self.highest_entry, i64::max);
+        self.highest_entry = active.iter().copied().fold(self.highest_entry, EntryId::max);
         self.active = active;
 
-        let mut plan = Plan::default();
-        plan.add_submissions(&submissions);
-        plan.add_open_ladder(self.board, &roster, &self.scores);
-        let is_complete = plan.backlog == 0;
-        self.finals.advance(&self.store, &self.settings, &submissions, &mut plan).await?;
-        let (scores, backlog) = (self.scores.clone(), plan.backlog);
-        self.plan = plan;
+        let mut backlog = Backlog::default();
+        backlog.add_submissions(&submissions);
+        backlog.add_open_ladder(self.board, &roster, &self.scores);
+        let is_complete = backlog.size == 0;
+        self.finals.advance(&self.store, &self.settings, &submissions, &mut backlog).await?;
+        self.backlog = backlog;
         self.snapshots.send_replace(Arc::new(Snapshot {
             revision,
             roster,
-            scores,
+            scores: self.scores.clone(),
             submissions,
-            backlog,
+            backlog: self.backlog.size,
             is_complete,
         }));
         Ok(())

@@ -11,11 +11,12 @@ use tokio::sync::watch;
 use super::PAUSE_AFTER_FAILURE;
 use crate::clock;
 use crate::error::{Result, blocking};
+use crate::ids::EntryId;
 use crate::standings::{Roster, Scores, Standings};
 use crate::store::Store;
 use crate::store::entries::Entry;
 use crate::store::ranks::RankPoint;
-use crate::store::submissions::{State, Submission};
+use crate::store::submissions::{Submission, SubmissionState};
 
 /// On a busy ladder, an entry's history gets at most one point in this time.
 const HISTORY_SECONDS: i64 = 600;
@@ -49,7 +50,7 @@ pub(super) struct Publisher {
     snapshots: watch::Receiver<Arc<Snapshot>>,
     published: watch::Sender<Arc<Published>>,
     /// Each entry's last point in its history, and whether its rank was provisional then.
-    recorded: FxHashMap<i64, (RankPoint, bool)>,
+    recorded: FxHashMap<EntryId, (RankPoint, bool)>,
 }
 
 impl Publisher {
@@ -121,7 +122,7 @@ impl Snapshot {
                 && !self.roster.is_provisional(entry, &self.scores)
         };
         let mut entries = self.roster.all().filter(|entry| entry.submission == Some(submission.id));
-        submission.state == State::Playing && entries.all(is_done)
+        submission.state == SubmissionState::Playing && entries.all(is_done)
     }
 }
 

@@ -22,7 +22,7 @@ pub(crate) struct Credentials {
     /// 8 to 256 characters.
     pub password: String,
     /// To sign up on a ladder that asks for an invitation code.
-    #[serde(default, alias = "invitation")]
+    #[serde(default)]
     pub invitation_code: String,
 }
 

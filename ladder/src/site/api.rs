@@ -20,8 +20,9 @@ use super::rate_limit::RateLimits;
 use super::submit::{self, NewSubmission, visible_submission};
 use super::visitor::{self, Member, Visitor};
 use super::{App, AppState, Routes};
+use crate::ids::{SeasonId, SubmissionId};
 use crate::standings::Row;
-use crate::store::submissions::{State, Submission};
+use crate::store::submissions::{Submission, SubmissionState};
 
 const JSON: [(header::HeaderName, &str); 1] = [(header::CONTENT_TYPE, "application/json")];
 
@@ -117,8 +118,8 @@ async fn create_token(app: AppState, credentials: Credentials) -> SiteResult<imp
 }
 
 #[derive(Serialize, Deserialize, ToSchema)]
-pub(crate) struct SubmissionId {
-    pub id: i64,
+pub(crate) struct Submitted {
+    pub id: SubmissionId,
 }
 
 #[derive(ToSchema)]
@@ -134,7 +135,7 @@ struct Archive(Vec<u8>);
         (NewSubmission = "application/json"), (Archive = "application/zip"), (Archive = "application/gzip"),
     )),
     responses(
-        (status = 201, description = "It is queued", body = SubmissionId),
+        (status = 201, description = "It is queued", body = Submitted),
         (status = 400, description = "The repository, ref or archive is refused", body = ErrorBody),
         (status = 401, description = "The token is missing or unknown", body = ErrorBody),
         (status = 413, description = "The archive is too large", body = ErrorBody),
@@ -147,13 +148,13 @@ async fn create_submission(
     request: Request,
 ) -> SiteResult<impl IntoResponse> {
     let id = NewSubmission::read(&app, request).await?.store(&app, &visitor).await?;
-    Ok((StatusCode::CREATED, Json(SubmissionId { id })))
+    Ok((StatusCode::CREATED, Json(Submitted { id })))
 }
 
 #[derive(Serialize, Deserialize, ToSchema)]
 pub(crate) struct SubmissionStatus {
-    pub id: i64,
-    pub state: State,
+    pub id: SubmissionId,
+    pub state: SubmissionState,
     /// The commit that was fetched from a repository.
     pub commit: Option<String>,
     /// If it failed: why, and what to do.
@@ -203,7 +204,7 @@ impl SubmissionStatus {
 async fn submission(
     app: AppState,
     Member(account): Member,
-    Path(id): Path<i64>,
+    Path(id): Path<SubmissionId>,
 ) -> SiteResult<Json<SubmissionStatus>> {
     let submission = visible_submission(&app, &account, id).await?;
     Ok(Json(SubmissionStatus::of(&app, &submission).await?))
@@ -216,7 +217,11 @@ async fn submission(
     (status = 200, description = "Plain text", body = String, content_type = "text/plain"),
     (status = 404, description = "It does not exist, or is not yours", body = ErrorBody),
 ))]
-async fn submission_log(app: AppState, Member(account): Member, Path(id): Path<i64>) -> SiteResult<String> {
+async fn submission_log(
+    app: AppState,
+    Member(account): Member,
+    Path(id): Path<SubmissionId>,
+) -> SiteResult<String> {
     visible_submission(&app, &account, id).await?;
     Ok(app.store.submission_log(id).await?)
 }
@@ -248,6 +253,6 @@ async fn standings(app: AppState) -> impl IntoResponse {
     (status = 200, description = "Both lists, best first", body = Standings),
     (status = 404, description = "There is no such season, or its final is not over", body = ErrorBody),
 ))]
-async fn final_standings(app: AppState, Path(id): Path<i64>) -> SiteResult<impl IntoResponse> {
+async fn final_standings(app: AppState, Path(id): Path<SeasonId>) -> SiteResult<impl IntoResponse> {
     Ok((JSON, app.store.final_standings(id).await?.ok_or(SiteError::NotFound)?))
 }

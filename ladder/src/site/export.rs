@@ -16,6 +16,7 @@ use toml::{Table, Value};
 use super::AppState;
 use super::error::{SiteError, SiteResult};
 use crate::error::{LadderError, Result, blocking};
+use crate::ids::SeasonId;
 use crate::settings::{self, SandboxSettings};
 use crate::source::archive;
 use crate::standings::Standings;
@@ -31,7 +32,7 @@ pub(super) fn download(file_name: &str, kind: &str, content: impl Into<Body>) ->
 }
 
 /// One row for each submitted entry. A name begins with a letter or a digit, so it is never a formula.
-pub(super) async fn grades(app: AppState, Path(season): Path<i64>) -> SiteResult<Response> {
+pub(super) async fn grades(app: AppState, Path(season): Path<SeasonId>) -> SiteResult<Response> {
     let standings = Standings::of_final(&app.store, season).await?.ok_or(SiteError::NotFound)?;
     let mut csv = csv::Writer::from_writer(Vec::new());
     let mut write = |cells: [&str; 8]| csv.write_record(cells).map_err(LadderError::new);
@@ -59,7 +60,7 @@ pub(super) async fn grades(app: AppState, Path(season): Path<i64>) -> SiteResult
 }
 
 /// Everyone's code and the seed, so it is for the organiser, and only after the final.
-pub(super) async fn tournament(app: AppState, Path(id): Path<i64>) -> SiteResult<Response> {
+pub(super) async fn tournament(app: AppState, Path(id): Path<SeasonId>) -> SiteResult<Response> {
     let season = app
         .store
         .season(id)

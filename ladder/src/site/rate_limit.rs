@@ -16,6 +16,7 @@ use tower_governor::{GovernorError, GovernorLayer};
 
 use super::error::SiteError;
 use super::visitor::Visitor;
+use crate::ids::AccountId;
 use crate::settings::Settings;
 
 const MINUTE: Duration = Duration::from_secs(60);
@@ -93,9 +94,9 @@ fn forwarded_address<T>(request: &Request<T>) -> Option<IpAddr> {
 pub(super) struct ByAccount;
 
 impl KeyExtractor for ByAccount {
-    type Key = i64;
+    type Key = AccountId;
 
-    fn extract<T>(&self, request: &Request<T>) -> Result<i64, GovernorError> {
+    fn extract<T>(&self, request: &Request<T>) -> Result<AccountId, GovernorError> {
         let account = request.extensions().get::<Visitor>().and_then(|visitor| visitor.account.as_ref());
         account.map(|account| account.id).ok_or(GovernorError::UnableToExtractKey)
     }

@@ -8,6 +8,7 @@ use serde::Deserialize;
 use super::App;
 use super::error::{SiteError, SiteResult};
 use super::visitor::Visitor;
+use crate::ids::SubmissionId;
 use crate::settings::{self, Settings};
 use crate::source::RepositoryPolicy;
 use crate::source::archive::Format;
@@ -88,7 +89,7 @@ impl NewSubmission {
     }
 
     /// Once this returns an id, the submission is stored and will be played.
-    pub async fn store(&mut self, app: &App, visitor: &Visitor) -> SiteResult<i64> {
+    pub async fn store(&mut self, app: &App, visitor: &Visitor) -> SiteResult<SubmissionId> {
         visitor.check_form_token(&self.form_token)?;
         let account = visitor.account.as_ref().ok_or(SiteError::SignInNeeded)?;
         let origin = match (self.repo.trim(), self.archive.is_empty()) {
@@ -121,7 +122,11 @@ impl NewSubmission {
 }
 
 /// A submission, with its code and logs, is for its owner and the organiser.
-pub(super) async fn visible_submission(app: &App, account: &Account, id: i64) -> SiteResult<Submission> {
+pub(super) async fn visible_submission(
+    app: &App,
+    account: &Account,
+    id: SubmissionId,
+) -> SiteResult<Submission> {
     let submission = app.store.submission(id).await?;
     submission.filter(|found| found.account == account.id || account.is_organiser).ok_or(SiteError::NotFound)
 }

@@ -15,6 +15,7 @@ use super::AppState;
 use super::accounts::Credentials;
 use super::error::{SiteError, SiteResult};
 use crate::error::{LadderError, Result};
+use crate::ids::AccountId;
 use crate::secret;
 use crate::settings::Audience;
 use crate::store::Store;
@@ -23,9 +24,9 @@ use crate::store::accounts::Account;
 pub(super) type AuthSession = axum_login::AuthSession<Store>;
 
 impl AuthUser for Account {
-    type Id = i64;
+    type Id = AccountId;
 
-    fn id(&self) -> i64 {
+    fn id(&self) -> AccountId {
         self.id
     }
 
@@ -45,7 +46,7 @@ impl AuthnBackend for Store {
         Ok(secret::is_password(credentials.password, &account.password_hash).await?.then_some(account))
     }
 
-    async fn get_user(&self, id: &i64) -> Result<Option<Account>> {
+    async fn get_user(&self, id: &AccountId) -> Result<Option<Account>> {
         Ok(self.account(*id).await?.filter(|account| !account.is_disabled))
     }
 }

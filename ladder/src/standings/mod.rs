@@ -15,6 +15,7 @@ pub(crate) use roster::{Roster, SAMPLE_SIZE};
 pub(crate) use scores::{Meeting, Scores};
 
 use crate::error::Result;
+use crate::ids::{BoardId, EntryId, SeasonId};
 use crate::store::Store;
 use crate::store::entries::Entry;
 use crate::store::results::ResultKey;
@@ -54,7 +55,7 @@ pub(crate) struct Row {
     pub builtin: bool,
     /// The id of this version.
     #[serde(default)]
-    pub entry: i64,
+    pub entry: EntryId,
     #[serde(flatten)]
     #[schema(ignore)]
     other_fields: Map<String, Value>,
@@ -109,7 +110,11 @@ impl Standings {
     }
 
     /// Ranks a final from its whole results, exactly as a tournament does.
-    pub fn final_of(roster: &Roster, results: &FxHashMap<ResultKey, JobResult>, board: i64) -> Result<Self> {
+    pub fn final_of(
+        roster: &Roster,
+        results: &FxHashMap<ResultKey, JobResult>,
+        board: BoardId,
+    ) -> Result<Self> {
         let entries = ByRole::from_fn(|role| roster.contenders(role).collect::<Vec<_>>());
         let entrants = ByRole::from_fn(|role| -> Vec<_> {
             entries[role]
@@ -131,7 +136,7 @@ impl Standings {
     }
 
     /// None until the season's final is over.
-    pub async fn of_final(store: &Store, season: i64) -> Result<Option<Self>> {
+    pub async fn of_final(store: &Store, season: SeasonId) -> Result<Option<Self>> {
         Ok(store.final_standings(season).await?.map(|json| serde_json::from_str(&json)).transpose()?)
     }
 

@@ -3,6 +3,7 @@
 use labyrinth_rules::{ByRole, Role};
 
 use super::Scores;
+use crate::ids::EntryId;
 use crate::settings::Settings;
 use crate::store::entries::Entry;
 
@@ -55,7 +56,7 @@ impl Roster {
     }
 
     /// The versions that are older than one in the standings.
-    pub fn outdated(&self, scores: &Scores) -> Vec<i64> {
+    pub fn outdated(&self, scores: &Scores) -> Vec<EntryId> {
         let bots = self.0.icarus.iter().chain(&self.0.daedalus);
         let older = bots.flat_map(|versions| {
             versions.iter().skip_while(|entry| !self.has_met_sample(entry, scores)).skip(1)

@@ -8,6 +8,7 @@ use labyrinth_arena::ranking::CompactResult;
 use labyrinth_rules::Role;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::ids::EntryId;
 use crate::store::entries::Entry;
 use crate::store::results::ResultKey;
 
@@ -15,8 +16,8 @@ use crate::store::results::ResultKey;
 #[derive(Clone, Default)]
 pub(crate) struct Scores {
     /// By Icarus, and then by Daedalus.
-    pairings: FxHashMap<i64, Arc<FxHashMap<i64, Arc<CompactResult>>>>,
-    audits: FxHashMap<i64, Arc<JobResult>>,
+    pairings: FxHashMap<EntryId, Arc<FxHashMap<EntryId, Arc<CompactResult>>>>,
+    audits: FxHashMap<EntryId, Arc<JobResult>>,
 }
 
 /// All that is shown of a ranked pairing.
@@ -41,7 +42,7 @@ impl Scores {
         }
     }
 
-    pub fn keep_only(&mut self, entries: &FxHashSet<i64>) {
+    pub fn keep_only(&mut self, entries: &FxHashSet<EntryId>) {
         self.audits.retain(|daedalus, _| entries.contains(daedalus));
         self.pairings.retain(|icarus, _| entries.contains(icarus));
         for row in self.pairings.values_mut() {
@@ -51,11 +52,11 @@ impl Scores {
         }
     }
 
-    pub fn pairing(&self, icarus: i64, daedalus: i64) -> Option<&CompactResult> {
+    pub fn pairing(&self, icarus: EntryId, daedalus: EntryId) -> Option<&CompactResult> {
         self.pairings.get(&icarus)?.get(&daedalus).map(Arc::as_ref)
     }
 
-    pub fn audit(&self, daedalus: i64) -> Option<&JobResult> {
+    pub fn audit(&self, daedalus: EntryId) -> Option<&JobResult> {
         self.audits.get(&daedalus).map(Arc::as_ref)
     }
 
@@ -73,7 +74,7 @@ impl Scores {
     }
 
     /// A pairing as the entry of `role` sees it.
-    pub fn meeting(&self, role: Role, entry: i64, opponent: i64) -> Option<Meeting> {
+    pub fn meeting(&self, role: Role, entry: EntryId, opponent: EntryId) -> Option<Meeting> {
         let (icarus, daedalus) = role.pair(entry, opponent);
         let result = self.pairing(icarus, daedalus)?;
         let (mean, faults) = match role {

@@ -5,11 +5,12 @@ use sqlx::FromRow;
 use super::{Change, Flag, Store};
 use crate::clock::{self, DAY};
 use crate::error::Result;
+use crate::ids::AccountId;
 use crate::secret::{self, sha256};
 
 #[derive(Clone, FromRow)]
 pub(crate) struct Account {
-    pub id: i64,
+    pub id: AccountId,
     pub name: String,
     pub password_hash: String,
     #[sqlx(try_from = "Flag")]
@@ -29,11 +30,11 @@ impl std::fmt::Debug for Account {
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Link {
     CreateOrganiser,
-    ResetPassword { account: i64 },
+    ResetPassword { account: AccountId },
 }
 
 impl Link {
-    fn account(self) -> Option<i64> {
+    fn account(self) -> Option<AccountId> {
         match self {
             Self::CreateOrganiser => None,
             Self::ResetPassword { account } => Some(account),
@@ -42,7 +43,7 @@ impl Link {
 }
 
 impl Store {
-    pub async fn account(&self, id: i64) -> Result<Option<Account>> {
+    pub async fn account(&self, id: AccountId) -> Result<Option<Account>> {
         Ok(sqlx::query_as("SELECT * FROM accounts WHERE id = $1").bind(id).fetch_optional(&self.pool).await?)
     }
 
@@ -60,7 +61,7 @@ impl Store {
         Ok(select.fetch_optional(&self.pool).await?.is_some())
     }
 
-    pub async fn set_account_disabled(&self, id: i64, is_disabled: bool) -> Result<()> {
+    pub async fn set_account_disabled(&self, id: AccountId, is_disabled: bool) -> Result<()> {
         let mut change = self.change().await?;
         let update = sqlx::query("UPDATE accounts SET is_disabled = $2 WHERE id = $1 AND is_organiser = 0");
         update.bind(id).bind(i64::from(is_disabled)).execute(change.connection()).await?;
@@ -68,7 +69,7 @@ impl Store {
     }
 
     /// Deletes its submissions, code, logs and results too.
-    pub async fn delete_account(&self, id: i64) -> Result<()> {
+    pub async fn delete_account(&self, id: AccountId) -> Result<()> {
         let mut change = self.change().await?;
         sqlx::query("DELETE FROM accounts WHERE id = $1").bind(id).execute(change.connection()).await?;
         let unused = "DELETE FROM sources
@@ -77,14 +78,14 @@ impl Store {
         change.commit().await
     }
 
-    pub async fn create_token(&self, account: i64) -> Result<String> {
+    pub async fn create_token(&self, account: AccountId) -> Result<String> {
         let token = secret::token();
         let insert = sqlx::query("INSERT INTO tokens VALUES ($1, $2)");
         insert.bind(sha256(&token)).bind(account).execute(&self.pool).await?;
         Ok(token)
     }
 
-    pub async fn revoke_tokens(&self, account: i64) -> Result<()> {
+    pub async fn revoke_tokens(&self, account: AccountId) -> Result<()> {
         sqlx::query("DELETE FROM tokens WHERE account = $1").bind(account).execute(&self.pool).await?;
         Ok(())
     }
@@ -99,7 +100,7 @@ impl Store {
         let token = secret::token();
         let mut change = self.change().await?;
         let delete = sqlx::query("DELETE FROM links WHERE COALESCE(account, 0) = $1");
-        delete.bind(link.account().unwrap_or(0)).execute(change.connection()).await?;
+        delete.bind(link.account().unwrap_or_default()).execute(change.connection()).await?;
         let insert = sqlx::query("INSERT INTO links VALUES ($1, $2, $3)").bind(sha256(&token));
         insert.bind(link.account()).bind(clock::now() + DAY).execute(change.connection()).await?;
         change.commit().await?;
@@ -108,7 +109,7 @@ impl Store {
 
     pub async fn link(&self, token: &str) -> Result<Option<Link>> {
         let select = sqlx::query_scalar("SELECT account FROM links WHERE hash = $1 AND expires_at > $2");
-        let found: Option<Option<i64>> =
+        let found: Option<Option<AccountId>> =
             select.bind(sha256(token)).bind(clock::now()).fetch_optional(&self.pool).await?;
         Ok(found.map(|account| match account {
             Some(account) => Link::ResetPassword { account },
@@ -134,7 +135,7 @@ impl Change {
     }
 
     /// This ends the account's sessions and revokes its tokens.
-    pub async fn set_password(&mut self, account: i64, password_hash: &str) -> Result<Account> {
+    pub async fn set_password(&mut self, account: AccountId, password_hash: &str) -> Result<Account> {
         sqlx::query("DELETE FROM tokens WHERE account = $1").bind(account).execute(self.connection()).await?;
         let update = sqlx::query_as("UPDATE accounts SET password_hash = $2 WHERE id = $1 RETURNING *");
         Ok(update.bind(account).bind(password_hash).fetch_one(self.connection()).await?)

@@ -2,6 +2,7 @@
 
 use super::{Change, Store};
 use crate::error::Result;
+use crate::ids::BoardId;
 use crate::secret;
 use crate::settings::Rules;
 
@@ -12,7 +13,7 @@ pub(crate) struct Board {
 }
 
 impl Store {
-    pub async fn board(&self, id: i64) -> Result<Board> {
+    pub async fn board(&self, id: BoardId) -> Result<Board> {
         let select = sqlx::query_as("SELECT rules, seed FROM boards WHERE id = $1");
         let (rules, seed): (String, i64) = select.bind(id).fetch_one(&self.pool).await?;
         Ok(Board { rules: serde_json::from_str(&rules)?, seed: seed.unsigned_abs() })
@@ -20,10 +21,10 @@ impl Store {
 
     /// The id of the open ladder's board for these rules. A board of earlier rules is kept, with
     /// its results, and comes back with those rules.
-    pub async fn open_board(&self, rules: Rules) -> Result<i64> {
+    pub async fn open_board(&self, rules: Rules) -> Result<BoardId> {
         let mut change = self.change().await?;
         let select = sqlx::query_as("SELECT id, rules FROM boards WHERE is_final = 0");
-        let known: Vec<(i64, String)> = select.fetch_all(change.connection()).await?;
+        let known: Vec<(BoardId, String)> = select.fetch_all(change.connection()).await?;
         for (id, known_rules) in known {
             if serde_json::from_str::<Rules>(&known_rules)? == rules {
                 return Ok(id);
@@ -36,8 +37,8 @@ impl Store {
 }
 
 impl Change {
-    pub(super) async fn create_board(&mut self, rules: Rules, is_final: bool) -> Result<i64> {
-        let id = self.next_id("boards").await?;
+    pub(super) async fn create_board(&mut self, rules: Rules, is_final: bool) -> Result<BoardId> {
+        let id = BoardId(self.next_id("boards").await?);
         let insert =
             sqlx::query("INSERT INTO boards VALUES ($1, $2, $3, $4)").bind(id).bind(i64::from(is_final));
         insert.bind(serde_json::to_string(&rules)?).bind(secret::seed()).execute(self.connection()).await?;

@@ -5,6 +5,7 @@ use sqlx::FromRow;
 
 use super::{Change, Flag, Store, storable, stored_as_word};
 use crate::error::{LadderError, Result};
+use crate::ids::{AccountId, EntryId, SeasonId, SubmissionId};
 use crate::settings::Settings;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,15 +23,15 @@ stored_as_word!(Status { Active = "active", Replaced = "replaced", Withdrawn = "
 
 #[derive(Clone, Debug, FromRow)]
 pub(crate) struct Entry {
-    pub id: i64,
+    pub id: EntryId,
     #[sqlx(try_from = "String")]
     pub role: Role,
     pub name: String,
     #[sqlx(try_from = "String")]
     pub status: Status,
     /// None for a built-in, like the next three.
-    pub submission: Option<i64>,
-    pub account: Option<i64>,
+    pub submission: Option<SubmissionId>,
+    pub account: Option<AccountId>,
     pub source: Option<String>,
     pub submitted_at: Option<i64>,
     #[sqlx(try_from = "Flag")]
@@ -43,7 +44,7 @@ impl Entry {
     }
 
     /// Orders the versions of one bot. A rerun of an old submission stays old.
-    pub const fn version(&self) -> (Option<i64>, i64) {
+    pub const fn version(&self) -> (Option<SubmissionId>, EntryId) {
         (self.submission, self.id)
     }
 }
@@ -60,7 +61,7 @@ macro_rules! select_entries {
 }
 
 impl Store {
-    pub async fn entry(&self, id: i64) -> Result<Option<Entry>> {
+    pub async fn entry(&self, id: EntryId) -> Result<Option<Entry>> {
         Ok(select_entries!("WHERE e.id = $1").bind(id).fetch_optional(&self.pool).await?)
     }
 
@@ -81,7 +82,7 @@ impl Store {
         Ok(select.bind(storable(name)).bind(role.word()).fetch_all(&self.pool).await?)
     }
 
-    pub async fn entries_of_submission(&self, submission: i64) -> Result<Vec<Entry>> {
+    pub async fn entries_of_submission(&self, submission: SubmissionId) -> Result<Vec<Entry>> {
         let select = select_entries!("WHERE submission = $1 ORDER BY e.id");
         Ok(select.bind(submission).fetch_all(&self.pool).await?)
     }
@@ -92,7 +93,7 @@ impl Store {
         Ok(select.bind(time).fetch_all(&self.pool).await?)
     }
 
-    pub async fn finalists(&self, season: i64) -> Result<Vec<Entry>> {
+    pub async fn finalists(&self, season: SeasonId) -> Result<Vec<Entry>> {
         let select =
             select_entries!("JOIN finalists f ON f.entry = e.id WHERE season = $1 ORDER BY position");
         Ok(select.bind(season).fetch_all(&self.pool).await?)
@@ -106,7 +107,7 @@ impl Store {
                 let select =
                     sqlx::query_scalar("SELECT submission FROM entries WHERE role = $1 AND name = $2");
                 let select = select.bind(role.word()).bind(name);
-                let found: Option<Option<i64>> = select.fetch_optional(change.connection()).await?;
+                let found: Option<Option<SubmissionId>> = select.fetch_optional(change.connection()).await?;
                 match found {
                     None => change.create_entry(role, name, None).await?,
                     Some(None) => {}
@@ -134,7 +135,7 @@ impl Store {
     }
 
     /// Marks a version as replaced, and deletes its results on the open ladder.
-    pub async fn replace_entry(&self, id: i64) -> Result<()> {
+    pub async fn replace_entry(&self, id: EntryId) -> Result<()> {
         let mut change = self.change().await?;
         for statement in [
             "UPDATE entries SET status = 'replaced' WHERE id = $1 AND status = 'active'",
@@ -147,7 +148,7 @@ impl Store {
     }
 
     /// Keeps the first practice of an entry that still exists.
-    pub async fn save_practice(&self, entry: i64, games_json: &str, log: &str) -> Result<()> {
+    pub async fn save_practice(&self, entry: EntryId, games_json: &str, log: &str) -> Result<()> {
         let mut change = self.change().await?;
         let insert =
             "INSERT INTO practice SELECT id, $2, $3 FROM entries WHERE id = $1 ON CONFLICT DO NOTHING";
@@ -160,7 +161,7 @@ impl Store {
         change.commit().await
     }
 
-    pub async fn practice_games(&self, entry: i64) -> Result<Option<String>> {
+    pub async fn practice_games(&self, entry: EntryId) -> Result<Option<String>> {
         let select = sqlx::query_scalar("SELECT games FROM practice WHERE entry = $1");
         Ok(select.bind(entry).fetch_optional(&self.pool).await?)
     }
@@ -171,7 +172,7 @@ impl Change {
         &mut self,
         role: Role,
         name: &str,
-        submission: Option<i64>,
+        submission: Option<SubmissionId>,
     ) -> Result<()> {
         let id = self.next_id("entries").await?;
         let insert = sqlx::query("INSERT INTO entries VALUES ($1, $2, $3, $4, 'active')");

@@ -5,10 +5,11 @@ use sqlx::FromRow;
 
 use super::Store;
 use crate::error::Result;
+use crate::ids::EntryId;
 
 #[derive(Clone, Copy, Debug, FromRow)]
 pub(crate) struct RankPoint {
-    pub entry: i64,
+    pub entry: EntryId,
     pub recorded_at: i64,
     pub rank: i64,
     pub mean: f64,

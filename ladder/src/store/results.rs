@@ -5,6 +5,7 @@ use sqlx::FromRow;
 
 use super::{Store, storable};
 use crate::error::Result;
+use crate::ids::{BoardId, EntryId, SubmissionId};
 
 /// How many results are read at once.
 const PAGE: i64 = 500;
@@ -12,17 +13,17 @@ const PAGE: i64 = 500;
 /// What a result belongs to. There is at most one result for each.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, FromRow)]
 pub(crate) struct ResultKey {
-    pub board: i64,
-    pub icarus: i64,
-    pub daedalus: i64,
+    pub board: BoardId,
+    pub icarus: EntryId,
+    pub daedalus: EntryId,
 }
 
 impl ResultKey {
-    pub const fn audit(board: i64, daedalus: i64) -> Self {
+    pub const fn audit(board: BoardId, daedalus: EntryId) -> Self {
         Self { board, icarus: daedalus, daedalus }
     }
 
-    pub const fn is_audit(self) -> bool {
+    pub fn is_audit(self) -> bool {
         self.icarus == self.daedalus
     }
 }
@@ -60,7 +61,7 @@ impl Store {
     /// `revision` follows the results that were read, so a later call goes on from there.
     pub async fn read_results_after(
         &self,
-        board: i64,
+        board: BoardId,
         revision: &mut i64,
         mut read: impl FnMut(&StoredResult) -> Result<()>,
     ) -> Result<()> {
@@ -86,7 +87,7 @@ impl Store {
     }
 
     /// The newest logs of a submission's ranked pairings.
-    pub async fn ranked_logs(&self, submission: i64) -> Result<Vec<RankedLog>> {
+    pub async fn ranked_logs(&self, submission: SubmissionId) -> Result<Vec<RankedLog>> {
         let select = "SELECT i.name AS icarus, d.name AS daedalus, log
             FROM results JOIN entries i ON i.id = icarus JOIN entries d ON d.id = daedalus
             WHERE log IS NOT NULL AND (icarus IN (SELECT id FROM entries WHERE submission = $1)

@@ -4,6 +4,7 @@ use sqlx::FromRow;
 
 use super::{Store, stored_as_word};
 use crate::error::Result;
+use crate::ids::{BoardId, EntryId, SeasonId};
 use crate::secret::{self, sha256};
 use crate::settings::Rules;
 
@@ -19,9 +20,9 @@ stored_as_word!(SeasonState { Open = "open", Playing = "playing", Finished = "fi
 
 #[derive(Clone, FromRow)]
 pub(crate) struct Season {
-    pub id: i64,
+    pub id: SeasonId,
     pub name: String,
-    pub board: i64,
+    pub board: BoardId,
     pub deadline: i64,
     #[sqlx(try_from = "String")]
     pub state: SeasonState,
@@ -51,9 +52,9 @@ macro_rules! select_seasons {
 }
 
 impl Store {
-    pub async fn create_season(&self, name: &str, deadline: i64, rules: Rules) -> Result<i64> {
+    pub async fn create_season(&self, name: &str, deadline: i64, rules: Rules) -> Result<SeasonId> {
         let mut change = self.change().await?;
-        let id = change.next_id("seasons").await?;
+        let id = SeasonId(change.next_id("seasons").await?);
         let board = change.create_board(rules, true).await?;
         let insert = sqlx::query("INSERT INTO seasons VALUES ($1, $2, $3, $4, $5, 'open', NULL)");
         let insert = insert.bind(id).bind(name).bind(board).bind(secret::token()).bind(deadline);
@@ -67,12 +68,12 @@ impl Store {
         Ok(select_seasons!("ORDER BY deadline DESC, s.id DESC").fetch_all(&self.pool).await?)
     }
 
-    pub async fn season(&self, id: i64) -> Result<Option<Season>> {
+    pub async fn season(&self, id: SeasonId) -> Result<Option<Season>> {
         Ok(select_seasons!("WHERE s.id = $1").bind(id).fetch_optional(&self.pool).await?)
     }
 
     /// Returns false if the season is not open.
-    pub async fn move_deadline(&self, id: i64, deadline: i64) -> Result<bool> {
+    pub async fn move_deadline(&self, id: SeasonId, deadline: i64) -> Result<bool> {
         let mut change = self.change().await?;
         let update = sqlx::query("UPDATE seasons SET deadline = $2 WHERE id = $1 AND state = 'open'");
         let updated = update.bind(id).bind(deadline).execute(change.connection()).await?;
@@ -81,7 +82,7 @@ impl Store {
     }
 
     /// Changes nothing if the final has begun, or if the deadline has moved since `season` was read.
-    pub async fn begin_final(&self, season: &Season, finalists: &[i64]) -> Result<()> {
+    pub async fn begin_final(&self, season: &Season, finalists: &[EntryId]) -> Result<()> {
         let mut change = self.change().await?;
         let update =
             "UPDATE seasons SET state = 'playing' WHERE id = $1 AND state = 'open' AND deadline = $2";
@@ -96,7 +97,7 @@ impl Store {
         change.commit().await
     }
 
-    pub async fn finish_season(&self, id: i64, standings_json: &str) -> Result<()> {
+    pub async fn finish_season(&self, id: SeasonId, standings_json: &str) -> Result<()> {
         let mut change = self.change().await?;
         let update =
             "UPDATE seasons SET state = 'finished', standings = $2 WHERE id = $1 AND state = 'playing'";
@@ -105,7 +106,7 @@ impl Store {
     }
 
     /// None until the final is over.
-    pub async fn final_standings(&self, id: i64) -> Result<Option<String>> {
+    pub async fn final_standings(&self, id: SeasonId) -> Result<Option<String>> {
         let select = sqlx::query_scalar("SELECT standings FROM seasons WHERE id = $1");
         Ok(select.bind(id).fetch_optional(&self.pool).await?.flatten())
     }

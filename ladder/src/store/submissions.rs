@@ -7,13 +7,13 @@ use sqlx::FromRow;
 use super::{Change, Store, storable, stored_as_word};
 use crate::clock;
 use crate::error::Result;
+use crate::ids::{AccountId, SubmissionId};
 use crate::secret::sha256;
 
 /// How far a submission has come.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, utoipa::ToSchema)]
 #[serde(rename_all = "snake_case")]
-#[schema(as = SubmissionState)]
-pub(crate) enum State {
+pub(crate) enum SubmissionState {
     Queued,
     Building,
     Checking,
@@ -22,7 +22,7 @@ pub(crate) enum State {
     Failed,
 }
 
-stored_as_word!(State {
+stored_as_word!(SubmissionState {
     Queued = "queued",
     Building = "building",
     Checking = "checking",
@@ -31,7 +31,7 @@ stored_as_word!(State {
     Failed = "failed",
 });
 
-impl State {
+impl SubmissionState {
     pub fn is_final(self) -> bool {
         self >= Self::Ranked
     }
@@ -39,8 +39,8 @@ impl State {
 
 #[derive(Clone, Debug, FromRow)]
 pub(crate) struct Submission {
-    pub id: i64,
-    pub account: i64,
+    pub id: SubmissionId,
+    pub account: AccountId,
     pub account_name: String,
     pub repo: Option<String>,
     pub git_ref: Option<String>,
@@ -48,7 +48,7 @@ pub(crate) struct Submission {
     /// The hash of its archive. A repository has none until it is fetched.
     pub source: Option<String>,
     #[sqlx(try_from = "String")]
-    pub state: State,
+    pub state: SubmissionState,
     /// What went wrong, and what to do.
     pub failure: Option<String>,
     pub created_at: i64,
@@ -70,9 +70,9 @@ macro_rules! select_submissions {
 }
 
 impl Store {
-    pub async fn create_submission(&self, account: i64, origin: Origin) -> Result<i64> {
+    pub async fn create_submission(&self, account: AccountId, origin: Origin) -> Result<SubmissionId> {
         let mut change = self.change().await?;
-        let id = change.next_id("submissions").await?;
+        let id = SubmissionId(change.next_id("submissions").await?);
         let (repo, git_ref, source) = match origin {
             Origin::Repository { repo, git_ref } => (Some(repo), git_ref, None),
             Origin::Archive(archive) => (None, None, Some(change.add_source(archive).await?)),
@@ -85,12 +85,12 @@ impl Store {
         Ok(id)
     }
 
-    pub async fn submission(&self, id: i64) -> Result<Option<Submission>> {
+    pub async fn submission(&self, id: SubmissionId) -> Result<Option<Submission>> {
         Ok(select_submissions!("WHERE s.id = $1").bind(id).fetch_optional(&self.pool).await?)
     }
 
     /// The newest first.
-    pub async fn submissions_of(&self, account: i64) -> Result<Vec<Submission>> {
+    pub async fn submissions_of(&self, account: AccountId) -> Result<Vec<Submission>> {
         let select = select_submissions!("WHERE account = $1 ORDER BY s.id DESC LIMIT 100");
         Ok(select.bind(account).fetch_all(&self.pool).await?)
     }
@@ -108,7 +108,7 @@ impl Store {
     }
 
     /// The log of its build and its checks, and then those of its practice games.
-    pub async fn submission_log(&self, id: i64) -> Result<String> {
+    pub async fn submission_log(&self, id: SubmissionId) -> Result<String> {
         let select = "SELECT 0 AS part, log FROM submissions WHERE id = $1
             UNION ALL SELECT entry, log FROM practice JOIN entries ON id = entry WHERE submission = $1 ORDER BY part";
         let parts: Vec<(i64, String)> = sqlx::query_as(select).bind(id).fetch_all(&self.pool).await?;
@@ -130,7 +130,7 @@ impl Store {
     }
 
     /// Stores what was fetched, unless an earlier attempt has done so.
-    pub async fn pin_source(&self, id: i64, commit: Option<&str>, archive: Vec<u8>) -> Result<()> {
+    pub async fn pin_source(&self, id: SubmissionId, commit: Option<&str>, archive: Vec<u8>) -> Result<()> {
         let mut change = self.change().await?;
         let hash = change.add_source(archive).await?;
         let update = "UPDATE submissions SET source = $2, git_commit = $3 WHERE id = $1 AND source IS NULL";
@@ -139,22 +139,22 @@ impl Store {
         if updated.rows_affected() == 1 { change.commit().await } else { Ok(()) }
     }
 
-    pub async fn note_progress(&self, id: i64, state: State, log: &str) -> Result<()> {
+    pub async fn note_progress(&self, id: SubmissionId, state: SubmissionState, log: &str) -> Result<()> {
         let mut change = self.change().await?;
         change.advance(id, state, log, None).await?;
         change.commit().await
     }
 
-    pub async fn fail_submission(&self, id: i64, failure: &str, log: &str) -> Result<()> {
+    pub async fn fail_submission(&self, id: SubmissionId, failure: &str, log: &str) -> Result<()> {
         let mut change = self.change().await?;
-        change.advance(id, State::Failed, log, Some(failure)).await?;
+        change.advance(id, SubmissionState::Failed, log, Some(failure)).await?;
         change.commit().await
     }
 
     /// Makes an entry for each of its `roles`.
     pub async fn accept_submission(&self, submission: &Submission, roles: &[Role], log: &str) -> Result<()> {
         let mut change = self.change().await?;
-        if change.advance(submission.id, State::Playing, log, None).await? {
+        if change.advance(submission.id, SubmissionState::Playing, log, None).await? {
             for &role in roles {
                 change.create_entry(role, &submission.account_name, Some(submission.id)).await?;
             }
@@ -163,7 +163,7 @@ impl Store {
     }
 
     /// Ends a submission that is playing. It fails if all its entries were taken off the ladder meanwhile.
-    pub async fn finish_submission(&self, id: i64) -> Result<()> {
+    pub async fn finish_submission(&self, id: SubmissionId) -> Result<()> {
         let mut change = self.change().await?;
         let ranked = "UPDATE submissions SET state = 'ranked' WHERE id = $1 AND state = 'playing'
             AND id IN (SELECT submission FROM entries WHERE submission = $1 AND status IN ('active', 'replaced'))";
@@ -177,7 +177,7 @@ impl Store {
     }
 
     /// Builds, checks and plays the same code again.
-    pub async fn rerun_submission(&self, id: i64) -> Result<()> {
+    pub async fn rerun_submission(&self, id: SubmissionId) -> Result<()> {
         let mut change = self.change().await?;
         let update = "UPDATE submissions SET state = 'queued', failure = NULL, log = ''
             WHERE id = $1 AND state IN ('playing', 'ranked', 'failed')";
@@ -195,7 +195,13 @@ impl Change {
     }
 
     /// Changes nothing, and returns false, if another attempt has already accepted or failed the submission.
-    async fn advance(&mut self, id: i64, state: State, log: &str, failure: Option<&str>) -> Result<bool> {
+    async fn advance(
+        &mut self,
+        id: SubmissionId,
+        state: SubmissionState,
+        log: &str,
+        failure: Option<&str>,
+    ) -> Result<bool> {
         let update = "UPDATE submissions SET state = $2, log = $3, failure = $4
             WHERE id = $1 AND state IN ('queued', 'building', 'checking')";
         let update = sqlx::query(update).bind(id).bind(state.word()).bind(storable(log));

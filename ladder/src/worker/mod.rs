@@ -12,7 +12,7 @@ use tokio::task::JoinSet;
 use tokio_util::sync::CancellationToken;
 
 use crate::error::{LadderError, Result};
-use crate::queue::{Handler, Queue, Task};
+use crate::queue::{Handler, Queue, WorkOrder};
 use crate::secret;
 use crate::settings::Settings;
 use crate::store::{Location, Store};
@@ -103,23 +103,23 @@ impl Worker {
         }
     }
 
-    async fn perform(&self, task: Task, attempt: usize) -> Result<()> {
+    async fn perform(&self, task: WorkOrder, attempt: usize) -> Result<()> {
         let settings = self.store.settings().await?;
         // The queue does not limit how often it takes a task back from a dead worker.
         if attempt > settings.limits.attempts.get() as usize {
             return Err(LadderError::new("each worker that took this job stopped before it was done"));
         }
         match task {
-            Task::Prepare { submission } => self.prepare(&settings, submission).await,
-            Task::Play(key) => self.play(&settings, key).await,
-            Task::Practise { entry } => self.practise(&settings, entry).await,
-            Task::Conclude { season } => self.conclude(season).await,
+            WorkOrder::Prepare { submission } => self.prepare(&settings, submission).await,
+            WorkOrder::Play(key) => self.play(&settings, key).await,
+            WorkOrder::Practise { entry } => self.practise(&settings, entry).await,
+            WorkOrder::Conclude { season } => self.conclude(season).await,
         }
     }
 }
 
 impl Handler for Worker {
-    async fn handle(&self, task: Task, attempt: usize) -> Result<()> {
+    async fn handle(&self, task: WorkOrder, attempt: usize) -> Result<()> {
         let perform = async {
             let outcome = self.perform(task, attempt).await;
             if let Err(error) = &outcome {

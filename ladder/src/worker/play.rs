@@ -10,6 +10,7 @@ use rustc_hash::FxHashMap;
 use super::Worker;
 use super::builds::{Bot, Failure};
 use crate::error::{LadderError, Result, blocking};
+use crate::ids::SeasonId;
 use crate::settings::{Rules, Settings};
 use crate::standings::{Roster, Standings};
 use crate::store::entries::Entry;
@@ -113,7 +114,7 @@ impl Worker {
         )))
     }
 
-    pub(super) async fn conclude(&self, season: i64) -> Result<()> {
+    pub(super) async fn conclude(&self, season: SeasonId) -> Result<()> {
         let Some(season) = self.store.season(season).await? else { return Ok(()) };
         let mut results = FxHashMap::default();
         self.store

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Worker, play};
 use crate::error::{LadderError, Result};
+use crate::ids::EntryId;
 use crate::settings::Settings;
 use crate::standings::Roster;
 
@@ -23,7 +24,7 @@ pub(crate) struct PracticePairing {
 }
 
 impl Worker {
-    pub(super) async fn practise(&self, settings: &Settings, entry: i64) -> Result<()> {
+    pub(super) async fn practise(&self, settings: &Settings, entry: EntryId) -> Result<()> {
         let Some(entry) = self.store.entry(entry).await? else { return Ok(()) };
         let roster = Roster::new(self.store.builtin_entries().await?, settings);
         let (mut pairings, mut log) = (Vec::new(), String::new());

@@ -8,17 +8,20 @@ use labyrinth_rules::Role;
 use super::builds::{Bot, Failure, fetch_options};
 use super::{Worker, play};
 use crate::error::{LadderError, Result, blocking};
+use crate::ids::SubmissionId;
 use crate::settings::{self, Settings};
 use crate::source::{Located, Repository, RepositoryPolicy, archive, locate};
-use crate::store::submissions::{State, Submission};
+use crate::store::submissions::{Submission, SubmissionState};
 
 /// The checks' mazes are no secret.
 const CHECK_SEED: u64 = 1;
 
 impl Worker {
-    pub(super) async fn prepare(&self, settings: &Settings, id: i64) -> Result<()> {
+    pub(super) async fn prepare(&self, settings: &Settings, id: SubmissionId) -> Result<()> {
         let submission = self.store.submission(id).await?;
-        let Some(submission) = submission.filter(|found| found.state < State::Playing) else { return Ok(()) };
+        let Some(submission) = submission.filter(|found| found.state < SubmissionState::Playing) else {
+            return Ok(());
+        };
         let mut log = String::new();
         match self.build_and_check(settings, &submission, &mut log).await {
             Ok(roles) => self.store.accept_submission(&submission, &roles, &log).await,
@@ -37,14 +40,14 @@ impl Worker {
         submission: &Submission,
         log: &mut String,
     ) -> Result<Vec<Role>, Failure> {
-        self.store.note_progress(submission.id, State::Building, log).await?;
+        self.store.note_progress(submission.id, SubmissionState::Building, log).await?;
         let hash = match &submission.source {
             Some(hash) => hash.clone(),
             None => self.fetch(settings, submission, log).await?,
         };
         let build = self.builds.get(&hash, settings).await?;
         *log += &build.log;
-        self.store.note_progress(submission.id, State::Checking, log).await?;
+        self.store.note_progress(submission.id, SubmissionState::Checking, log).await?;
         let mut roles = Vec::new();
         for role in Role::BOTH {
             if let Some(bot) = &build.bots[role] {

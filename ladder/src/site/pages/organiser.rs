@@ -7,7 +7,8 @@ use labyrinth_rules::Role;
 use serde::Deserialize;
 
 use super::{Frame, render};
-use crate::queue::{Progress, QueuedTask, Task};
+use crate::ids::SubmissionId;
+use crate::queue::{Progress, QueuedOrder, WorkOrder};
 use crate::site::error::{SiteError, SiteResult};
 use crate::site::visitor::Posted;
 use crate::site::{App, AppState};
@@ -24,7 +25,7 @@ struct OrganiserPage {
     backlog: usize,
     parked: usize,
     /// Each with its description.
-    tasks: Vec<(QueuedTask, String)>,
+    tasks: Vec<(QueuedOrder, String)>,
     workers: Vec<String>,
     accounts: Vec<Account>,
     submissions: Vec<Submission>,
@@ -58,16 +59,16 @@ async fn page(app: &App, frame: Frame, reset_link: Option<(String, String)>) -> 
     })
 }
 
-async fn describe(app: &App, task: Task) -> SiteResult<String> {
+async fn describe(app: &App, task: WorkOrder) -> SiteResult<String> {
     let name = async |id| -> SiteResult<String> {
         Ok(app.store.entry(id).await?.map_or_else(|| "a deleted entry".to_owned(), |entry| entry.name))
     };
     Ok(match task {
-        Task::Prepare { submission } => format!("Build and check submission {submission}"),
-        Task::Play(key) if key.is_audit() => format!("Audit {}", name(key.daedalus).await?),
-        Task::Play(key) => format!("{} against {}", name(key.icarus).await?, name(key.daedalus).await?),
-        Task::Practise { entry } => format!("Practice games of {}", name(entry).await?),
-        Task::Conclude { season } => format!("Rank the final of season {season}"),
+        WorkOrder::Prepare { submission } => format!("Build and check submission {submission}"),
+        WorkOrder::Play(key) if key.is_audit() => format!("Audit {}", name(key.daedalus).await?),
+        WorkOrder::Play(key) => format!("{} against {}", name(key.icarus).await?, name(key.daedalus).await?),
+        WorkOrder::Practise { entry } => format!("Practice games of {}", name(entry).await?),
+        WorkOrder::Conclude { season } => format!("Rank the final of season {season}"),
     })
 }
 
@@ -120,7 +121,7 @@ pub(super) async fn change_bot(
     Ok(Redirect::to(&format!("/bots/{}/{}", role.word(), name.replace('/', "%2F"))))
 }
 
-pub(super) async fn rerun(app: AppState, Path(id): Path<i64>, _: Posted) -> SiteResult<Redirect> {
+pub(super) async fn rerun(app: AppState, Path(id): Path<SubmissionId>, _: Posted) -> SiteResult<Redirect> {
     app.store.rerun_submission(id).await?;
     app.live.catch_up().await;
     Ok(Redirect::to(&format!("/submissions/{id}")))

@@ -8,6 +8,7 @@ use serde::Deserialize;
 
 use super::{Frame, render};
 use crate::clock;
+use crate::ids::SeasonId;
 use crate::site::AppState;
 use crate::site::error::{SiteError, SiteResult};
 use crate::site::visitor::Posted;
@@ -35,7 +36,7 @@ struct SeasonPage {
     standings: Option<Standings>,
 }
 
-pub(super) async fn show(app: AppState, frame: Frame, Path(id): Path<i64>) -> SiteResult<Response> {
+pub(super) async fn show(app: AppState, frame: Frame, Path(id): Path<SeasonId>) -> SiteResult<Response> {
     let season = app.store.season(id).await?.ok_or(SiteError::NotFound)?;
     render(SeasonPage { frame, season, standings: Standings::of_final(&app.store, id).await? })
 }
@@ -74,7 +75,7 @@ pub(super) async fn create(app: AppState, Posted(form): Posted<SeasonForm>) -> S
 
 pub(super) async fn move_deadline(
     app: AppState,
-    Path(id): Path<i64>,
+    Path(id): Path<SeasonId>,
     Posted(form): Posted<SeasonForm>,
 ) -> SiteResult<Redirect> {
     let deadline = if form.deadline == "now" { clock::now() } else { form.deadline()? };

@@ -5,6 +5,7 @@ use axum::extract::{Path, Request};
 use axum::response::{IntoResponse, Redirect, Response};
 
 use super::{Frame, render};
+use crate::ids::SubmissionId;
 use crate::site::api::SubmissionStatus;
 use crate::site::error::{SiteError, SiteResult};
 use crate::site::submit::{NewSubmission, visible_submission};
@@ -12,7 +13,7 @@ use crate::site::visitor::Member;
 use crate::site::{AppState, export};
 use crate::source::archive::Format;
 use crate::store::results::RankedLog;
-use crate::store::submissions::{State, Submission};
+use crate::store::submissions::{Submission, SubmissionState};
 
 #[derive(Template)]
 #[template(path = "submit.html")]
@@ -45,10 +46,16 @@ struct SubmissionPage {
 }
 
 impl SubmissionPage {
-    fn stages(&self) -> Vec<State> {
+    fn stages(&self) -> Vec<SubmissionState> {
         match self.submission.state {
-            State::Failed => vec![State::Failed],
-            _ => vec![State::Queued, State::Building, State::Checking, State::Playing, State::Ranked],
+            SubmissionState::Failed => vec![SubmissionState::Failed],
+            _ => vec![
+                SubmissionState::Queued,
+                SubmissionState::Building,
+                SubmissionState::Checking,
+                SubmissionState::Playing,
+                SubmissionState::Ranked,
+            ],
         }
     }
 }
@@ -57,7 +64,7 @@ pub(super) async fn show(
     app: AppState,
     frame: Frame,
     Member(account): Member,
-    Path(id): Path<i64>,
+    Path(id): Path<SubmissionId>,
 ) -> SiteResult<Response> {
     let submission = visible_submission(&app, &account, id).await?;
     let status = SubmissionStatus::of(&app, &submission).await?;
@@ -69,7 +76,7 @@ pub(super) async fn show(
 pub(super) async fn code(
     app: AppState,
     Member(account): Member,
-    Path(id): Path<i64>,
+    Path(id): Path<SubmissionId>,
 ) -> SiteResult<Response> {
     let submission = visible_submission(&app, &account, id).await?;
     let hash = submission.source.ok_or(SiteError::NotFound)?;
