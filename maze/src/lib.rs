@@ -1,4 +1,4 @@
-//! Grid mazes: generators, solving, statistics and file formats.
+//! Grid mazes: generators, solving, statistics, file formats and pictures.
 //!
 //! ```
 //! use labyrinth_maze::{MazeSpec, Seed, Size};
@@ -21,6 +21,8 @@ mod marked;
 mod maze;
 mod names;
 mod observer;
+#[cfg(feature = "pictures")]
+pub mod pictures;
 mod puzzle;
 mod random;
 mod route;

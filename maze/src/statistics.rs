@@ -134,16 +134,16 @@ fn fair_tree_score(maze: &Maze, root: Room, rooms: usize) -> f64 {
         return 0.0;
     }
     let (mut entered, mut total) = (0_usize, 0_u128);
-    let mut tasks = vec![Task::Enter { cell: maze.cell(root), from: None }];
-    while let Some(task) = tasks.pop() {
-        match task {
-            Task::Enter { cell, from } => {
-                tasks.push(Task::Leave { entered_before: entered });
+    let mut visits = vec![TreeVisit::Enter { cell: maze.cell(root), from: None }];
+    while let Some(visit) = visits.pop() {
+        match visit {
+            TreeVisit::Enter { cell, from } => {
+                visits.push(TreeVisit::Leave { entered_before: entered });
                 entered += 1;
                 let children = maze.exits(cell).filter(|&(door, _)| Some(door) != from);
-                tasks.extend(children.map(|(door, cell)| Task::Enter { cell, from: Some(door.opposite()) }));
+                visits.extend(children.map(|(door, cell)| TreeVisit::Enter { cell, from: Some(door.opposite()) }));
             }
-            Task::Leave { entered_before } => {
+            TreeVisit::Leave { entered_before } => {
                 let behind = entered - entered_before;
                 total += behind as u128 * (rooms - behind) as u128;
             }
@@ -153,7 +153,7 @@ fn fair_tree_score(maze: &Maze, root: Room, rooms: usize) -> f64 {
     rooms - 2.0 * total as f64 / (rooms * (rooms - 1.0))
 }
 
-enum Task {
+enum TreeVisit {
     Enter { cell: usize, from: Option<Direction> },
     Leave { entered_before: usize },
 }

@@ -43,7 +43,7 @@ def test_arena_report_opens_it(four_episodes):
 
 def test_arena_view_opens_it(four_episodes):
     with server("arena", "view", "games.jsonl") as address:
-        assert '"ada"' in direct_opener.open(f"{address}/api/runs").read().decode()
+        assert '"ada"' in direct_opener.open(f"{address}/api/catalogue").read().decode()
 
 
 @pytest.mark.parametrize(

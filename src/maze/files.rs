@@ -1,7 +1,7 @@
 //! `maze solve` and `maze convert`: mazes from a file.
 
 use anyhow::{Context, bail, ensure};
-use labyrinth_viewer::pictures::Kind;
+use labyrinth_maze::pictures::Kind;
 
 use super::flags::FileFlags;
 use super::output::{Output, OutputKind, Solution};

@@ -27,13 +27,13 @@ pub(super) const DEFAULT_SIZE: &str = "25x25";
 )]
 pub(super) struct Flags {
     #[command(subcommand)]
-    pub task: Option<Task>,
+    pub command: Option<MazeCommand>,
     #[command(flatten)]
     pub generate: GenerateFlags,
 }
 
 #[derive(Debug, Subcommand)]
-pub(super) enum Task {
+pub(super) enum MazeCommand {
     /// Draw the shortest route from the start to the nearest goal
     Solve(FileFlags),
     /// Write a maze file in another format

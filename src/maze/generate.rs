@@ -6,7 +6,7 @@ use anyhow::ensure;
 use indicatif::ProgressBar;
 use labyrinth_maze::formats::Format;
 use labyrinth_maze::{MarkedMaze, MazeSpec, Seed, Size};
-use labyrinth_viewer::pictures::Kind;
+use labyrinth_maze::pictures::Kind;
 
 use super::flags::{GenerateFlags, SpecFlags};
 use super::output::{Output, OutputKind, Solution};

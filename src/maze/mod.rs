@@ -14,16 +14,16 @@ mod studio;
 use std::process::ExitCode;
 
 use crate::terminal;
-use flags::{Flags, Task};
+use flags::{Flags, MazeCommand};
 
 pub fn main() -> ExitCode {
     let flags = crate::completions::parse::<Flags>();
-    terminal::exit_code(match &flags.task {
+    terminal::exit_code(match &flags.command {
         None if flags.generate.studio.gui => studio::run(&flags.generate),
         None => generate::run(&flags.generate),
-        Some(Task::Solve(flags)) => files::run(flags, true),
-        Some(Task::Convert(flags)) => files::run(flags, false),
-        Some(Task::Stats(flags)) => stats::run(flags),
-        Some(Task::Sheet(flags)) => sheet::run(flags),
+        Some(MazeCommand::Solve(flags)) => files::run(flags, true),
+        Some(MazeCommand::Convert(flags)) => files::run(flags, false),
+        Some(MazeCommand::Stats(flags)) => stats::run(flags),
+        Some(MazeCommand::Sheet(flags)) => sheet::run(flags),
     })
 }

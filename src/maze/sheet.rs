@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use anyhow::ensure;
 use clap::Args;
 use labyrinth_maze::{Algorithm, MazeSpec, Seed, Size};
-use labyrinth_viewer::pictures::sheet::{Difficulty, Paper, Sheet};
+use labyrinth_maze::pictures::sheet::{Difficulty, Paper, Sheet};
 
 use super::destination::{is_standard_output, write_to};
 use super::flags;

@@ -85,7 +85,7 @@ scenario("Play sends a seed above 2^53 with all its digits", async ({ serve, ope
     await sees(page, "#count", "0 of 500");
     const [debrief] = await Promise.all([page.waitForResponse(/debrief/), page.getByRole("button", { name: "Give up" }).click()]);
     await page.waitForURL(new RegExp(`seed=${seed}&width=15`));
-    return (await debrief.json()).tape.maze.walls;
+    return (await debrief.json()).recording.maze.walls;
   };
   // A JavaScript number makes the second of these equal to the first.
   assert.notEqual(await wallsOf("9007199254740992"), await wallsOf("9007199254740993"));

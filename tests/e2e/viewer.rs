@@ -46,7 +46,7 @@ fn spectators_cannot_tell_apart_mazes_that_icarus_cannot() {
             assert!(!answer.contains(&id) && !answer.contains("987654321"), "a secret in {answer}");
         }
         // When the server began is all that may differ.
-        let run = server.get("/api/watch?session=1").json()["run"].to_string();
+        let run = server.get("/api/watch?session=1").json()["server_id"].to_string();
         answers.iter().map(|answer| answer.replace(&run, "")).collect::<Vec<_>>()
     });
     assert_eq!(seen[0], seen[1]);
@@ -56,17 +56,17 @@ fn spectators_cannot_tell_apart_mazes_that_icarus_cannot() {
 fn a_spectator_gets_the_steps_that_he_lacks() {
     let server = serve_file(&Folder::new(), MAZE, "");
     let watch = |query: &str| server.get(&format!("/api/watch?session=0{query}")).json();
-    assert_eq!(watch("")["tape"], Value::Null);
+    assert_eq!(watch("")["recording"], Value::Null);
     server.get("/awake");
     server.get("/walk/rr");
-    assert_eq!(watch("")["tape"], json!({"moves": "rr", "seen": "d15", "max_steps": 500, "outcome": null}));
+    assert_eq!(watch("")["recording"], json!({"moves": "rr", "seen": "d15", "max_steps": 500, "outcome": null}));
 
     server.get("/move/right");
     server.get("/awake");
     let rest = watch("&game=1&from=2");
-    assert_eq!(rest["tape"], json!({"moves": "r", "seen": "5", "max_steps": 500, "outcome": "victory"}));
+    assert_eq!(rest["recording"], json!({"moves": "r", "seen": "5", "max_steps": 500, "outcome": "victory"}));
     assert_eq!(rest["session"]["score"]["mean"], 3.0);
-    assert_eq!(watch("&game=1&from=99")["tape"]["moves"], "");
+    assert_eq!(watch("&game=1&from=99")["recording"]["moves"], "");
 
     server.get("/awake");
     let behind = watch("&game=1&from=2");
@@ -90,7 +90,7 @@ fn reveal_shows_the_whole_maze() {
     let server = serve_file(&Folder::new(), MAZE, "--reveal");
     server.get("/awake");
     assert_eq!(
-        server.get("/api/watch?session=0").json()["tape"]["maze"],
+        server.get("/api/watch?session=0").json()["recording"]["maze"],
         json!({"width": 4, "height": 2, "start": [0, 0], "treasure": [3, 0], "walls": "d157d457"})
     );
 }
@@ -112,10 +112,10 @@ fn a_player_sees_his_maze_once_it_is_over_if_it_is_his_own() {
         assert_eq!(debrief().status, 404);
         server.get(&format!("/sessions/{id}/awake"));
         let debrief = debrief().json();
-        assert_eq!(debrief["tape"]["maze"].is_object(), is_shown, "{flags} {settings}");
+        assert_eq!(debrief["recording"]["maze"].is_object(), is_shown, "{flags} {settings}");
         let flavours = debrief["flavours"].as_array().unwrap();
         assert_eq!(flavours.len(), if is_shown { labyrinth_icarus::Flavour::all().count() } else { 0 });
-        assert!(flavours.iter().all(|flavour| flavour["tape"]["outcome"] == "victory"));
+        assert!(flavours.iter().all(|flavour| flavour["recording"]["outcome"] == "victory"));
         assert_eq!(server.get("/api/debrief?id=1&game=1").status, 404);
     }
 }
@@ -157,7 +157,7 @@ fn every_server_has_the_guard_the_limits_and_the_policy() {
     assert_guarded(&folder.serve("daedalus"), "/api/sessions");
     assert_guarded(&folder.serve("maze --gui"), "/api/studio");
     folder.write("games.jsonl", record_line("a", "rrr", "victory"));
-    assert_guarded(&folder.serve("arena view games.jsonl"), "/api/runs");
+    assert_guarded(&folder.serve("arena view games.jsonl"), "/api/catalogue");
     folder.write("tournament.toml", TOURNAMENT);
     folder.run("arena run").ok();
     assert_guarded(&folder.serve("arena view"), "/api/standings");
@@ -220,24 +220,24 @@ fn a_record_opens_around_lines_that_are_cut_off() {
     folder.write("games.jsonl", format!("\u{feff}{}", lines.join("\r\n")));
     let viewer = folder.serve("arena view games.jsonl");
 
-    let catalogue = viewer.get("/api/runs").json();
+    let catalogue = viewer.get("/api/catalogue").json();
     let warnings = ["line 2 is left out: it is cut off", "line 7 is left out: it is cut off"];
     assert_eq!(catalogue["warnings"], json!(warnings));
-    let runs = catalogue["runs"].as_array().unwrap().iter().map(|run| json!([run["player"], run["mean"]]));
+    let runs = catalogue["game_sets"].as_array().unwrap().iter().map(|run| json!([run["player"], run["mean"]]));
     assert_eq!(runs.collect::<Value>(), json!([["a", 4.0], ["<b>\u{1b}", 20.0], ["c", 3.0]]));
     assert_eq!(
-        viewer.get("/api/games?run=1").json(),
+        viewer.get("/api/games?set=1").json(),
         json!([{"game": 2, "cost": 5.0, "solved": true}, {"game": 1, "cost": 3.0, "solved": true}])
     );
-    assert_eq!(viewer.get("/api/game?run=1&game=1").json()["tape"]["moves"], "rrr");
-    assert_eq!(viewer.get("/api/game?run=1&game=2").json()["twins"], json!([[1, 1], [2, 1], [3, 1]]));
-    assert_has(&viewer.get("/api/game?run=3&game=1").body, "against the rules");
-    for absent in ["run=0&game=1", "run=-1&game=1", "run=1&game=0", "run=1&game=3"] {
+    assert_eq!(viewer.get("/api/game?set=1&game=1").json()["recording"]["moves"], "rrr");
+    assert_eq!(viewer.get("/api/game?set=1&game=2").json()["same_maze"], json!([[1, 1], [2, 1], [3, 1]]));
+    assert_has(&viewer.get("/api/game?set=3&game=1").body, "against the rules");
+    for absent in ["set=0&game=1", "set=-1&game=1", "set=1&game=0", "set=1&game=3"] {
         assert_eq!(viewer.get(&format!("/api/game?{absent}")).status, 404);
     }
 
     folder.write("games.jsonl", "");
-    assert_has(&viewer.get("/api/game?run=1&game=1").body, "has changed");
+    assert_has(&viewer.get("/api/game?set=1&game=1").body, "has changed");
     let ended = viewer.signal(Signal::SIGINT);
     assert_has(&ended.stderr, warnings[1]);
     ended.ok();
@@ -269,7 +269,7 @@ fn a_utf16_record_is_refused_with_the_cure() {
             folder.run("arena view games.jsonl").fails_with("UTF-16").fails_with("save the file as UTF-8");
         }
         folder.write("games.jsonl", [line.as_bytes(), &utf16(&line)].concat());
-        assert_has(&folder.serve("arena view games.jsonl").get("/api/runs").body, "UTF-16");
+        assert_has(&folder.serve("arena view games.jsonl").get("/api/catalogue").body, "UTF-16");
     }
 }
 
@@ -291,7 +291,7 @@ fn view_tells_files_apart_by_their_content() {
     assert_eq!(folder.serve("arena view backup.jsonl").get("/api/standings").json()["complete"], true);
     for name in ["games.toml", "games.sqlite", "games"] {
         folder.write(name, format!("[run = 3]\n{}", record_line("a=b", "rrr", "victory")));
-        let catalogue = folder.serve(&format!("arena view {name}")).get("/api/runs").json();
-        assert_eq!(catalogue["runs"][0]["player"], "a=b");
+        let catalogue = folder.serve(&format!("arena view {name}")).get("/api/catalogue").json();
+        assert_eq!(catalogue["game_sets"][0]["player"], "a=b");
     }
 }

@@ -221,7 +221,7 @@ fn a_report_on_a_record_agrees_with_the_score() {
     let worst = &report["players"][1]["worst_game"];
     let command = worst["replay"].as_str().unwrap();
     assert_has(&folder.run("arena report games.jsonl").ok(), command);
-    let game = folder.serve(command).get(&format!("/api/game?run=2&game={}", worst["game"])).json();
+    let game = folder.serve(command).get(&format!("/api/game?set=2&game={}", worst["game"])).json();
     assert_near(number(&game["cost"]), total(&worst["steps"]));
 
     // The seed and the kind build the maze again.

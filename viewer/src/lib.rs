@@ -1,4 +1,3 @@
-//! Maze pictures and the browser pages of the Labyrinth game.
+//! The browser pages of the Labyrinth game.
 
 pub mod pages;
-pub mod pictures;

@@ -25,10 +25,10 @@ const serverData = {
   isLive: true,
   rowsPerPage: 50,
   standings: () => fetchApi("standings"),
-  logs: (pairing) => fetchApi("logs", { run: pairing }),
-  catalogue: () => fetchApi("runs"),
-  rows: (set, order, page) => fetchApi("games", { run: set, order, page }),
-  game: (set, game, flavour) => fetchApi("game", { run: set, game, flavour }),
+  logs: (pairing) => fetchApi("logs", { pairing }),
+  catalogue: () => fetchApi("catalogue"),
+  rows: (set, order, page) => fetchApi("games", { set, order, page }),
+  game: (set, game, flavour) => fetchApi("game", { set, game, flavour }),
 };
 
 // Only a page without a server has this element.

@@ -19,9 +19,9 @@ const costOf = ({ game }) => (game.won ? game.length : game.maxSteps + 1);
  * @param {GameComparison} comparison
  * @param {(game: Game) => void} onChoose Called at once with the person's own game, in the whole maze if it is known.
  */
-export function showResults(own, { tape: recording, flavours }, onChoose) {
+export function showResults(own, { recording, flavours }, onChoose) {
   const you = { name: YOU, game: recording ? new Game(recording) : own };
-  const bots = flavours.map(({ name, tape }) => ({ name, game: new Game(tape) }));
+  const bots = flavours.map((bot) => ({ name: bot.name, game: new Game(bot.recording) }));
   const beaten = bots.filter((bot) => costOf(bot) > costOf(you)).length;
   byId("remark").textContent = recording
     ? `You beat ${beaten} of the ${bots.length} built-in flavours. Choose one to see its route. One game is mostly luck.`

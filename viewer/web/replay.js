@@ -76,8 +76,8 @@ const currentCatalogue = keepCurrent(dataSource.catalogue, () => page.refresh())
 /** @type {(address: Address) => Promise<View>} */
 async function load(address) {
   const catalogue = await currentCatalogue();
-  if (catalogue.runs.length === 0) return { catalogue, games: [] };
-  const list = await loadList(address, catalogue.runs);
+  if (catalogue.game_sets.length === 0) return { catalogue, games: [] };
+  const list = await loadList(address, catalogue.game_sets);
   const { number, detail } = await loadGame(address, list);
   address.set({ game: number });
   if (!detail) return { catalogue, list, number, games: [] };
@@ -124,7 +124,7 @@ function show({ catalogue, list, number = 0, games, rivals = [], rival }, addres
   byId("title").replaceChildren(make("span", {}, `Game ${formatNumber(number)}`), ...opponent);
   offerRivals(compareField, rivals, rival);
 
-  const key = JSON.stringify(games.map(({ name, detail }) => [name, number, detail.tape]));
+  const key = JSON.stringify(games.map(({ name, detail }) => [name, number, detail.recording]));
   const isSame = key === shownKey;
   shownKey = key;
   if (!isSame) showGames(games.map(analysedGame));
@@ -135,7 +135,7 @@ function show({ catalogue, list, number = 0, games, rivals = [], rival }, addres
 
 /** @type {(played: { name: string, detail: GameDetail }) => AnalysedGame} */
 function analysedGame({ name, detail }) {
-  const game = new Game(detail.tape);
+  const game = new Game(detail.recording);
   // If the size of the maze is unknown, this makes the board large enough for all rooms from the first step on.
   game.seek(game.length);
   return { name, detail, game, analysis: analyse(game, detail) };

@@ -13,9 +13,9 @@ import { formatNumber } from "viewer/format.js";
 const keyOf = ({ id, player, daedalus }) => (daedalus === null ? String(id) : player);
 
 /** @type {(catalogue: Catalogue, set: GameSet, number: number, detail: GameDetail) => Rival[]} */
-export function rivalsFor({ runs, flavours }, set, number, detail) {
-  const players = (detail.twins ?? []).flatMap(([id, otherNumber]) => {
-    const other = runs.find((each) => each.id === id);
+export function rivalsFor({ game_sets: sets, flavours }, set, number, detail) {
+  const players = (detail.same_maze ?? []).flatMap(([id, otherNumber]) => {
+    const other = sets.find((each) => each.id === id);
     if (!other) return [];
     const name = otherNumber === number ? other.player : `${other.player}, game ${formatNumber(otherNumber)}`;
     return { key: keyOf(other), name, group: "In the same maze", load: () => dataSource.game(id, otherNumber) };
@@ -29,10 +29,10 @@ export function rivalsFor({ runs, flavours }, set, number, detail) {
  * The key of the rival that an address names. It stays there also while a game without that rival is shown.
  * @type {(address: Address, catalogue: Catalogue) => string | null}
  */
-export function rivalIn(address, { runs, flavours }) {
+export function rivalIn(address, { game_sets: sets, flavours }) {
   const text = address.text("rival");
   if (text === null || flavours.includes(text)) return text;
-  const set = runs.find((each) => keyOf(each) === text) ?? runs.find(({ id }) => String(id) === text);
+  const set = sets.find((each) => keyOf(each) === text) ?? sets.find(({ id }) => String(id) === text);
   if (!set) return address.reject("rival", "no player has that name");
   address.set({ rival: keyOf(set) });
   return keyOf(set);

@@ -139,7 +139,7 @@ async function readGame() {
   const { playing } = watched;
   /** @type {GameUpdate} */
   const update = await fetchApi("watch", { session: watched.number, ...nextSteps(playing) });
-  const { run: serverId, session, game: number, tape: recording } = update;
+  const { server_id: serverId, session, game: number, recording } = update;
   if (playing && serverId !== watched.serverId) {
     // Another server has taken the port. Its games have the same numbers, but are other games.
     Object.assign(watched, { playing: undefined, passedOver: [] });

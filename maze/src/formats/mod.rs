@@ -10,7 +10,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! PNG and GIF need the feature `pictures`, which is on by default.
+//! Pictures need the feature `pictures`, which is on by default.
 
 mod border;
 mod detect;
@@ -25,11 +25,12 @@ mod maz;
 mod mazes;
 mod movingai;
 mod num;
-mod pdf;
+pub(crate) mod pdf;
 #[cfg(feature = "pictures")]
 mod picture;
 mod pyamaze;
 mod read;
+#[cfg(feature = "pictures")]
 mod svg;
 mod text;
 mod underscores;
@@ -37,7 +38,7 @@ mod write;
 
 pub use error::{ParseError, ReadError};
 pub use mazes::LineError;
-pub use read::{LoadedMaze, MAX_FILE_BYTES, Reader, parse, read_from, read_mazes, read_puzzles};
+pub use read::{LoadedMaze, MAX_FILE_BYTES, Reader, parse, read_mazes, read_puzzles};
 pub use write::{Format, WriteError, Writer};
 
 /// The greatest common divisor. Readers use it to find the spacing of a grid.

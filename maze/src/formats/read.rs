@@ -115,11 +115,6 @@ pub fn read_mazes(path: &Path) -> Result<Vec<MarkedMaze>, ReadError> {
     Reader::new().read_file(path).map(only_mazes)
 }
 
-/// Reads the mazes of a stream, which errors call `name`.
-pub fn read_from(stream: impl Read, name: &str) -> Result<Vec<MarkedMaze>, ReadError> {
-    Reader::new().read_stream(stream, name).map(only_mazes)
-}
-
 /// The mazes in a file's content, in order. There is at least one.
 pub fn parse(bytes: &[u8]) -> Result<Vec<MarkedMaze>, ParseError> {
     Reader::new().parse(bytes).map(only_mazes)

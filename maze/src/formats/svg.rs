@@ -4,13 +4,10 @@ use super::lines::Lines;
 use super::text::TextReader;
 use super::{LoadedMaze, ParseError, Reader};
 use crate::Direction::{Down, Left, Right, Up};
+use crate::pictures::palette::Colour;
 use crate::{MarkedMaze, Maze, Room, Size};
 
 pub(super) const READER: TextReader = TextReader { begins, read };
-
-const WALL: &str = "#1a1e2a";
-const START: &str = "#185ed0";
-const GOAL: &str = "#d64810";
 
 fn begins(lines: &Lines) -> bool {
     lines.peek().is_some_and(|line| line.text.trim_start().starts_with("<svg"))
@@ -33,7 +30,7 @@ fn read(lines: &mut Lines, _: &Reader) -> Result<Vec<LoadedMaze>, ParseError> {
 fn read_picture(svg: &str) -> Option<MarkedMaze> {
     let (width, height) = between(svg, "<title>A maze of ", " rooms")?.split_once('x')?;
     let size = Size::new(width.parse().ok()?, height.parse().ok()?).ok()?;
-    let blocks: Vec<[u32; 4]> = outlines(svg, WALL).map(numbers).collect::<Option<_>>()?;
+    let blocks: Vec<[u32; 4]> = outlines(svg, Colour::WALL).map(numbers).collect::<Option<_>>()?;
     // The top wall comes first, and shows the layout.
     let &[margin, _, length, thickness] = blocks.first()?;
     let cell = Some(length.checked_sub(thickness)? / size.width()).filter(|&cell| cell > thickness)?;
@@ -68,8 +65,8 @@ fn read_picture(svg: &str) -> Option<MarkedMaze> {
     let room_of =
         |outline: &str| numbers(outline).and_then(|[x, y]| Some(Room::new(line_at(x)?, line_at(y)?)));
     // The route has the colour of the start too, and comes before it.
-    let start = room_of(outlines(svg, START).last()?)?;
-    let goals: Vec<Room> = outlines(svg, GOAL).map(room_of).collect::<Option<_>>()?;
+    let start = room_of(outlines(svg, Colour::START).last()?)?;
+    let goals: Vec<Room> = outlines(svg, Colour::GOAL).map(room_of).collect::<Option<_>>()?;
     MarkedMaze::new(maze, start, Some(goals).filter(|goals| !goals.is_empty())?).ok()
 }
 
@@ -78,8 +75,9 @@ fn between<'a>(text: &'a str, before: &str, after: &str) -> Option<&'a str> {
 }
 
 /// The shapes of one colour, each without its leading `M`.
-fn outlines<'a>(svg: &'a str, colour: &'a str) -> impl Iterator<Item = &'a str> {
-    let paths = svg.split("<path ").filter(move |path| between(path, "fill=\"", "\"") == Some(colour));
+fn outlines(svg: &str, colour: Colour) -> impl Iterator<Item = &str> {
+    let fill = colour.hex();
+    let paths = svg.split("<path ").filter(move |path| between(path, "fill=\"", "\"") == Some(&fill));
     paths.filter_map(|path| between(path, " d=\"", "\"")).flat_map(|shapes| shapes.split('M').skip(1))
 }
 

@@ -2,7 +2,7 @@
 
 use super::grid::{self, Candidate};
 use super::lines::{Line, Lines};
-use super::{LoadedMaze, ParseError, Reader, drawing, json, mazes, movingai, num, pyamaze, svg, underscores};
+use super::{LoadedMaze, ParseError, Reader, drawing, json, mazes, movingai, num, pyamaze, underscores};
 
 /// A text format that can be recognised by its first lines.
 pub(super) struct TextReader {
@@ -13,9 +13,10 @@ pub(super) struct TextReader {
 }
 
 /// The first reader that recognises a line gets it. Any other line is a row of a grid, or a title.
-const READERS: [TextReader; 8] = [
+const READERS: &[TextReader] = &[
     json::READER,
-    svg::READER,
+    #[cfg(feature = "pictures")]
+    super::svg::READER,
     drawing::READER,
     underscores::READER,
     mazes::READER,

@@ -2,6 +2,7 @@
 
 mod algorithms;
 mod drawings;
+mod drawn_pictures;
 mod formats;
 mod measures;
 mod pictures;

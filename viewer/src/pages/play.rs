@@ -34,7 +34,6 @@ struct GameQuery {
 #[derive(Default, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub(super) struct GameComparison {
-    #[serde(rename = "tape")]
     recording: Option<Recording>,
     flavours: Vec<FlavourGame>,
 }
@@ -43,7 +42,6 @@ pub(super) struct GameComparison {
 #[cfg_attr(test, derive(ts_rs::TS))]
 struct FlavourGame {
     name: &'static str,
-    #[serde(rename = "tape")]
     recording: Recording,
 }
 

@@ -32,7 +32,6 @@ pub(super) trait ReplaySource: Send + Sync + 'static {
 pub(super) struct Catalogue {
     pub(super) title: String,
     pub(super) warnings: Vec<String>,
-    #[serde(rename = "runs")]
     pub(super) game_sets: Vec<GameSet>,
     /// The built-in flavours that can play the maze of any game, for comparison.
     pub(super) flavours: Vec<&'static str>,
@@ -64,7 +63,6 @@ pub(super) struct GameRow {
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub(super) struct GameDetail {
-    #[serde(rename = "tape")]
     pub(super) recording: Recording,
     pub(super) steps: GameSteps,
     pub(super) cost: Option<f64>,
@@ -76,7 +74,7 @@ pub(super) struct GameDetail {
     #[cfg_attr(test, ts(optional))]
     pub(super) fault: Option<String>,
     /// Other games in the same maze, each as the id of its set and its number.
-    #[serde(rename = "twins", default, skip_serializing_if = "Vec::is_empty")]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(super) same_maze: Vec<(i64, u64)>,
 }
 
@@ -91,7 +89,6 @@ pub(super) enum Order {
 
 #[derive(Deserialize)]
 pub(super) struct RowsQuery {
-    #[serde(rename = "run")]
     pub(super) set: i64,
     #[serde(default)]
     pub(super) order: Order,
@@ -102,7 +99,6 @@ pub(super) struct RowsQuery {
 
 #[derive(Deserialize)]
 pub(super) struct GameQuery {
-    #[serde(rename = "run")]
     pub(super) set: i64,
     pub(super) game: u64,
     /// Asks for this flavour's game in the same maze instead.
@@ -120,7 +116,7 @@ pub(super) fn routes<S: ReplaySource>(source: S) -> Router {
     let rows = async |State(source): State<Arc<S>>, PageQuery(query)| source.rows(query).await.map(Json);
     let game = async |State(source): State<Arc<S>>, PageQuery(query)| source.game(query).await.map(Json);
     Router::new()
-        .route("/api/runs", get(catalogue))
+        .route("/api/catalogue", get(catalogue))
         .route("/api/games", get(rows))
         .route("/api/game", get(game))
         .with_state(Arc::new(source))

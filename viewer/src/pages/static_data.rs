@@ -10,6 +10,7 @@ use serde_json::Value;
 use super::replay::GameRow;
 
 pub(super) const STANDINGS: &str = "standings";
+/// Sites that are already published have a file of this name, which a new site must replace.
 pub(super) const CATALOGUE: &str = "runs";
 /// Only ever embedded.
 pub(super) const VERSION: &str = "version";

@@ -23,7 +23,6 @@ pub(super) struct TournamentSource {
 
 #[derive(Deserialize)]
 struct LogsQuery {
-    #[serde(rename = "run")]
     pairing: i64,
 }
 

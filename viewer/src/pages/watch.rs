@@ -77,7 +77,6 @@ struct UpdateQuery {
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub(super) struct GameUpdate {
     /// Changes when another server takes the port. Its games have the same numbers, but are other games.
-    #[serde(rename = "run")]
     server_id: u128,
     /// Absent once the session has ended.
     session: Option<Session>,
@@ -85,7 +84,6 @@ pub(super) struct GameUpdate {
     /// How many steps of the game come before the recording.
     from: usize,
     /// Absent until the game has begun.
-    #[serde(rename = "tape")]
     recording: Option<Recording>,
 }
 

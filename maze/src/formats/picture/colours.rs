@@ -42,7 +42,7 @@ impl Shade {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Role {
+enum ColourClass {
     Main(Shade),
     Green,
     Red,
@@ -53,7 +53,7 @@ enum Role {
 
 pub(super) struct Colours {
     /// For each colour of the palette.
-    roles: Vec<Role>,
+    classes: Vec<ColourClass>,
     /// Whether edges are smoothed, so that they can lie a pixel off.
     pub(super) is_blurred: bool,
     pub(super) light_share: f64,
@@ -65,7 +65,7 @@ impl Colours {
         let colours = || image.palette.iter().copied().zip(counts.iter().copied());
         // A drawn route can cover more of a small maze than the floor does.
         let weight =
-            |&(colour, count): &(Rgb, usize)| if hue_of(colour) == Role::Other { 4 * count } else { count };
+            |&(colour, count): &(Rgb, usize)| if hue_of(colour) == ColourClass::Other { 4 * count } else { count };
         let most_frequent = |wanted: &dyn Fn(Rgb) -> bool| {
             colours().filter(|&(colour, _)| wanted(colour)).max_by_key(weight).map(|(colour, _)| colour)
         };
@@ -84,36 +84,36 @@ impl Colours {
             pixels as f64 / image.pixels.len() as f64
         };
         let is_main = |colour: Rgb| distance(colour, dark).min(distance(colour, light)) < SIMILAR;
-        let role = |colour: Rgb| role_of(colour, dark, light);
-        let is_blend = |colour: Rgb| !is_main(colour) && matches!(role(colour), Role::Main(_));
+        let class = |colour: Rgb| class_of(colour, dark, light);
+        let is_blend = |colour: Rgb| !is_main(colour) && matches!(class(colour), ColourClass::Main(_));
         if !image.is_own_tiles && (share(&is_main) < 0.5 || share(&is_blend) > 0.4) {
             return Err(ParseError::of_file(
                 "the picture shows no maze that can be read: it needs one colour for walls and one for floors",
             ));
         }
         Ok(Self {
-            roles: image.palette.iter().copied().map(role).collect(),
+            classes: image.palette.iter().copied().map(class).collect(),
             is_blurred: share(&is_blend) > 0.005,
-            light_share: share(&|colour| role(colour) == Role::Main(Shade::Light)),
+            light_share: share(&|colour| class(colour) == ColourClass::Main(Shade::Light)),
         })
     }
 
     /// Whether each colour of the palette is of this shade.
     pub(super) fn having(&self, shade: Shade) -> [bool; 256] {
-        std::array::from_fn(|index| self.roles.get(index) == Some(&Role::Main(shade)))
+        std::array::from_fn(|index| self.classes.get(index) == Some(&ColourClass::Main(shade)))
     }
 
     /// One green room is the start, and one red room the goal. More of a colour are a drawn path.
     pub(super) fn find_marks(&self, size: Size, colour: impl Fn(Room) -> u8) -> Ends {
-        let rooms = |role: Role, limit: usize| -> Vec<Room> {
-            let candidates = size.rooms().take(if self.roles.contains(&role) { size.area() } else { 0 });
-            candidates.filter(|&room| self.roles[usize::from(colour(room))] == role).take(limit).collect()
+        let rooms = |class: ColourClass, limit: usize| -> Vec<Room> {
+            let candidates = size.rooms().take(if self.classes.contains(&class) { size.area() } else { 0 });
+            candidates.filter(|&room| self.classes[usize::from(colour(room))] == class).take(limit).collect()
         };
-        let single = |role: Role| Some(rooms(role, 2)).filter(|rooms| rooms.len() == 1);
-        let own_goals = Some(rooms(Role::OwnGoal, usize::MAX)).filter(|rooms| !rooms.is_empty());
+        let single = |class: ColourClass| Some(rooms(class, 2)).filter(|rooms| rooms.len() == 1);
+        let own_goals = Some(rooms(ColourClass::OwnGoal, usize::MAX)).filter(|rooms| !rooms.is_empty());
         Ends {
-            start: single(Role::Green).map(|rooms| Chosen::new(rooms[0], "marked green")),
-            goals: own_goals.or_else(|| single(Role::Red)).map(|rooms| Chosen::new(rooms, "marked red")),
+            start: single(ColourClass::Green).map(|rooms| Chosen::new(rooms[0], "marked green")),
+            goals: own_goals.or_else(|| single(ColourClass::Red)).map(|rooms| Chosen::new(rooms, "marked red")),
             ..Ends::default()
         }
     }
@@ -123,22 +123,22 @@ fn brightness([red, green, blue]: Rgb) -> u32 {
     (3 * u32::from(red) + 6 * u32::from(green) + u32::from(blue)) / 10
 }
 
-fn role_of(colour: Rgb, dark: Rgb, light: Rgb) -> Role {
+fn class_of(colour: Rgb, dark: Rgb, light: Rgb) -> ColourClass {
     // A blend of the two main colours lies on the line between them.
     let (to_dark, to_light) = (distance(colour, dark), distance(colour, light));
     let is_blend = to_dark + to_light < distance(dark, light) + SIMILAR / 4.0;
     if is_blend || to_dark.min(to_light) < SIMILAR {
-        return Role::Main(if to_dark < to_light { Shade::Dark } else { Shade::Light });
+        return ColourClass::Main(if to_dark < to_light { Shade::Dark } else { Shade::Light });
     }
     hue_of(colour)
 }
 
-fn hue_of(colour: Rgb) -> Role {
+fn hue_of(colour: Rgb) -> ColourClass {
     let [red, green, blue] = colour.map(i32::from);
     match colour {
-        GOAL_COLOUR => Role::OwnGoal,
-        _ if green > red.max(blue) + 50 => Role::Green,
-        _ if red > green.max(blue) + 90 => Role::Red,
-        _ => Role::Other,
+        GOAL_COLOUR => ColourClass::OwnGoal,
+        _ if green > red.max(blue) + 50 => ColourClass::Green,
+        _ if red > green.max(blue) + 90 => ColourClass::Red,
+        _ => ColourClass::Other,
     }
 }

@@ -2,23 +2,22 @@
 
 use super::bands::{Edges, RoomAxis};
 use super::colours::Shade;
-use super::decode::{Image, Rgb};
+use super::decode::Image;
 use super::frame::Frame;
 use super::walls_between_rooms;
 use crate::formats::LoadedMaze;
+use crate::pictures::layout::Layout;
+use crate::pictures::palette::Colour;
 use crate::{MarkedMaze, Maze, Room};
-
-const WALL: Rgb = [26, 30, 42];
-/// The route has this colour too.
-const START: Rgb = [24, 94, 208];
-const GOAL: Rgb = [214, 72, 16];
 
 /// Returns `None` if the picture is from another program, or was scaled.
 pub(super) fn read(image: &Image) -> Option<LoadedMaze> {
-    if !image.palette.contains(&WALL) {
+    // The route has the colour of the start too.
+    let [wall, start, goal] = [Colour::WALL, Colour::START, Colour::GOAL].map(Colour::rgb);
+    if !image.palette.contains(&wall) {
         return None;
     }
-    let wall_colours = std::array::from_fn(|index| image.palette.get(index) == Some(&WALL));
+    let wall_colours = std::array::from_fn(|index| image.palette.get(index) == Some(&wall));
     let frame = Frame::with_wall_colours(image, Shade::Dark, wall_colours);
     let edges = Edges::measure(&frame, false);
     // The margin is half a cell, rounded down.
@@ -33,16 +32,16 @@ pub(super) fn read(image: &Image) -> Option<LoadedMaze> {
         image.palette
             [usize::from(frame.colour(columns.centres[room.x as usize], rows.centres[room.y as usize]))]
     };
-    if size.rooms().any(|room| colour(room) == WALL) {
-        maze = Maze::from_tiles(size, |tile| colour(tile) == WALL);
+    if size.rooms().any(|room| colour(room) == wall) {
+        maze = Maze::from_tiles(size, |tile| colour(tile) == wall);
     }
     // The start is the end of the route: it has the fewest neighbours that are on the route.
     let neighbours_on_route = |&room: &Room| {
         let neighbours = maze.walls(room).doors().iter().filter_map(|door| size.neighbour(room, door));
-        neighbours.filter(|&next| [START, GOAL].contains(&colour(next))).count()
+        neighbours.filter(|&next| [start, goal].contains(&colour(next))).count()
     };
-    let start = size.rooms().filter(|&room| colour(room) == START).min_by_key(neighbours_on_route)?;
-    let mut goals: Vec<Room> = size.rooms().filter(|&room| colour(room) == GOAL).collect();
+    let start = size.rooms().filter(|&room| colour(room) == start).min_by_key(neighbours_on_route)?;
+    let mut goals: Vec<Room> = size.rooms().filter(|&room| colour(room) == goal).collect();
     if goals.is_empty() {
         // The disc of the start hides a diamond below it.
         goals.push(start);
@@ -53,7 +52,8 @@ pub(super) fn read(image: &Image) -> Option<LoadedMaze> {
 
 /// The columns and the rows of rooms, if every edge fits cells of this many pixels.
 fn room_axes(edges: &Edges, cell: usize) -> Option<[RoomAxis; 2]> {
-    let (margin, wall) = (cell / 2, ((cell + 4) / 10).max(1));
+    let (margin, wall) = Layout::margin_and_wall(cell as u32);
+    let (margin, wall) = (margin as usize, wall as usize);
     let [columns, rows] = edges.bands.each_ref().map(|bands| {
         let length = bands.last()?.end.checked_sub(2 * margin + wall)?;
         let fits =

@@ -9,8 +9,8 @@ use serde::Deserialize;
 use super::{MazeChoice, Studio};
 use crate::pages::blocking;
 use crate::pages::error::{PageError, PageQuery};
-use crate::pictures::Style;
-use crate::pictures::sheet::Sheet;
+use labyrinth_maze::pictures::Style;
+use labyrinth_maze::pictures::sheet::Sheet;
 
 #[derive(Deserialize)]
 pub(super) struct DownloadQuery {

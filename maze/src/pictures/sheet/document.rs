@@ -1,15 +1,14 @@
 //! The PDF file around the pages.
 
-use labyrinth_maze::formats::Format;
 use pdf_writer::{Finish, Name, Pdf, Rect, Ref, Str, TextStr};
 
 use super::page::PageLayout;
 use super::text::Font;
 use super::{Puzzle, Sheet};
+use crate::formats::Format;
+use crate::formats::pdf::ATTACHMENT_HEADING;
 
 const ATTACHMENT_NAME: &[u8] = b"puzzles.mazes";
-/// `labyrinth_maze::formats` finds the attachment by this line.
-const ATTACHMENT_HEADING: &[u8] = b"# Labyrinth sheet, version 1\n";
 
 pub(super) fn write(sheet: &Sheet, layout: &PageLayout, puzzles: &[Puzzle]) -> Vec<u8> {
     let mut pdf = Pdf::new();

@@ -1,6 +1,4 @@
 //! The colours of every picture. None depends on telling red from green.
-//!
-//! `labyrinth_maze::formats` reads pictures back by the colours of the walls, the start and the goals.
 
 /// An index into the palette. In an SVG, a higher index is drawn on top of a lower one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -45,6 +43,12 @@ impl Colour {
                 })
             }
         }
+    }
+
+    /// The colour as SVG writes it, such as `#1a1e2a`.
+    pub(crate) fn hex(self) -> String {
+        let [red, green, blue] = self.rgb();
+        format!("#{red:02x}{green:02x}{blue:02x}")
     }
 
     /// Red, green and blue of every colour, in order.

@@ -1,8 +1,7 @@
 //! What a picture shows, as shapes on whole pixels.
 
-use labyrinth_maze::{Direction, MarkedMaze, Maze, Room, Route, Size};
-
 use super::palette::Colour;
+use crate::{Direction, MarkedMaze, Maze, Room, Route, Size};
 
 /// A rectangle, from its top-left pixel.
 #[derive(Clone, Copy)]
@@ -25,7 +24,7 @@ pub(crate) trait Surface {
     fn fill(&mut self, shape: Shape, rect: Rect, colour: Colour);
 }
 
-/// Where the rooms lie in a picture. `labyrinth_maze::formats` reads pictures back by these proportions.
+/// Where the rooms lie in a picture.
 pub(crate) struct Layout {
     size: Size,
     cell: u32,
@@ -35,7 +34,13 @@ pub(crate) struct Layout {
 
 impl Layout {
     pub(crate) fn new(size: Size, cell: u32) -> Self {
-        Self { size, cell, wall: ((cell + 4) / 10).max(1), margin: cell / 2 }
+        let (margin, wall) = Self::margin_and_wall(cell);
+        Self { size, cell, wall, margin }
+    }
+
+    /// The width of the margin and of a wall, for rooms that lie `cell` pixels apart.
+    pub(crate) fn margin_and_wall(cell: u32) -> (u32, u32) {
+        (cell / 2, ((cell + 4) / 10).max(1))
     }
 
     pub(crate) const fn size(&self) -> Size {

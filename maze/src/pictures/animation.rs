@@ -2,12 +2,11 @@
 
 use std::io::{self, Write};
 
-use labyrinth_maze::{Direction, Event, MarkedMaze, Maze, MazeSpec, Seed, Walls};
-
 use super::bitmap::Bitmap;
 use super::gif_writer::GifWriter;
 use super::layout::Layout;
 use super::palette::Colour;
+use crate::{Direction, Event, MarkedMaze, Maze, MazeSpec, Seed, Walls};
 
 const MAX_FRAMES: u64 = 240;
 // In hundredths of a second.

@@ -2,7 +2,7 @@
 //!
 //! ```
 //! use labyrinth_maze::{MarkedMaze, MazeSpec, Seed, Size};
-//! use labyrinth_viewer::pictures::Style;
+//! use labyrinth_maze::pictures::Style;
 //!
 //! let maze = MazeSpec::new("wilson".parse()?, Size::new(12, 8)?).maze(Seed::new(7));
 //! let marked = MarkedMaze::corner_to_corner(maze);
@@ -15,19 +15,18 @@
 mod animation;
 mod bitmap;
 mod gif_writer;
-mod layout;
-mod palette;
+pub(crate) mod layout;
+pub(crate) mod palette;
 pub mod sheet;
 mod svg;
 
 use std::io::{self, Write};
 use std::ops::RangeInclusive;
 
-use labyrinth_maze::{MarkedMaze, MazeSpec, Route, Seed, Size};
-
 use bitmap::Bitmap;
 use layout::Layout;
 use svg::Svg;
+use crate::{MarkedMaze, MazeSpec, Route, Seed, Size};
 
 /// A picture's file format.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -78,7 +77,7 @@ impl Kind {
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum PictureError {
-    /// The cell size is outside [`Style::CELLS`].
+    /// The cell size is too small or too large.
     #[error("a cell can be {} to {} pixels wide, not {pixels}", Style::CELLS.start(), Style::CELLS.end())]
     Cell {
         /// The size asked for.
@@ -115,8 +114,7 @@ pub struct Style {
 }
 
 impl Style {
-    /// The sizes that a cell can have, in pixels.
-    pub const CELLS: RangeInclusive<u32> = 2..=500;
+    const CELLS: RangeInclusive<u32> = 2..=500;
 
     /// Sets the pixels from one room to the next. The default is 32, and down to 4 for large mazes.
     #[must_use]

@@ -1,6 +1,5 @@
 //! Drawing one page. Lengths are in points, and y runs upward from the bottom of the page.
 
-use labyrinth_maze::{Direction, Maze, Room, Route, Size};
 use pdf_writer::Content;
 use pdf_writer::types::{LineCapStyle, LineJoinStyle};
 
@@ -8,6 +7,7 @@ use super::text::{self, Font, TextBox};
 use super::{Paper, Puzzle, SheetError};
 use crate::pictures::layout::runs;
 use crate::pictures::palette::Colour;
+use crate::{Direction, Maze, Room, Route, Size};
 
 const MARGIN: f32 = 42.0;
 const TITLE_SIZE: f32 = 20.0;

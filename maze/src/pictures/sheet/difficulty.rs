@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
-use labyrinth_maze::{MarkedMaze, Maze, MazeSpec, Room, Route, Seed, Size, UnknownName, find_by_name};
+use crate::{MarkedMaze, Maze, MazeSpec, Room, Route, Seed, Size, UnknownName, find_by_name};
 
 /// A shorter side passage is seen to be a dead end at a glance.
 const MIN_DEPTH: usize = 3;

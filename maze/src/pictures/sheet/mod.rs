@@ -2,7 +2,7 @@
 //!
 //! ```
 //! use labyrinth_maze::{MazeSpec, Seed, Size};
-//! use labyrinth_viewer::pictures::sheet::{Difficulty, Sheet};
+//! use labyrinth_maze::pictures::sheet::{Difficulty, Sheet};
 //!
 //! let spec = MazeSpec::new("wilson".parse()?, Size::new(12, 12)?);
 //! let pdf = Sheet::new(spec, Seed::new(7)).count(4).per_page(2).difficulty(Difficulty::Hard).to_pdf()?;
@@ -17,10 +17,9 @@ mod text;
 
 use std::str::FromStr;
 
-use labyrinth_maze::{MarkedMaze, MazeSpec, Route, Seed, Size, UnknownName, find_by_name};
-
 pub use difficulty::Difficulty;
 use page::PageLayout;
+use crate::{MarkedMaze, MazeSpec, Route, Seed, Size, UnknownName, find_by_name};
 
 /// The seeds that a sheet chooses are below this, so that they are easy to type.
 const SEED_LIMIT: u64 = 1_000_000_000;
@@ -50,16 +49,16 @@ impl FromStr for Paper {
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum SheetError {
-    /// The number of puzzles is 0 or past [`Sheet::MAX_COUNT`].
+    /// The number of puzzles is 0 or past the limit.
     #[error("a sheet holds 1 to {max} puzzles, not {0}", max = Sheet::MAX_COUNT)]
     Count(u64),
-    /// The number of puzzles on a page is 0 or past [`Sheet::MAX_PER_PAGE`].
+    /// The number of puzzles on a page is 0 or past the limit.
     #[error("a page holds 1 to {max} puzzles, not {0}", max = Sheet::MAX_PER_PAGE)]
     PerPage(u32),
     /// The rooms would be too small to draw a line through.
     #[error("in mazes of {0} a room would be under 1.5 mm wide: choose a smaller maze, or fewer on a page")]
     TooFine(Size),
-    /// The title is longer than [`Sheet::MAX_TITLE`].
+    /// The title has too many characters.
     #[error("a title can have at most {max} characters, and this has {0}", max = Sheet::MAX_TITLE)]
     LongTitle(usize),
     /// The standard fonts of PDF lack a character of the title.
@@ -91,12 +90,9 @@ struct Puzzle {
 }
 
 impl Sheet {
-    /// The most puzzles in a sheet.
-    pub const MAX_COUNT: u64 = 1000;
-    /// The most puzzles on a page.
-    pub const MAX_PER_PAGE: u32 = 12;
-    /// The most characters in a title.
-    pub const MAX_TITLE: usize = 80;
+    const MAX_COUNT: u64 = 1000;
+    const MAX_PER_PAGE: u32 = 12;
+    const MAX_TITLE: usize = 80;
 
     /// One puzzle on A4, which is the maze of `seed`.
     pub fn new(spec: MazeSpec, seed: Seed) -> Self {

@@ -34,7 +34,7 @@ impl Svg {
             r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" role="img">"#
         )?;
         writeln!(out, "<title>A maze of {} rooms</title>", layout.size())?;
-        writeln!(out, r#"<rect width="{width}" height="{height}" fill="{}"/>"#, hex(Colour::BACKGROUND))?;
+        writeln!(out, r#"<rect width="{width}" height="{height}" fill="{}"/>"#, Colour::BACKGROUND.hex())?;
         for (&(colour, shape), outlines) in &self.0 {
             // Smoothed edges would show as seams between the floors of neighbouring rooms.
             let edges = if shape == Shape::Block && colour < Colour::ROUTE {
@@ -43,7 +43,7 @@ impl Svg {
                 ""
             };
             for path in paths(outlines) {
-                writeln!(out, r#"<path fill="{}"{edges} d="{path}"/>"#, hex(colour))?;
+                writeln!(out, r#"<path fill="{}"{edges} d="{path}"/>"#, colour.hex())?;
             }
         }
         writeln!(out, "</svg>")?;
@@ -61,9 +61,4 @@ fn paths(mut outlines: &str) -> impl Iterator<Item = &str> {
         (path, outlines) = outlines.split_at(cut);
         Some(path).filter(|path| !path.is_empty())
     })
-}
-
-fn hex(colour: Colour) -> String {
-    let [red, green, blue] = colour.rgb();
-    format!("#{red:02x}{green:02x}{blue:02x}")
 }
