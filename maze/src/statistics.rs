@@ -141,7 +141,9 @@ fn fair_tree_score(maze: &Maze, root: Room, rooms: usize) -> f64 {
                 visits.push(TreeVisit::Leave { entered_before: entered });
                 entered += 1;
                 let children = maze.exits(cell).filter(|&(door, _)| Some(door) != from);
-                visits.extend(children.map(|(door, cell)| TreeVisit::Enter { cell, from: Some(door.opposite()) }));
+                visits.extend(
+                    children.map(|(door, cell)| TreeVisit::Enter { cell, from: Some(door.opposite()) }),
+                );
             }
             TreeVisit::Leave { entered_before } => {
                 let behind = entered - entered_before;

@@ -17,6 +17,7 @@ mod answer;
 mod game;
 mod origin;
 mod record;
+mod record_file;
 mod role;
 mod state;
 
@@ -25,5 +26,6 @@ pub use answer::{Answer, Refusal};
 pub use game::Game;
 pub use origin::Origin;
 pub use record::{Record, RecordError, Recorder};
+pub use record_file::{RecordFile, RecordFileError, RecordedGame, RecordedPlayer};
 pub use role::{ByRole, Role};
 pub use state::{GameState, Outcome, RefusedMove};

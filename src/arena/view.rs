@@ -8,7 +8,8 @@ use anyhow::{Context, bail};
 use clap::{Args, value_parser};
 use labyrinth_arena::tournament::Results;
 use labyrinth_plumbing::decode_text;
-use labyrinth_viewer::pages::{self, PublishError, RecordFile};
+use labyrinth_rules::RecordFile;
+use labyrinth_viewer::pages::{self, PublishError};
 
 use super::flags::TOURNAMENT_FILE;
 use crate::terminal::{self, note, say};
@@ -48,7 +49,7 @@ pub(super) fn run(Flags { file, port, player, game }: &Flags) -> anyhow::Result<
     let record = open_record(file)?;
     let mut path = String::new();
     if let Some(player) = player {
-        let index = record.players().position(|name| name == player);
+        let index = record.players().iter().position(|recorded| recorded.name == *player);
         let index = index
             .with_context(|| format!("the record has no player {player:?}: `arena report` lists them"))?;
         path = format!("/?run={}&game={}", index + 1, game.unwrap_or(1));

@@ -5,8 +5,8 @@ use std::io::{self, IsTerminal};
 use anyhow::ensure;
 use indicatif::ProgressBar;
 use labyrinth_maze::formats::Format;
-use labyrinth_maze::{MarkedMaze, MazeSpec, Seed, Size};
 use labyrinth_maze::pictures::Kind;
+use labyrinth_maze::{MarkedMaze, MazeSpec, Seed, Size};
 
 use super::flags::{GenerateFlags, SpecFlags};
 use super::output::{Output, OutputKind, Solution};

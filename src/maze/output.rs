@@ -7,8 +7,8 @@ use anyhow::{Context, ensure};
 use clap::ValueEnum;
 use indicatif::ProgressBar;
 use labyrinth_maze::formats::{Format, WriteError, Writer};
-use labyrinth_maze::{MarkedMaze, MazeSpec, Route, Seed, Size};
 use labyrinth_maze::pictures::{Kind, PictureError, Style};
+use labyrinth_maze::{MarkedMaze, MazeSpec, Route, Seed, Size};
 
 use super::destination::{is_standard_output, write_to};
 use super::flags::{FormatName, OutputFlags};

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 
 use anyhow::ensure;
 use clap::Args;
-use labyrinth_maze::{Algorithm, MazeSpec, Seed, Size};
 use labyrinth_maze::pictures::sheet::{Difficulty, Paper, Sheet};
+use labyrinth_maze::{Algorithm, MazeSpec, Seed, Size};
 
 use super::destination::{is_standard_output, write_to};
 use super::flags;

@@ -59,7 +59,10 @@ fn a_spectator_gets_the_steps_that_he_lacks() {
     assert_eq!(watch("")["recording"], Value::Null);
     server.get("/awake");
     server.get("/walk/rr");
-    assert_eq!(watch("")["recording"], json!({"moves": "rr", "seen": "d15", "max_steps": 500, "outcome": null}));
+    assert_eq!(
+        watch("")["recording"],
+        json!({"moves": "rr", "seen": "d15", "max_steps": 500, "outcome": null})
+    );
 
     server.get("/move/right");
     server.get("/awake");
@@ -223,7 +226,8 @@ fn a_record_opens_around_lines_that_are_cut_off() {
     let catalogue = viewer.get("/api/catalogue").json();
     let warnings = ["line 2 is left out: it is cut off", "line 7 is left out: it is cut off"];
     assert_eq!(catalogue["warnings"], json!(warnings));
-    let runs = catalogue["game_sets"].as_array().unwrap().iter().map(|run| json!([run["player"], run["mean"]]));
+    let runs =
+        catalogue["game_sets"].as_array().unwrap().iter().map(|run| json!([run["player"], run["mean"]]));
     assert_eq!(runs.collect::<Value>(), json!([["a", 4.0], ["<b>\u{1b}", 20.0], ["c", 3.0]]));
     assert_eq!(
         viewer.get("/api/games?set=1").json(),
@@ -259,15 +263,16 @@ fn view_says_why_a_file_has_nothing_to_show() {
 }
 
 #[test]
-fn a_utf16_record_is_refused_with_the_cure() {
+fn a_utf16_record_opens_or_is_refused_with_the_cure() {
     let folder = Folder::new();
     let line = record_line("a", "rrr", "victory") + "\r\n";
     for to_bytes in [u16::to_le_bytes, u16::to_be_bytes] {
         let utf16 = |text: &str| text.encode_utf16().flat_map(to_bytes).collect::<Vec<_>>();
-        for mark in ["\u{feff}", ""] {
-            folder.write("games.jsonl", utf16(&format!("{mark}{line}{line}")));
-            folder.run("arena view games.jsonl").fails_with("UTF-16").fails_with("save the file as UTF-8");
-        }
+        folder.write("games.jsonl", utf16(&format!("\u{feff}{line}{line}")));
+        let second = folder.serve("arena view games.jsonl").get("/api/game?set=1&game=2").json();
+        assert_eq!(second["recording"]["moves"], "rrr");
+        folder.write("games.jsonl", utf16(&line));
+        folder.run("arena view games.jsonl").fails_with("UTF-16").fails_with("save the file as UTF-8");
         folder.write("games.jsonl", [line.as_bytes(), &utf16(&line)].concat());
         assert_has(&folder.serve("arena view games.jsonl").get("/api/catalogue").body, "UTF-16");
     }

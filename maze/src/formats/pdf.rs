@@ -10,7 +10,8 @@ pub(super) fn read(bytes: &[u8]) -> Result<Vec<LoadedMaze>, ParseError> {
     let find = |bytes: &[u8], part: &[u8]| bytes.windows(part.len()).position(|window| window == part);
     let foreign =
         || ParseError::of_file("this PDF was not written by `maze sheet`: save its maze as a PNG picture");
-    let attachment = &bytes[find(bytes, ATTACHMENT_HEADING).ok_or_else(foreign)? + ATTACHMENT_HEADING.len()..];
+    let attachment =
+        &bytes[find(bytes, ATTACHMENT_HEADING).ok_or_else(foreign)? + ATTACHMENT_HEADING.len()..];
     let length = find(attachment, b"endstream").ok_or_else(|| ParseError::of_file("the PDF is cut short"))?;
     let text = String::from_utf8_lossy(&attachment[..length]);
     let puzzles = Lines::new(&text).filter(|line| !line.is_blank()).map(|line| {

@@ -23,10 +23,10 @@ mod svg;
 use std::io::{self, Write};
 use std::ops::RangeInclusive;
 
+use crate::{MarkedMaze, MazeSpec, Route, Seed, Size};
 use bitmap::Bitmap;
 use layout::Layout;
 use svg::Svg;
-use crate::{MarkedMaze, MazeSpec, Route, Seed, Size};
 
 /// A picture's file format.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

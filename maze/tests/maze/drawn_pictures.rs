@@ -3,9 +3,9 @@
 use std::io::Cursor;
 
 use labyrinth_maze::formats::parse;
-use labyrinth_maze::{Algorithm, Direction, MarkedMaze, Maze, MazeSpec, Room, Seed, Size};
 use labyrinth_maze::pictures::Style;
 use labyrinth_maze::pictures::sheet::{Difficulty, Paper, Sheet};
+use labyrinth_maze::{Algorithm, Direction, MarkedMaze, Maze, MazeSpec, Room, Seed, Size};
 
 const CELL: u32 = 20;
 

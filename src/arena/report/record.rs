@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use labyrinth_rules::StepBreakdown;
-use labyrinth_viewer::pages::RecordFile;
+use labyrinth_arena::score::StepSummary;
+use labyrinth_rules::{RecordFile, StepBreakdown};
 use serde::Serialize;
 
 use crate::arena::flags::FormatFlags;
@@ -45,8 +45,15 @@ pub(super) fn print(file: &Path, format: &FormatFlags) -> anyhow::Result<()> {
 }
 
 fn analyse<'a>(record: &'a RecordFile, file: &Path) -> anyhow::Result<Vec<PlayerSteps<'a>>> {
-    let mut players = Vec::new();
-    for (icarus, summary) in record.players().zip(record.step_summaries()?) {
+    let (mut players, mut left_out) = (Vec::new(), 0);
+    for player in record.players() {
+        let (icarus, mut summary) = (player.name.as_str(), StepSummary::default());
+        for (number, game) in (1..).zip(&player.games) {
+            match record.read(game)?.steps() {
+                Ok(steps) => summary.add(number, steps),
+                Err(_) => left_out += 1,
+            }
+        }
         let (games, worst) = (summary.games(), summary.worst());
         let (Some(steps), Some((game, worst_steps))) = (summary.mean(), worst) else { continue };
         let words = [&file.display().to_string(), "--player", icarus, "--game", &game.to_string()];
@@ -54,7 +61,6 @@ fn analyse<'a>(record: &'a RecordFile, file: &Path) -> anyhow::Result<Vec<Player
         let worst_game = WorstGame { game, steps: worst_steps, replay };
         players.push(PlayerSteps { icarus, games, mean: steps.total(), steps, worst_game });
     }
-    let left_out = record.games() - players.iter().map(|player| player.games).sum::<u64>();
     if players.is_empty() {
         anyhow::bail!("{}: none of its games follows the rules", file.display());
     } else if left_out > 0 {

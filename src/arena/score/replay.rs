@@ -6,8 +6,8 @@ use anyhow::{Context, bail};
 use labyrinth_arena::score::{GameLocation, RUN_GAMES, Row};
 use labyrinth_arena::{FaultLog, Method};
 use labyrinth_maze::Seed;
-use labyrinth_rules::Recorder;
-use labyrinth_viewer::pages::{self, RecordFile};
+use labyrinth_rules::{RecordFile, Recorder};
+use labyrinth_viewer::pages;
 
 use super::columns::Column;
 use super::players::NamedPlayer;

@@ -30,11 +30,11 @@ mod watch;
 use axum::Router;
 use labyrinth_arena::tournament::Results;
 use labyrinth_daedalus::server::Daedalus;
+use labyrinth_rules::RecordFile;
 
 pub use feedback::write_feedback;
 pub use output::PublishError;
 pub use publish::publish;
-pub use record::{RecordFile, RecordFileError};
 pub use studio::{Cells, Studio, TooLarge};
 pub use watch::Visibility;
 

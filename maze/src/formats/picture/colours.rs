@@ -64,8 +64,9 @@ impl Colours {
         let counts = count_colours(image);
         let colours = || image.palette.iter().copied().zip(counts.iter().copied());
         // A drawn route can cover more of a small maze than the floor does.
-        let weight =
-            |&(colour, count): &(Rgb, usize)| if hue_of(colour) == ColourClass::Other { 4 * count } else { count };
+        let weight = |&(colour, count): &(Rgb, usize)| {
+            if hue_of(colour) == ColourClass::Other { 4 * count } else { count }
+        };
         let most_frequent = |wanted: &dyn Fn(Rgb) -> bool| {
             colours().filter(|&(colour, _)| wanted(colour)).max_by_key(weight).map(|(colour, _)| colour)
         };
@@ -113,7 +114,9 @@ impl Colours {
         let own_goals = Some(rooms(ColourClass::OwnGoal, usize::MAX)).filter(|rooms| !rooms.is_empty());
         Ends {
             start: single(ColourClass::Green).map(|rooms| Chosen::new(rooms[0], "marked green")),
-            goals: own_goals.or_else(|| single(ColourClass::Red)).map(|rooms| Chosen::new(rooms, "marked red")),
+            goals: own_goals
+                .or_else(|| single(ColourClass::Red))
+                .map(|rooms| Chosen::new(rooms, "marked red")),
             ..Ends::default()
         }
     }

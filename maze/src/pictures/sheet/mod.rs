@@ -17,9 +17,9 @@ mod text;
 
 use std::str::FromStr;
 
+use crate::{MarkedMaze, MazeSpec, Route, Seed, Size, UnknownName, find_by_name};
 pub use difficulty::Difficulty;
 use page::PageLayout;
-use crate::{MarkedMaze, MazeSpec, Route, Seed, Size, UnknownName, find_by_name};
 
 /// The seeds that a sheet chooses are below this, so that they are easy to type.
 const SEED_LIMIT: u64 = 1_000_000_000;
