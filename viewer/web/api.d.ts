@@ -17,7 +17,7 @@ log: string, };
 /**
  * What Replay can show.
  */
-export type Catalogue = { title: string, warnings: Array<string>, runs: Array<GameSet>,
+export type Catalogue = { title: string, warnings: Array<string>, game_sets: Array<GameSet>,
 /**
  * The built-in flavours that can play the maze of any game, for comparison.
  */
@@ -57,17 +57,17 @@ time_per_move: string | null,
  */
 same_moves_as: Array<string>, };
 
-export type FlavourGame = { name: string, tape: Recording, };
+export type FlavourGame = { name: string, recording: Recording, };
 
 /**
  * A finished game, and each flavour's game in the same maze. Empty if Daedalus keeps the maze secret.
  */
-export type GameComparison = { tape: Recording | null, flavours: Array<FlavourGame>, };
+export type GameComparison = { recording: Recording | null, flavours: Array<FlavourGame>, };
 
 /**
  * All that Replay shows of one game.
  */
-export type GameDetail = { tape: Recording, steps: GameSteps, cost: number | null,
+export type GameDetail = { recording: Recording, steps: GameSteps, cost: number | null,
 /**
  * Whether this is a walk through all rooms, which ends in the last new room and not at a treasure.
  */
@@ -79,7 +79,7 @@ fault?: string,
 /**
  * Other games in the same maze, each as the id of its set and its number.
  */
-twins?: Array<[number, number]>, };
+same_maze?: Array<[number, number]>, };
 
 /**
  * The list of one pairing's games. The games themselves are stored in chunks.
@@ -120,7 +120,7 @@ export type GameUpdate = {
 /**
  * Changes when another server takes the port. Its games have the same numbers, but are other games.
  */
-run: number,
+server_id: number,
 /**
  * Absent once the session has ended.
  */
@@ -132,7 +132,7 @@ from: number,
 /**
  * Absent until the game has begun.
  */
-tape: Recording | null, };
+recording: Recording | null, };
 
 /**
  * The fields of the form, which together define a maze.

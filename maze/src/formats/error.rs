@@ -11,11 +11,6 @@ pub struct ParseError {
 }
 
 impl ParseError {
-    /// The line at fault, counted from 1.
-    pub const fn line(&self) -> Option<usize> {
-        self.line
-    }
-
     pub(super) fn new(line: impl Into<Option<usize>>, cause: impl Display) -> Self {
         Self { line: line.into(), cause: cause.to_string() }
     }

@@ -38,7 +38,7 @@ mod write;
 
 pub use error::{ParseError, ReadError};
 pub use mazes::LineError;
-pub use read::{LoadedMaze, MAX_FILE_BYTES, Reader, parse, read_mazes, read_puzzles};
+pub use read::{LoadedMaze, Reader, parse, read_puzzles};
 pub use write::{Format, WriteError, Writer};
 
 /// The greatest common divisor. Readers use it to find the spacing of a grid.

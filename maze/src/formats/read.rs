@@ -10,7 +10,7 @@ use super::{ParseError, ReadError, detect};
 use crate::{MarkedMaze, Puzzle};
 
 /// The largest file that is read: 1 GiB.
-pub const MAX_FILE_BYTES: u64 = 1 << 30;
+const MAX_FILE_BYTES: u64 = 1 << 30;
 
 /// Reads mazes and says how it read them. Its settings are for files that can be read in two ways.
 ///
@@ -110,18 +110,9 @@ pub fn read_puzzles(path: &Path) -> Result<Vec<Puzzle>, ReadError> {
     Reader::new().read_file(path)?.into_iter().map(game).collect()
 }
 
-/// Reads the mazes of a file, in order. There is at least one.
-pub fn read_mazes(path: &Path) -> Result<Vec<MarkedMaze>, ReadError> {
-    Reader::new().read_file(path).map(only_mazes)
-}
-
 /// The mazes in a file's content, in order. There is at least one.
 pub fn parse(bytes: &[u8]) -> Result<Vec<MarkedMaze>, ParseError> {
-    Reader::new().parse(bytes).map(only_mazes)
-}
-
-fn only_mazes(loaded: Vec<LoadedMaze>) -> Vec<MarkedMaze> {
-    loaded.into_iter().map(|loaded| loaded.maze).collect()
+    Ok(Reader::new().parse(bytes)?.into_iter().map(|loaded| loaded.maze).collect())
 }
 
 fn check_length(bytes: u64, name: &Path) -> Result<(), ReadError> {

@@ -52,7 +52,6 @@ impl PartialMaze {
             Event::Closed(room, side) => self.maze.close(room, side),
             Event::Marked(room) => self.marked[size.index(room)] = true,
             Event::Unmarked(room) => self.marked[size.index(room)] = false,
-            _ => {}
         }
     }
 

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use labyrinth_maze::formats::{Format, Reader, parse, read_mazes, read_puzzles};
+use labyrinth_maze::formats::{Format, Reader, parse, read_puzzles};
 use labyrinth_maze::{Maze, Seed};
 
 use crate::{assert_refused, one, written};
@@ -46,7 +46,7 @@ fn each_kind_is_solved_explained_and_played() {
 #[test]
 fn each_kind_converts_to_every_format_that_holds_its_ends() {
     for (name, _, _, steps) in SAMPLES {
-        let marked = read_mazes(&path(name)).unwrap().remove(0);
+        let marked = Reader::new().read_file(&path(name)).unwrap().remove(0).maze;
         for format in [Format::Text, Format::Unicode, Format::Mazes, Format::Json] {
             assert_eq!(one(written(format, &marked)).solve().unwrap().steps(), steps, "{name} {format:?}");
         }

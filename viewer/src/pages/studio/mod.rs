@@ -49,7 +49,7 @@ pub struct TooLarge(Size);
 
 impl Studio {
     /// The longest side of a maze in the Studio.
-    pub const MAX_SIDE: u32 = 200;
+    const MAX_SIDE: u32 = 200;
 
     /// Opens on this maze, unsolved, in small cells.
     pub fn new(spec: MazeSpec, seed: Seed) -> Result<Self, TooLarge> {
