@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use labyrinth_arena::tournament::{GameOrder, Results, Run, StoredGame, StoredMaze, Tournament};
 use labyrinth_maze::Direction;
-use labyrinth_rules::{Outcome, Record};
 use labyrinth_rules::RecordFile;
+use labyrinth_rules::{Outcome, Record};
 use serde_json::{Value, json};
 
 use crate::support::{Folder, assert_keeps};

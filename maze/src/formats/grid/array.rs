@@ -3,6 +3,7 @@
 use super::Candidate;
 use super::symbols::SymbolGrid;
 use crate::formats::ParseError;
+use crate::formats::lines::{Line, Lines};
 
 const OPENING: [char; 2] = ['[', '{'];
 const CLOSING: [char; 2] = [']', '}'];
@@ -34,6 +35,8 @@ pub(super) fn read(text: &str, first_line: usize) -> (Result<SymbolGrid, Box<Can
         Err(cause) => {
             let error = ParseError::new(first_line + text[..length].matches('\n').count(), cause);
             let rows = if grid.width == 0 { 0 } else { grid.height() + 1 };
+            // A list of words, as in a settings file, is no damaged maze.
+            let rows = if Lines::new(&text[..length]).peek().is_some_and(Line::has_word) { 0 } else { rows };
             Err(Box::new(Candidate::failed(error, rows, rows > 2)))
         }
     };
