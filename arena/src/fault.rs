@@ -40,7 +40,7 @@ pub enum FaultKind {
     OwnLimit,
     /// A generator printed something that is no connected maze of the agreed size.
     BadMaze,
-    /// A bot plays real games differently from all-rooms walks. It is then scored by real games.
+    /// A bot played real games differently from all-rooms walks. Only stored results have it.
     WalkMismatch,
     /// It used up its time for the whole pairing.
     TimeBudget,
@@ -183,6 +183,20 @@ impl FaultLog {
     /// Whether it was tried, and made no contact.
     pub fn failed_to_start(&self) -> bool {
         !self.started && !self.faults.is_empty()
+    }
+
+    /// Adds the log of a later run, which counts its games from after the first `games_before`.
+    pub(crate) fn append(&mut self, later: Self, games_before: u64) {
+        // The output that explains the first fault is the one worth keeping, or else the first fatal one.
+        if self.faults.is_empty() || (self.fatal_fault().is_none() && later.fatal_fault().is_some()) {
+            self.log = later.log;
+        }
+        self.started |= later.started;
+        self.play_time += later.play_time;
+        for fault in later.faults {
+            let game = fault.game.map_or(0, |game| games_before + game);
+            self.add(fault, game);
+        }
     }
 
     /// Adds a fault in game `game`, where 0 means before the first.

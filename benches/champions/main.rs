@@ -10,7 +10,7 @@ use std::time::Instant;
 use labyrinth_daedalus::{GameSettings, GameSource, MazeKind};
 use labyrinth_icarus::{Flavour, Icarus};
 use labyrinth_maze::{MazeSpec, Puzzle, Seed, Size};
-use labyrinth_protocol::ci95;
+use labyrinth_protocol::Uncertainty;
 use labyrinth_rules::Game;
 
 use crate::habits::{HELD_OUT, Habit, TUNING};
@@ -167,5 +167,8 @@ fn mean(values: &[f64]) -> f64 {
 fn mean_with_interval(values: &[f64]) -> String {
     let (centre, count) = (mean(values), values.len() as f64);
     let variance = values.iter().map(|value| (value - centre).powi(2)).sum::<f64>() / (count - 1.0);
-    format!("{centre:5.1} ± {:.1}", ci95(variance / count, count - 1.0).unwrap_or(f64::NAN))
+    format!(
+        "{centre:5.1} ± {:.1}",
+        Uncertainty::new(variance / count, count - 1.0).half_width(1).unwrap_or(f64::NAN)
+    )
 }

@@ -4,7 +4,8 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use labyrinth_arena::Program;
-use labyrinth_arena::job::{DaedalusSpec, IcarusSpec, Job, JobResult, Task};
+use labyrinth_arena::job::{IcarusSpec, Job, JobResult, Task};
+use labyrinth_arena::play::DaedalusSpec;
 use labyrinth_sandbox::{Channel, Command, Launcher, Sandbox};
 
 use crate::best_of;
@@ -32,7 +33,7 @@ async fn time_to_connect(sandbox: Option<Sandbox>) -> Duration {
 async fn time_of_move(sandbox: Option<Sandbox>) -> Duration {
     let program =
         |command| Program::new(command).unwrap().in_dir(programs_folder()).with_sandbox(sandbox.clone());
-    let icarus = IcarusSpec::Program { program: program("./icarus --ia samedirection"), learns: false };
+    let icarus = IcarusSpec::Program(program("./icarus --ia samedirection"));
     let mut job = Job::new(Task::Pairing(icarus, DaedalusSpec::Program(program("./daedalus"))), 1);
     job.games = GAMES;
     let began = Instant::now();

@@ -6,7 +6,8 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
-use labyrinth_arena::job::{DaedalusSpec, IcarusSpec, Job, JobResult, Task};
+use labyrinth_arena::job::{IcarusSpec, Job, JobResult, Task};
+use labyrinth_arena::play::DaedalusSpec;
 use labyrinth_arena::score::Scorer;
 use labyrinth_arena::{Player, Program, Transport};
 use labyrinth_daedalus::GameSettings;
@@ -39,7 +40,7 @@ fn this_program(arguments: &str) -> Program {
 
 /// Plays one long game, and prints what the bot measured.
 fn print_measure(bot: Program, daedalus: DaedalusSpec) {
-    let mut job = Job::new(Task::Pairing(IcarusSpec::Program { program: bot, learns: true }, daedalus), 1);
+    let mut job = Job::new(Task::Pairing(IcarusSpec::Program(bot), daedalus), 1);
     (job.games, job.max_steps) = (1, Some(GameSettings::MAX_STEP_LIMIT));
     let runtime = tokio::runtime::Builder::new_current_thread().build().unwrap();
     let JobResult::Pairing(result) = runtime.block_on(job.play()).unwrap() else { unreachable!() };

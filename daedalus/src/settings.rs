@@ -219,6 +219,15 @@ impl GameSettings {
         }
     }
 
+    /// The size of the largest maze, which also has the highest step limit.
+    pub fn largest_size(&self) -> Size {
+        let listed = self.list().into_iter().flatten().map(|puzzle| puzzle.maze().size());
+        listed
+            .chain(self.kind().map(|(_, size)| size))
+            .max_by_key(|size| size.area())
+            .unwrap_or(Size::CONTEST)
+    }
+
     /// The family, if the mazes are those of a suite.
     pub const fn family(&self) -> Option<Family> {
         match self.mazes {

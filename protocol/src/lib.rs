@@ -13,12 +13,14 @@
 //! # Ok::<(), serde_json::Error>(())
 //! ```
 
+mod interval;
 mod reply;
 mod score;
 mod session;
 
+pub use interval::Uncertainty;
 pub use reply::{Reply, Survey};
-pub use score::{Score, Tally, ci95};
+pub use score::{Score, Tally};
 pub use session::{SessionCreated, SessionRequest};
 
 /// The port of the 2015 contest.

@@ -3,7 +3,8 @@
 use std::ops::AddAssign;
 
 use serde::{Deserialize, Serialize};
-use statrs::distribution::{ContinuousCDF, StudentsT};
+
+use crate::Uncertainty;
 
 /// The result of a run of games, in which an unsolved game costs the step limit.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -54,6 +55,11 @@ impl Tally {
         self.games
     }
 
+    /// The number of games in which the treasure was found.
+    pub const fn solved(&self) -> u64 {
+        self.solved
+    }
+
     /// The mean of 2015: over solved games only, and rounded down.
     pub fn mean_when_solved(&self) -> u64 {
         self.solved_steps.checked_div(self.solved).unwrap_or(0)
@@ -63,17 +69,16 @@ impl Tally {
     pub fn score(&self) -> Score {
         let count = self.games as f64;
         let spread = u128::from(self.games) * self.squared_cost - u128::from(self.cost).pow(2);
-        let variance_of_mean = spread as f64 / (count * count * (count - 1.0));
         let mean = self.cost as f64 / count;
-        // Where games get lost, a few more losses or wins than were seen could move the mean a long way.
-        let rare_shift =
-            if self.max_loss > 0 { mean.max(f64::from(self.max_loss) - mean) / count } else { 0.0 };
-        let for_rare_games = 1.96 * 1.96 * 3.0 * rare_shift * rare_shift;
+        let mut uncertainty = Uncertainty::new(spread as f64 / (count * count * (count - 1.0)), count - 1.0);
+        if self.max_loss > 0 {
+            uncertainty = uncertainty.allowing_rare_games(mean, self.games, self.max_loss);
+        }
         Score {
             games: self.games,
             solved: self.solved,
             mean: (self.games > 0).then_some(mean),
-            ci95: ci95(variance_of_mean, count - 1.0).map(|half| (half * half + for_rare_games).sqrt()),
+            ci95: uncertainty.half_width(1),
         }
     }
 }
@@ -87,15 +92,6 @@ impl AddAssign for Tally {
         self.squared_cost += other.squared_cost;
         self.max_loss = self.max_loss.max(other.max_loss);
     }
-}
-
-/// The half-width of Student's 95% interval for an estimate of this variance.
-/// There is none without a degree of freedom.
-pub fn ci95(variance: f64, freedom: f64) -> Option<f64> {
-    // The quantile has settled long before this, and the solver loses digits far beyond it.
-    let quantile = StudentsT::new(0.0, 1.0, freedom.min(1e4)).ok()?.inverse_cdf(0.975);
-    // Rounding hides the last bits, in which platforms' logarithms differ.
-    Some((quantile * 1e4).round() / 1e4 * variance.sqrt())
 }
 
 #[cfg(test)]
@@ -125,12 +121,5 @@ mod tests {
         assert_eq!(Tally::default().score().mean, None);
         assert_eq!(Tally::default().score().ci95, None);
         assert_eq!(Tally::won(3).score().ci95, None);
-    }
-
-    #[test]
-    fn the_quantile_holds_at_every_sample_size() {
-        for (freedom, quantile) in [(1.0, 12.7062), (10.0, 2.2281), (499.0, 1.9647), (1e9, 1.9602)] {
-            assert_eq!(ci95(1.0, freedom), Some(quantile));
-        }
     }
 }

@@ -67,6 +67,11 @@ impl Game {
         self.state.end(outcome);
     }
 
+    pub(crate) fn move_treasure(&mut self, room: Room) {
+        let moved = Puzzle::new(self.puzzle.maze().clone(), self.puzzle.start(), room);
+        self.puzzle = moved.expect("a hiding place is in reach");
+    }
+
     /// The maze, the start and the treasure.
     pub const fn puzzle(&self) -> &Puzzle {
         &self.puzzle

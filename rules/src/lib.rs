@@ -14,6 +14,7 @@
 
 mod analysis;
 mod answer;
+mod deferred;
 mod game;
 mod origin;
 mod record;
@@ -23,6 +24,7 @@ mod state;
 
 pub use analysis::{Analysis, Leg, LegEnd, StepBreakdown};
 pub use answer::{Answer, Refusal};
+pub use deferred::DeferredGame;
 pub use game::Game;
 pub use origin::Origin;
 pub use record::{Record, RecordError, Recorder};

@@ -3,7 +3,7 @@
 use labyrinth_maze::Direction::{self, Left, Right, Up};
 use labyrinth_maze::{Room, Seed, Walls};
 use labyrinth_protocol::{Reply, Tally};
-use labyrinth_rules::{Answer, Game, Origin, Outcome, Record, RecordError, Recorder, Refusal};
+use labyrinth_rules::{Answer, DeferredGame, Game, Origin, Outcome, Record, RecordError, Recorder, Refusal};
 
 /// Three rooms in a row, from the left one to the right one.
 fn corridor(max_steps: u32) -> Game {
@@ -121,4 +121,49 @@ fn a_recorder_goes_on_after_a_line_that_was_cut_off() {
     add("cy");
     assert_eq!(std::fs::read_to_string(&path).unwrap().lines().count(), 4);
     assert_eq!(Recorder::open(&path).unwrap().players(), ["ada", "bob", "cy"].map(String::from).into());
+}
+
+/// A corridor of five rooms, entered from the left.
+fn deferred(hiding_places: Option<&[u32]>, seed: u64) -> DeferredGame {
+    let mut origin = Origin::new("corridor", Seed::new(0));
+    origin.hiding_places = hiding_places.map(|places| places.iter().map(|&x| Room::new(x, 0)).collect());
+    let game = Game::new("5 1 0 0 4 0 d5557".parse().unwrap(), 500).with_origin(Some(origin));
+    DeferredGame::new(game, Seed::new(seed))
+}
+
+#[test]
+fn a_deferred_treasure_is_equally_likely_in_each_hiding_place_whenever_the_game_ends() {
+    for (places, shares) in [(None, [0, 25, 25, 25, 25]), (Some(&[1, 4][..]), [0, 50, 0, 0, 50])] {
+        for steps in 0..=4 {
+            let (mut treasures, mut extra_rooms) = ([0_u32; 5], 0.0);
+            for seed in 0..4000 {
+                let mut game = deferred(places, seed);
+                (0..steps).for_each(|_| _ = game.step(Some(Direction::Right)));
+                extra_rooms += game.extra_rooms() / 4000.0;
+                let game = game.finish();
+                assert_eq!(
+                    Record::new("", 1, &game).replay().unwrap().state().outcome(),
+                    game.state().outcome()
+                );
+                treasures[game.puzzle().treasure().x as usize] += 1;
+            }
+            let is_near = |(count, share): (&u32, u32)| count.abs_diff(40 * share) <= 4 * share;
+            assert!(treasures.iter().zip(shares).all(is_near), "{treasures:?} after {steps} steps");
+            assert!(extra_rooms.abs() < 0.06, "{extra_rooms} after {steps} steps");
+        }
+    }
+}
+
+#[test]
+fn luck_counts_the_rooms_between_hiding_places_and_not_the_steps_back() {
+    for seed in 0..8 {
+        let mut game = deferred(Some(&[2, 4]), seed);
+        assert_eq!(game.extra_rooms(), 0.0);
+        for direction in Direction::from_letters("rrlrrr").unwrap() {
+            game.step(Some(direction));
+        }
+        let extra_places =
+            [(2, -0.5), (6, 0.5)].iter().find(|(steps, _)| *steps == game.state().steps()).unwrap().1;
+        assert_eq!(game.extra_rooms(), extra_places * 5.0 / 3.0);
+    }
 }

@@ -15,7 +15,11 @@ fn json_keeps_its_fields_and_seeds_keep_their_results() {
     for case in folder.read_json("outputs.json").as_array().unwrap() {
         let free: Vec<_> = case["free"].as_array().unwrap().iter().filter_map(Value::as_str).collect();
         for line in case["commands"].as_array().unwrap().iter().filter_map(Value::as_str) {
-            let output = folder.attempt(line);
+            // The upgrade step of CHANGELOG.md for a score that names no maze.
+            let names_no_maze =
+                line.starts_with("arena score") && !line.contains(" --maze") && !line.contains(" -z");
+            let output =
+                folder.attempt(&if names_no_maze { format!("{line} --maze prim") } else { line.to_owned() });
             let complaint = String::from_utf8_lossy(&output.stderr);
             assert_eq!(json!(output.status.code()), case["status"], "{line}: {complaint}");
             assert_keeps(&case["output"], &serde_json::from_slice(&output.stdout).unwrap(), &free, line);
@@ -246,7 +250,7 @@ fn a_tournament_takes_its_flags_and_keys() {
 
 #[test]
 fn the_csv_of_scores_keeps_its_columns() {
-    let csv = Folder::new().run("arena score -g 5 --seed 1 --csv");
+    let csv = Folder::new().run("arena score --maze prim -g 5 --seed 1 --csv");
     assert!(csv.starts_with("icarus,maze,method,games,mean,ci95,unsolved,best_possible"));
     assert!(csv.contains("\nsamedirection,prim,walk,5,134.0309,"));
 }

@@ -2,7 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use labyrinth_arena::tournament::{GameOrder, Results, Run, StoredGame, StoredMaze, Tournament};
+use labyrinth_arena::job::{StoredGame, StoredMaze};
+use labyrinth_arena::ranking::PairingId;
+use labyrinth_arena::tournament::{GameOrder, Results, Run, Tournament};
 use labyrinth_maze::Direction;
 use labyrinth_rules::RecordFile;
 use labyrinth_rules::{Outcome, Record};
@@ -18,6 +20,7 @@ fn block_on<T>(future: impl Future<Output = T>) -> T {
 }
 
 fn games_of(folder: &Folder, file: &str, pairing: i64) -> Vec<StoredGame> {
+    let pairing = PairingId(pairing);
     block_on(async {
         let results = Results::open(&folder.path(file)).await.unwrap();
         let mut games = Vec::new();
@@ -129,7 +132,14 @@ fn the_store_of_a_class_gives_its_report_grades_and_pages() {
     let file = "ec85b24/class/tournament.toml";
     let report = folder.json(&format!("arena report {file} --json"));
     let free = [FREE, &["left_out"]].concat();
-    assert_keeps(&folder.read_json("ec85b24/class/report.json"), &report, &free, "report");
+    // The order of the standings follows the ranks, which may change.
+    let by_name = |mut report: Value| {
+        for side in ["icarus", "daedalus"] {
+            report[side].as_array_mut().unwrap().sort_by_key(|entry| entry["name"].to_string());
+        }
+        report
+    };
+    assert_keeps(&by_name(folder.read_json("ec85b24/class/report.json")), &by_name(report), &free, "report");
 
     let stored_cells = |text: &str| {
         let mut reader = csv::Reader::from_reader(text.as_bytes());
@@ -164,7 +174,7 @@ fn assert_games_and_logs(folder: &Folder, tournament: &str) {
         let id = pairing["id"].as_i64().unwrap();
         let logs = block_on(async {
             let results = Results::open(&folder.path(file)).await.unwrap();
-            let logs = results.logs(id).await.unwrap().unwrap();
+            let logs = results.logs(PairingId(id)).await.unwrap().unwrap();
             results.close().await;
             logs
         });

@@ -46,7 +46,6 @@ pub fn run(habit: &str, port: u16, times: u64) {
         "early" => drop(line.get("/move/up")),
         _ => {}
     }
-    let mut has_found_early = false;
     for game in 1..=if habit == "greedy" { times + 5 } else { times } {
         let start = line.get("/awake");
         match (habit, game) {
@@ -60,7 +59,6 @@ pub fn run(habit: &str, port: u16, times: u64) {
             ("garbage", 1) => drop(line.get("/move/north")),
             ("quitter", _) | ("tiring", 61..) => continue,
             ("slow", _) => std::thread::sleep(std::time::Duration::from_millis(200)),
-            ("suspicious", _) if has_found_early => continue,
             ("pacer", _) => {
                 pace(&mut line, &mut icarus, start);
                 continue;
@@ -73,8 +71,6 @@ pub fn run(habit: &str, port: u16, times: u64) {
             _ => {}
         }
         play(&mut line, &mut icarus, start, habit);
-        let map = icarus.map();
-        has_found_early |= map.rooms().filter(|&room| !map.unexplored(room).is_empty()).count() > 4;
         if habit == "once" {
             exit(1);
         }

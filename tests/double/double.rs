@@ -23,7 +23,7 @@ fn main() {
         (_, "hold") => wait_at_gate(),
         ("stdio", _) => stdio::run(habit),
         ("bot", _) => bot::run(habit, flag("--port") as u16, flag("--times")),
-        _ => server::run(habit, flag("--port") as u16, flag("--seed")),
+        _ => server::run(habit, flag("--port") as u16, flag("--seed"), flag("--times")),
     }
 }
 

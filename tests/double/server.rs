@@ -1,3 +1,4 @@
+use std::collections::HashSet;
 use std::io::{BufRead, BufReader, Write};
 use std::net::TcpListener;
 use std::process::exit;
@@ -10,7 +11,9 @@ use labyrinth_rules::{Answer, Game, Refusal};
 use crate::hang;
 
 /// As in 2015: it logs every request, has no step limit, and exits with 1 at `/done`.
-pub fn run(habit: &str, port: u16, seed: u64) {
+pub fn run(habit: &str, port: u16, seed: u64, times: u64) {
+    // It takes a short series of games for the audit.
+    let hides_in_last_room = habit == "two-faced" && times > 20;
     let maze = if habit == "cheat" { "cheattwo" } else { "prim" };
     let settings = GameSettings::new(maze.parse().unwrap(), 15, 10)
         .unwrap()
@@ -40,6 +43,10 @@ pub fn run(habit: &str, port: u16, seed: u64) {
                 ("/done", _) => exit(1),
                 ("/awake", _) => Some(Answer::Room(game.insert(games.next_game()).state().walls())),
                 (_, Some(None)) => Some(Answer::Room(Walls::NONE)),
+                (_, Some(direction)) if hides_in_last_room => game.as_mut().map(|game| {
+                    let entered: HashSet<_> = game.path().collect();
+                    game.step_with(direction, |room| entered.len() == 149 && !entered.contains(&room))
+                }),
                 (_, Some(direction)) => game.as_mut().map(|game| game.step(direction)),
                 _ => None,
             };

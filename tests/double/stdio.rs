@@ -18,7 +18,7 @@ pub fn run(habit: &str) {
         line.hash(&mut history);
         let reply: Reply = serde_json::from_str(&line).unwrap();
         let (is_start, walls) = (line.contains(r#""event":"awake""#), Walls::from(reply.survey));
-        if habit == "bumper" {
+        if habit == "bumper" || (habit == "counter" && is_start) {
             eprintln!("{line}");
         }
         if line.contains(r#""event":"end""#) {
@@ -27,6 +27,7 @@ pub fn run(habit: &str) {
         let answer = match habit {
             "quitter" => "GiveUp\r".to_owned(),
             "dropper" if is_start && history.finish().is_multiple_of(100) => "giveup".to_owned(),
+            "unlucky" if is_start && history.finish().is_multiple_of(250) => panic!("bad luck"),
             "chatty" => "giveup".to_owned(),
             "crash" if !is_start => panic!("index out of range"),
             "bumper" if is_start => {

@@ -15,6 +15,7 @@ mod maze;
 mod other_servers;
 mod protocol;
 mod publish;
+mod ranks;
 mod repositories;
 mod sandbox;
 mod score;

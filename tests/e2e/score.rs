@@ -91,9 +91,9 @@ fn bad_flags_name_their_cause() {
 #[test]
 fn a_bot_that_fails_pays_the_limit_and_its_log_is_shown() {
     let ended = Folder::new()
-        .run(&format!("arena score --games 10 --json --bot {}", quoted(&double("bot crash"))))
+        .run(&format!("arena score --maze prim --games 10 --json --bot {}", quoted(&double("bot crash"))))
         .fails_with("index out of range");
-    assert_eq!(serde_json::from_str::<Value>(&ended.stdout).unwrap()["results"][0]["unsolved"], 9);
+    assert_eq!(serde_json::from_str::<Value>(&ended.stdout).unwrap()["results"][0]["unsolved"], 5);
 }
 
 #[test]
@@ -108,16 +108,16 @@ fn a_bot_shares_its_cap_among_the_mazes() {
 /// Each starter is the same search as `classicmostlyright`, so it must score exactly the same.
 fn assert_is_a_sound_starter(command: &str) {
     let folder = Folder::new();
-    for (flags, method) in [("--maze circle", "walk"), ("--maze cheat --max-steps 20", "games")] {
+    for flags in ["--maze circle", "--maze cheat --max-steps 20"] {
         let scored = folder
             .run(&format!(
-                "arena score --bot {} --ia classicmostlyright {flags} -x 6 -y 5 --games 6 --json",
+                "arena score --bot {} --ia classicmostlyright --real-games {flags} -x 6 -y 5 --games 6 --json",
                 quoted(command)
             ))
             .json();
         assert_eq!(
             (&scored["results"][0]["method"], &scored["results"][0]["mean"]),
-            (&json!(method), &scored["results"][1]["mean"])
+            (&json!("games"), &scored["results"][1]["mean"])
         );
     }
     let learner = folder

@@ -35,8 +35,8 @@ fn the_example_runs_as_it_is_and_is_never_overwritten() {
 }
 
 #[test]
-fn entries_that_cannot_be_told_apart_tie() {
-    let twin = entry("icarus", "twin", "command", &double("bot honest"), "");
+fn entries_with_equal_means_share_a_rank() {
+    let twin = entry("icarus", "twin", "builtin", "mostlyright", "");
     let bots = ["mostlyright", "classicrandom"].map(|name| builtin("icarus", name)).concat();
     let mazes = ["void", "hardest"].map(|name| builtin("daedalus", name)).concat();
     let report =
@@ -97,7 +97,7 @@ fn the_arena_counts_the_steps_and_believes_neither_side() {
                 .clone()
                 .all(|pairing| pairing["mean"] == pairings[0]["mean"] && pairing["solved"] == 4)
     );
-    assert_eq!((&pairings[2]["method"], &pairings[8]["method"]), (&json!("games"), &json!("walk")));
+    assert_eq!((&pairings[8]["method"], &pairings[11]["method"]), (&json!("games"), &json!("walk")));
     let quitter = standing(&report, "icarus", "quitter");
     assert_eq!(
         (&quitter["mean"], &quitter["unsolved"], &quitter["rank"]),

@@ -75,9 +75,9 @@ fn a_stdio_bot_is_told_when_it_forgets_to_flush_or_prints_its_debugging() {
     assert!(on("check", "honest").ok().lines().all(|line| line.starts_with("ok")));
     let (unflushed, chatty) = ("flush standard output", "printed \"loading the model\" on standard output");
     assert_has(&on("check", "unflushed").fails_with("broken").stdout, unflushed);
-    on("score", "unflushed").fails_with(unflushed);
+    on("score --maze prim", "unflushed").fails_with(unflushed);
     assert_has(&on("check", "chatty").fails_with("broken").stdout, chatty);
-    assert_has(&on("score --games 3", "chatty").stderr, chatty);
+    assert_has(&on("score --maze prim --games 3", "chatty").stderr, chatty);
 }
 
 #[test]
@@ -183,7 +183,7 @@ fn a_server_with_careless_connections_is_played_to_the_end_with_no_move_twice() 
     let folder = Folder::new();
     let report = run(
         &folder,
-        &["games = 3\nseed = 1\n", &bot("honest"), &builtin("icarus", "mostlyright"), &builders],
+        &["games = 3\nseed = 1\nrestarts = 0\n", &bot("honest"), &builtin("icarus", "mostlyright"), &builders],
     );
     for pairing in report["pairings"].as_array().unwrap() {
         if pairing["daedalus"] == "forgetful" {

@@ -49,7 +49,7 @@ fn a_suite_gives_one_number_and_a_row_for_each_family() {
         assert_eq!(number(&row["steps"]["ruled_out_rooms"]) > 0.0, row["maze"] == "quick-1/habit-offsets");
     }
     let headline = format!(
-        "classicrandom scores {:.2} ± {:.2} on quick-1",
+        "classicrandom scores {:.2} ± {:.2} on quick-1, shortened to 40 games of each family",
         number(&overall["mean"]),
         number(&overall["ci95"])
     );
@@ -133,7 +133,7 @@ fn a_saved_score_of_version_1_keeps_opening() {
 #[test]
 fn bad_requests_name_their_cause_and_lose_nothing() {
     let folder = Folder::new();
-    folder.run("arena score --games 2 --seed 1 --save good.json").ok();
+    folder.run("arena score --maze prim --games 2 --seed 1 --save good.json").ok();
     let good = folder.read("good.json");
     folder.write("notes.txt", "mine");
     folder.write("cut.json", &good[..good.len() / 2]);
@@ -169,10 +169,10 @@ fn a_fault_comes_with_a_command_that_shows_it_again() {
         (
             bot("crash"),
             "--maze void -x 4 -y 3 --games 9",
-            "crashed in game 2: exit status: 101, having begun 2 of 9",
+            "in game 2: exit status: 101, having begun 2 of 9",
         ),
-        (bot("once"), "--maze quick/habit-offsets --games 9", "exited early in game 1"),
-        (bot("hang"), "-x 3 -y 3 --games 9 --move-timeout 1", "hung in game 2: did not go on within 1s"),
+        (bot("once"), "--maze quick/habit-offsets --games 9", "in game 1: exit status: 1"),
+        (bot("hang"), "-x 3 -y 3 --games 2 --move-timeout 1", "hung in game 2: did not go on within 1s"),
         (bot("garbage"), "-x 3 -y 3 --games 9", "sent garbage in game 1"),
         (bot("stillborn"), "--games 9", "a library is missing"),
     ] {

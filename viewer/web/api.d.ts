@@ -31,7 +31,15 @@ export type Cells = "small" | "medium" | "large";
 /**
  * One row of a ranking.
  */
-export type Entry = { name: string, rank: number | null, mean: number | null, ci95: number | null, games: number, unsolved: number,
+export type Entry = { name: string, rank: number | null,
+/**
+ * The best and the worst place that luck allows.
+ */
+rank_range: [number, number] | null,
+/**
+ * Whether it is a family of a suite, which has no rank.
+ */
+house: boolean, mean: number | null, ci95: number | null, games: number, unsolved: number,
 /**
  * The label of each kind of fault.
  */

@@ -132,6 +132,7 @@ function entryContent({ side, entry, pairings }, go) {
   const body = [
     figureList({
       Rank: String(entry.rank ?? "None"),
+      ...(entry.rank_range && { "Luck allows": [...new Set(entry.rank_range)].join("–") }),
       "Mean steps": formatMean(entry),
       Games: formatNumber(entry.games),
       "Time a move": entry.time_per_move,

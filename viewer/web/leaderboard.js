@@ -6,7 +6,6 @@ import { byId, make, replaceKeepingFocus, typedById } from "viewer/dom.js";
 import { formatCount, formatNumber } from "viewer/format.js";
 import { heatMap } from "viewer/heatmap.js";
 import { followAddress, saveInAddress } from "viewer/navigation.js";
-import { explainOrder } from "viewer/rank-order.js";
 import { rankingTable } from "viewer/ranking.js";
 
 /** @import { Address } from "viewer/address.js" */
@@ -60,7 +59,6 @@ function showRanking(standings, side) {
   const isIcarus = side === "icarus";
   const table = rankingTable(standings[side], { isIcarus, onOpen: (entry) => page.go(entryAddress(side, entry)) });
   replaceKeepingFocus(byId(side), table);
-  byId(`${side}-order`).replaceChildren(...explainOrder(standings[side], isIcarus));
 
   const leftOut = standings[isIcarus ? "daedalus" : "icarus"].filter((opponent) => opponent.why_not_counted);
   const items = leftOut.flatMap(({ name, why_not_counted }, index) => [

@@ -31,19 +31,31 @@ export function rankingTable(entries, options) {
     make(
       "tr",
       entry.rank === 1 ? "entry first" : "entry",
-      make("td", {}, make("span", "rank", String(entry.rank ?? "–"))),
+      make("td", {}, make("span", "rank", String(entry.rank ?? "–")), ...rankRange(entry)),
       nameCell(entry, options),
       make("td", {}, entry.rank === null ? "" : plot.row(plotted(entry))),
       make("td", {}, formatMean(entry)),
     );
   const ranked = entries.filter(({ rank }) => rank !== null);
-  const unranked = entries.filter(({ rank }) => rank === null);
+  const unranked = entries.filter(({ rank, house }) => rank === null && !house);
+  const houses = entries.filter(({ house }) => house);
+  /** @param {string} text */
+  const title = (text) => make("tr", "group", make("th", { scope: "rowgroup", colSpan: COLUMNS }, text));
   const parts = [make("thead", {}, head), make("tbody", {}, ...ranked.map(row))];
   if (unranked.length > 0) {
-    const title = make("tr", "group", make("th", { scope: "rowgroup", colSpan: COLUMNS }, "Without a rank"));
-    parts.push(make("tbody", "unranked", title, ...unranked.flatMap((entry) => [row(entry), reasonRow(entry)])));
+    const rows = unranked.flatMap((entry) => [row(entry), reasonRow(entry)]);
+    parts.push(make("tbody", "unranked", title("Without a rank"), ...rows));
+  }
+  if (houses.length > 0) {
+    parts.push(make("tbody", "houses", title("House mazes, which have sizes of their own and no rank"), ...houses.map(row)));
   }
   return parts;
+}
+
+/** @param {Entry} entry */
+function rankRange({ rank_range }) {
+  if (!rank_range || rank_range[0] === rank_range[1]) return [];
+  return [make("small", { className: "rank-range", title: "The places that luck allows" }, rank_range.join("–"))];
 }
 
 /** @param {Entry} entry */

@@ -18,6 +18,14 @@ const TREASURE_ALARMS: f64 = 0.005;
 const START_ALARMS: f64 = 0.001;
 const MAX_FINDINGS: usize = 4;
 
+/// How well the size of the mazes is known.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum KnownSize {
+    Exact,
+    /// In a smaller maze the treasure is found sooner, so only too few finds are evidence.
+    AtMost,
+}
+
 /// Chances of 1 in k, and how many of them came true.
 #[derive(Clone, Default)]
 struct Trials {
@@ -74,7 +82,14 @@ pub(super) fn size_seen(traces: &[Trace]) -> (u32, u32) {
 }
 
 /// Tests where the treasure and the start were, in mazes of this width and height.
-pub(super) fn test_placement(traces: &[Trace], (width, height): (u32, u32), audit: &mut Audit) {
+/// Returns the logarithm of the strongest evidence over its threshold.
+pub(super) fn test_placement(
+    traces: &[Trace],
+    (width, height): (u32, u32),
+    known: KnownSize,
+    audit: &mut Audit,
+) -> f64 {
+    let factors = if known == KnownSize::Exact { &FACTORS[..] } else { &FACTORS[..FACTORS.len() / 2] };
     let extents: Vec<_> = traces.iter().map(|trace| trace.replay(|_, _| {})).collect();
     audit.size = Some((width, height));
 
@@ -100,7 +115,7 @@ pub(super) fn test_placement(traces: &[Trace], (width, height): (u32, u32), audi
             "The treasure was {place} in {} of {rooms} tries ({found:.2}%), where fair placement gives {fair:.2}%.",
             trials.hits
         );
-        findings.push((trials.evidence(&FACTORS) - threshold, words));
+        findings.push((trials.evidence(factors) - threshold, words));
         if FAMILIES.iter().any(|family| family[0].0 == *place) {
             audit.detectable.extend(
                 trials.detectable(threshold).map(|factor| Detectable { bias: (*place).to_owned(), factor }),
@@ -128,9 +143,11 @@ pub(super) fn test_placement(traces: &[Trace], (width, height): (u32, u32), audi
         threshold,
     ));
 
+    let strongest = findings.iter().map(|&(surplus, _)| surplus).fold(f64::MIN, f64::max);
     findings.retain(|&(surplus, _)| surplus > 0.0);
     findings.sort_by(|a, b| b.0.total_cmp(&a.0));
     audit.findings.extend(findings.into_iter().take(MAX_FINDINGS).map(|(_, words)| words));
+    strongest
 }
 
 /// The start's line is learnt in only some games, so only too many starts in one line are evidence.

@@ -3,6 +3,7 @@
 
 mod evidence;
 mod features;
+mod ranked;
 mod trace;
 
 use std::io;
@@ -14,8 +15,10 @@ use labyrinth_maze::{Puzzle, Seed, Size};
 use labyrinth_protocol::SessionRequest;
 use serde::{Deserialize, Serialize};
 
-use crate::play::{Opponent, PairingRules, Relay, ServerSource, largest_size};
-use crate::{FaultKind, FaultLog, Method, Program, TimeLimits};
+use crate::play::{Opponent, Relay, RunRules, Scoring, ServerSource};
+use crate::{FaultKind, FaultLog, Program, TimeLimits};
+use evidence::KnownSize;
+pub(crate) use ranked::{PlacementTest, PlacementWatch};
 use trace::Traces;
 
 /// Bounds the memory that traces take on large mazes.
@@ -159,7 +162,7 @@ impl Auditor {
     pub async fn audit(&self, subject: &Subject, progress: impl FnMut()) -> Result<Audit, AuditError> {
         let mut opponent = self.open(subject).await?;
         let traces = self.play(&mut opponent, progress).await;
-        let log = opponent.close().await?;
+        let log = opponent.close().await?.unwrap_or_default();
 
         let distinct = traces.distinct();
         let mut audit =
@@ -172,7 +175,7 @@ impl Auditor {
         if audit.findings.is_empty()
             && let Some(size) = self.size_for_tests(subject, &traces, has_failed)
         {
-            evidence::test_placement(distinct, size, &mut audit);
+            evidence::test_placement(distinct, size, KnownSize::Exact, &mut audit);
         }
         // A server can't escape a finding by failing before the end.
         if has_failed && audit.findings.is_empty() { Err(AuditError::Failed(log)) } else { Ok(audit) }
@@ -207,7 +210,7 @@ impl Auditor {
                 let limited =
                     self.max_steps.and_then(|limit| settings.clone().with_max_steps(Some(limit)).ok());
                 let source = GameSource::new(limited.unwrap_or_else(|| settings.clone()), self.seed);
-                return Ok(Opponent::local(source, Method::Games));
+                return Ok(Opponent::local(source, Scoring::Plain));
             }
             Subject::Program(program) => ServerSource::Program(
                 Box::new(program.clone()),
@@ -219,7 +222,7 @@ impl Auditor {
         let largest = Size::new(GameSettings::MAX_SIDE, GameSettings::MAX_SIDE).expect("a valid size");
         let bounds = self.agreed_size(subject).unwrap_or(largest);
         let max_steps = self.max_steps.unwrap_or_else(|| GameSettings::default_max_steps(bounds));
-        let rules = PairingRules { games: self.games, limits: self.limits, restarts: 0 };
+        let rules = RunRules { games: self.games, limits: self.limits, restarts: Some(0) };
         Ok(Relay::open(server, bounds, max_steps, rules).await.into())
     }
 
@@ -247,7 +250,7 @@ impl Auditor {
     fn size_for_tests(&self, subject: &Subject, traces: &Traces, has_failed: bool) -> Option<(u32, u32)> {
         let sides = |size: Size| (size.width(), size.height());
         if let Subject::Builtin(settings) = subject {
-            let size = largest_size(settings);
+            let size = settings.largest_size();
             let fills_size = |puzzle: &Puzzle| {
                 puzzle.maze().size() == size
                     && puzzle.maze().distances(puzzle.start()).reached().count() == size.area()

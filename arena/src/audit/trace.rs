@@ -96,6 +96,10 @@ impl Traces {
         self.repeated.last().is_some_and(|&repeated| repeated >= SURELY_REPEATING)
     }
 
+    pub(super) fn all(&self) -> &[Trace] {
+        &self.traces
+    }
+
     /// The games before the first repeat of the whole series.
     pub(super) fn distinct(&self) -> &[Trace] {
         &self.traces[..self.traces.len() - self.repeated.last().unwrap_or(&0)]

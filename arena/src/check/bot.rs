@@ -9,8 +9,8 @@ use labyrinth_maze::{Algorithm, MazeSpec, Seed, Size};
 use labyrinth_rules::{Answer, Refusal};
 
 use super::{Checklist, Status};
-use crate::play::{Observer, Opponent, PairingRules, PlayedGame, Referee};
-use crate::{CommandError, FaultKind, FaultLog, Method, Program, TimeLimits, Transport};
+use crate::play::{Observer, Opponent, PlayedGame, Referee, RunRules, Scoring};
+use crate::{CommandError, FaultKind, FaultLog, Program, TimeLimits, Transport};
 
 const STARTS: &str = "starts, and connects to its port";
 const SPEAKS: &str = "sends only requests of the protocol";
@@ -107,8 +107,8 @@ impl BotChecker {
         limits: TimeLimits,
     ) -> io::Result<FaultLog> {
         self.list.recent.clear();
-        let mut opponent = Opponent::local(source, Method::Games);
-        Referee::new(&mut opponent, PairingRules { games, limits, restarts: 0 }, self).run(program).await
+        let mut opponent = Opponent::local(source, Scoring::Plain);
+        Referee::new(&mut opponent, RunRules { games, limits, restarts: Some(0) }, self).run(program).await
     }
 
     fn check_faults(&mut self, log: FaultLog) {

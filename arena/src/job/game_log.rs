@@ -1,12 +1,10 @@
 //! One game of a pairing: as plain text to keep, and read back for a replay.
 
-use std::collections::HashSet;
-
 use labyrinth_maze::{Direction, Puzzle, Walls};
-use labyrinth_rules::{Game, Outcome};
+use labyrinth_rules::Outcome;
 use serde::{Deserialize, Serialize};
 
-use crate::play::{History, PlayedGame};
+use crate::play::{History, PlayedGame, with_treasure_of_walk};
 use crate::{FaultKind, Method};
 
 /// One game of a pairing, in the form in which it is kept.
@@ -31,7 +29,7 @@ pub struct GameLog {
 pub struct GameSummary {
     /// Its number in the pairing, from 1.
     pub number: u64,
-    /// What it cost Icarus. For a walk, that is the mean over all hiding places.
+    /// What it cost Icarus, with its luck. For a walk, that is the mean over all hiding places.
     pub cost: f64,
     /// Whether he reached the real hiding place.
     pub solved: bool,
@@ -107,16 +105,4 @@ impl GameLog {
         };
         Some(StoredGame { summary: self.summary.clone(), max_steps: self.max_steps, moves, maze })
     }
-}
-
-/// Moves the treasure to a room where a real game would have had the same `moves`.
-pub(crate) fn with_treasure_of_walk(puzzle: Puzzle, moves: &[Direction]) -> Puzzle {
-    let mut walk = Game::new(puzzle.clone(), u32::MAX);
-    for &direction in moves {
-        walk.step_with(Some(direction), |_| false);
-    }
-    let entered: HashSet<_> = walk.path().collect();
-    let mut candidates = [puzzle.treasure()].into_iter().chain(puzzle.maze().size().rooms());
-    let treasure = candidates.find(|room| !entered.contains(room)).unwrap_or(walk.position());
-    Puzzle::new(puzzle.maze().clone(), puzzle.start(), treasure).unwrap_or(puzzle)
 }

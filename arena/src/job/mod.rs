@@ -1,7 +1,8 @@
 //! A piece of work that any worker can play, and its result. Nothing here knows a store.
 //!
 //! ```
-//! use labyrinth_arena::job::{DaedalusSpec, IcarusSpec, Job, JobResult, Task};
+//! use labyrinth_arena::job::{IcarusSpec, Job, JobResult, Task};
+//! use labyrinth_arena::play::DaedalusSpec;
 //!
 //! # #[tokio::main(flavor = "current_thread")]
 //! # async fn main() -> Result<(), Box<dyn std::error::Error>> {
@@ -19,19 +20,18 @@ mod result;
 mod running;
 
 use std::io;
-use std::sync::Arc;
 
 use labyrinth_daedalus::Family;
 use labyrinth_maze::Size;
 use serde::{Deserialize, Serialize};
 
-pub(crate) use game_log::with_treasure_of_walk;
 pub use game_log::{GameLog, GameSummary, StoredGame, StoredMaze};
+pub(crate) use result::GROUPS;
 pub use result::{CheckResult, JobResult, PairingResult};
 pub use running::{JobEvent, RunningJob};
 
-use crate::score::RUN_GAMES;
-use crate::{FaultLog, Program, TimeLimits};
+use crate::play::{DaedalusSpec, RUN_GAMES, games_of_family};
+use crate::{FaultLog, Program, TimeLimits, Transport};
 
 /// Everything that is needed to play a pairing, an audit or a check.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -53,8 +53,9 @@ pub struct Job {
     pub max_steps: Option<u32>,
     /// For outside programs.
     pub limits: TimeLimits,
-    /// How often a program that is gone is started again.
-    pub restarts: u32,
+    /// How often a program that is gone is started again in a run. By default that is often,
+    /// unless it is hopeless.
+    pub restarts: Option<u32>,
 }
 
 /// What a [`Job`] does.
@@ -65,13 +66,26 @@ pub struct Job {
 pub enum Task {
     /// Plays the two against each other.
     Pairing(IcarusSpec, DaedalusSpec),
-    /// Tests whether a Daedalus is honest. A generator needs no audit, and gives its
-    /// [mazes](JobResult::Mazes) instead, so that every bot can meet the same ones.
+    /// Runs a generator, so that every bot can meet the same [mazes](JobResult::Mazes).
+    Generate(DaedalusSpec),
+    /// Tests whether a Daedalus is honest. A server is also tested in each of his pairings.
     Audit(DaedalusSpec),
     /// Tests whether a bot follows the protocol.
     CheckIcarus(Program),
     /// Tests whether a server or a generator does.
     CheckDaedalus(Program),
+}
+
+impl Task {
+    /// What a Daedalus needs beside his pairings: a generator is run, and any other is audited.
+    pub fn preparing(daedalus: DaedalusSpec) -> Self {
+        match &daedalus {
+            DaedalusSpec::Program(program) if program.transport() == Transport::Generator => {
+                Self::Generate(daedalus)
+            }
+            _ => Self::Audit(daedalus),
+        }
+    }
 }
 
 /// The Icarus of a job.
@@ -82,42 +96,9 @@ pub enum IcarusSpec {
     /// The name of a flavour.
     Builtin(String),
     /// An outside bot.
-    Program {
-        /// How to start it.
-        program: Program,
-        /// Whether it learns from where treasures were.
-        learns: bool,
-    },
+    Program(Program),
     /// A bot that can't be started, for instance because its build failed.
     Unavailable(FaultLog),
-}
-
-/// The Daedalus of a job.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum DaedalusSpec {
-    /// A built-in kind of maze.
-    Builtin {
-        /// Its name.
-        maze: String,
-        /// The share of dead ends that are opened.
-        braid: f64,
-    },
-    /// Lines of a `.mazes` file, played as they are.
-    Games(Arc<str>),
-    /// Lines of a `.mazes` file with connected mazes. The arena places Icarus and the treasure.
-    Mazes(Arc<str>),
-    /// An outside server or generator.
-    Program(Program),
-    /// One that can't be started, for instance because its build failed.
-    Unavailable(FaultLog),
-}
-
-impl DaedalusSpec {
-    pub(crate) fn is_suite_family(&self) -> bool {
-        matches!(self, Self::Builtin { maze, .. } if maze.parse::<Family>().is_ok())
-    }
 }
 
 /// Why a job has no result. It is never an entry's fault: those are in the result.
@@ -136,19 +117,33 @@ impl Job {
     /// The version of the jobs that this release writes.
     pub const VERSION: u32 = 1;
 
-    /// A job with the settings of the 2015 contest.
+    /// A job with the settings of the 2015 contest. A family of a suite is played as a score plays it.
     pub fn new(task: Task, seed: u64) -> Self {
+        let games = match &task {
+            Task::Pairing(_, daedalus) => Self::default_games(daedalus.family()),
+            _ => RUN_GAMES,
+        };
         Self {
             version: Self::VERSION,
             task,
             seed,
-            games: RUN_GAMES,
+            games,
             width: Size::CONTEST.width(),
             height: Size::CONTEST.height(),
             max_steps: None,
             limits: TimeLimits::default(),
-            restarts: 0,
+            restarts: None,
         }
+    }
+
+    /// The games of a pairing with this family of a suite, or with any other Daedalus.
+    pub fn default_games(family: Option<Family>) -> u64 {
+        family.map_or(RUN_GAMES, games_of_family)
+    }
+
+    /// Whether a pairing of this many games has several runs, each with a habit of its own.
+    pub(crate) const fn has_several_habits(family: Family, games: u64) -> bool {
+        family.has_habit() && games > RUN_GAMES
     }
 
     /// Plays the job on a thread of its own. Dropping the future stops it and its programs.

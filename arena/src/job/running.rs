@@ -21,8 +21,6 @@ const BATCH_TIME: Duration = Duration::from_millis(250);
 pub enum JobEvent {
     /// The next games of a pairing.
     Games(Vec<GameLog>),
-    /// The games so far do not count, and the pairing begins again with game 1.
-    Restarted,
     /// The last event.
     Finished(JobResult),
 }
@@ -91,12 +89,6 @@ impl GameSender {
         {
             self.flush();
         }
-    }
-
-    pub(super) fn restart(&mut self) {
-        self.flush();
-        self.games = 0;
-        let _ = self.sender.send(Ok(JobEvent::Restarted));
     }
 
     fn flush(&mut self) {

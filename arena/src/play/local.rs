@@ -1,19 +1,36 @@
-//! Games in mazes that the arena builds itself, scored by real play or by a walk through all rooms.
+//! Games in mazes that the arena builds itself.
 
-use labyrinth_daedalus::{GameSettings, GameSource};
+use labyrinth_daedalus::GameSource;
 use labyrinth_icarus::Icarus;
-use labyrinth_maze::{Direction, Size};
-use labyrinth_rules::{Answer, Game, GameState, Outcome};
+use labyrinth_maze::{Direction, Seed};
+use labyrinth_rules::{Answer, DeferredGame, Game, GameState, Outcome};
 
+use super::luck;
 use super::played::{History, PlayedGame};
-use crate::Method;
 
-pub(crate) struct LocalGame {
-    game: Game,
-    walk: Option<AllRoomsWalk>,
+/// How the luck of the hiding place is treated.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Scoring {
+    /// It stays in the cost.
+    Plain,
+    /// It is measured in a real game, and taken out. The seed decides each game's treasure.
+    WithoutLuck(Seed),
+    /// See `Method::Walk`.
+    Walk,
+    /// See `Method::CloneWalk`.
+    CloneWalk,
 }
 
-struct AllRoomsWalk {
+#[expect(clippy::large_enum_variant, reason = "a run has one at a time")]
+pub(super) enum LocalGame {
+    Plain(Game),
+    Deferred(DeferredGame),
+    Walk(AllRoomsWalk),
+}
+
+/// A game in which only the last new room wins.
+pub(super) struct AllRoomsWalk {
+    game: Game,
     entered: Vec<bool>,
     rooms_left: u64,
     /// The sum of the steps at which rooms were first entered.
@@ -21,71 +38,132 @@ struct AllRoomsWalk {
 }
 
 impl LocalGame {
-    pub(crate) fn new(source: &mut GameSource, method: Method) -> Self {
+    pub(super) fn new(source: &mut GameSource, scoring: Scoring) -> Self {
         let game = source.next_game();
-        let walk = (method != Method::Games).then(|| {
-            let size = game.puzzle().maze().size();
-            let mut entered = vec![false; size.area()];
-            entered[size.index(game.position())] = true;
-            AllRoomsWalk { entered, rooms_left: size.area() as u64 - 1, first_entries: 0 }
-        });
-        Self { game, walk }
-    }
-
-    pub(crate) const fn state(&self) -> &GameState {
-        self.game.state()
-    }
-
-    /// In a walk, only the last new room wins.
-    #[inline]
-    pub(crate) fn step(&mut self, direction: Option<Direction>) -> Answer {
-        let Some(walk) = &mut self.walk else { return self.game.step(direction) };
-        let (size, step) = (self.game.puzzle().maze().size(), self.game.state().steps() + 1);
-        self.game.step_with(direction, |room| {
-            if !std::mem::replace(&mut walk.entered[size.index(room)], true) {
-                walk.rooms_left -= 1;
-                walk.first_entries += u64::from(step);
+        match scoring {
+            Scoring::Plain => Self::Plain(game),
+            Scoring::WithoutLuck(seed) => {
+                Self::Deferred(DeferredGame::new(game, seed.derive("treasure", source.game_number())))
             }
-            walk.rooms_left == 0
-        })
+            Scoring::Walk | Scoring::CloneWalk => Self::Walk(AllRoomsWalk::new(game)),
+        }
+    }
+
+    pub(super) const fn state(&self) -> &GameState {
+        match self {
+            Self::Plain(game) | Self::Walk(AllRoomsWalk { game, .. }) => game.state(),
+            Self::Deferred(game) => game.state(),
+        }
+    }
+
+    pub(super) fn step(&mut self, direction: Option<Direction>) -> Answer {
+        match self {
+            Self::Plain(game) => game.step(direction),
+            Self::Deferred(game) => game.step(direction),
+            Self::Walk(walk) => walk.step(direction),
+        }
     }
 
     /// Ends the game, and tells `source` how it went.
-    pub(crate) fn finish(self, source: &mut GameSource) -> PlayedGame {
-        let Self { mut game, walk } = self;
-        game.abandon();
-        let (puzzle, state) = (game.puzzle(), game.state());
-        let (cost, solved) = match &walk {
-            None => (f64::from(state.cost()), state.outcome() == Some(Outcome::Victory)),
-            Some(walk) => {
-                let total = walk.first_entries + walk.rooms_left * u64::from(state.max_steps());
-                let hiding_places = walk.entered.len() - 1;
-                (
-                    total as f64 / hiding_places as f64,
-                    walk.entered[puzzle.maze().size().index(puzzle.treasure())],
-                )
+    pub(super) fn finish(self, source: &mut GameSource) -> PlayedGame {
+        let (mut cost, mut solved) =
+            (f64::from(self.state().cost()), self.state().outcome() == Some(Outcome::Victory));
+        let mut luck = 0.0;
+        let mut game = match self {
+            Self::Plain(game) => game,
+            Self::Deferred(deferred) => {
+                let extra_rooms = deferred.extra_rooms();
+                let game = deferred.finish();
+                luck = luck::in_steps(&game, extra_rooms);
+                game
+            }
+            Self::Walk(walk) => {
+                (cost, solved) = (walk.mean_cost(), walk.has_reached_treasure());
+                walk.game
             }
         };
+        game.abandon();
         if source.settings().adapts() {
-            // Daedalus must see no more than on his own server: the moves up to the real treasure.
-            let mut real_game = Game::new(puzzle.clone(), state.max_steps());
-            for &direction in state.moves() {
-                real_game.step(direction);
-            }
-            real_game.abandon();
-            source.observe(&real_game);
+            source.observe(&up_to_treasure(&game));
         }
-        PlayedGame { cost, credit: cost, solved, void: None, has_begun: true, history: History::Local(game) }
+        PlayedGame {
+            cost,
+            credit: cost,
+            luck,
+            solved,
+            void: None,
+            has_begun: true,
+            history: History::Local(game),
+        }
     }
 }
 
+impl AllRoomsWalk {
+    fn new(game: Game) -> Self {
+        let size = game.puzzle().maze().size();
+        let mut entered = vec![false; size.area()];
+        entered[size.index(game.position())] = true;
+        Self { game, entered, rooms_left: size.area() as u64 - 1, first_entries: 0 }
+    }
+
+    #[inline]
+    fn step(&mut self, direction: Option<Direction>) -> Answer {
+        let (size, step) = (self.game.puzzle().maze().size(), self.game.state().steps() + 1);
+        self.game.step_with(direction, |room| {
+            if !std::mem::replace(&mut self.entered[size.index(room)], true) {
+                self.rooms_left -= 1;
+                self.first_entries += u64::from(step);
+            }
+            self.rooms_left == 0
+        })
+    }
+
+    /// `icarus` searches up to the real treasure, and a clone of him walks on. Returns whether he found it.
+    fn walk_with_clone(&mut self, icarus: &mut Icarus) -> bool {
+        let treasure = self.game.puzzle().treasure();
+        let found = icarus.search(|direction| match self.step(Some(direction)) {
+            Answer::Room(_) if self.game.position() == treasure => Answer::Victory(self.game.state().steps()),
+            answer => answer,
+        });
+        if found && self.game.state().outcome().is_none() {
+            let mut clone = icarus.clone();
+            if clone.arrive(self.game.state().walls()).is_ok() {
+                clone.search(|direction| self.step(Some(direction)));
+            }
+        }
+        found
+    }
+
+    /// The mean over all hiding places.
+    fn mean_cost(&self) -> f64 {
+        let total = self.first_entries + self.rooms_left * u64::from(self.game.state().max_steps());
+        total as f64 / (self.entered.len() - 1) as f64
+    }
+
+    fn has_reached_treasure(&self) -> bool {
+        let puzzle = self.game.puzzle();
+        self.entered[puzzle.maze().size().index(puzzle.treasure())]
+    }
+}
+
+/// What Daedalus would have seen on his own server. A walk goes on past the treasure.
+fn up_to_treasure(game: &Game) -> Game {
+    let mut real_game = Game::new(game.puzzle().clone(), game.state().max_steps());
+    for &direction in game.state().moves() {
+        real_game.step(direction);
+    }
+    real_game.abandon();
+    real_game
+}
+
 /// Plays the next game of `source` in process.
-pub(crate) fn play_in_process(icarus: &mut Icarus, source: &mut GameSource, method: Method) -> PlayedGame {
-    let mut local = LocalGame::new(source, method);
+pub(super) fn play_in_process(icarus: &mut Icarus, source: &mut GameSource, scoring: Scoring) -> PlayedGame {
+    let mut local = LocalGame::new(source, scoring);
     icarus.awake(local.state().walls());
-    let found = match method {
-        Method::CloneWalk => walk_with_clone(icarus, &mut local),
-        _ => icarus.search(|direction| local.step(Some(direction))),
+    let found = match &mut local {
+        LocalGame::Walk(walk) if scoring == Scoring::CloneWalk => walk.walk_with_clone(icarus),
+        LocalGame::Walk(walk) => icarus.search(|direction| walk.step(Some(direction))),
+        real_game => icarus.search(|direction| real_game.step(Some(direction))),
     };
     if found {
         icarus.won()
@@ -93,29 +171,4 @@ pub(crate) fn play_in_process(icarus: &mut Icarus, source: &mut GameSource, meth
         icarus.lost()
     }
     local.finish(source)
-}
-
-/// `icarus` searches up to the real treasure, and a clone of him walks on. Returns whether he found it.
-fn walk_with_clone(icarus: &mut Icarus, local: &mut LocalGame) -> bool {
-    let treasure = local.game.puzzle().treasure();
-    let found = icarus.search(|direction| match local.step(Some(direction)) {
-        Answer::Room(_) if local.game.position() == treasure => Answer::Victory(local.state().steps()),
-        answer => answer,
-    });
-    if found && local.state().outcome().is_none() {
-        let mut clone = icarus.clone();
-        if clone.arrive(local.state().walls()).is_ok() {
-            clone.search(|direction| local.step(Some(direction)));
-        }
-    }
-    found
-}
-
-/// The size of the largest maze that `settings` give, which also has the highest step limit.
-pub(crate) fn largest_size(settings: &GameSettings) -> Size {
-    let listed = settings.list().into_iter().flatten().map(|puzzle| puzzle.maze().size());
-    listed
-        .chain(settings.kind().map(|(_, size)| size))
-        .max_by_key(|size| size.area())
-        .unwrap_or(Size::CONTEST)
 }

@@ -7,10 +7,10 @@ use labyrinth_icarus::Icarus;
 use labyrinth_maze::Direction;
 use labyrinth_rules::{Answer, GameState, Refusal};
 
-use super::local::{LocalGame, largest_size, play_in_process};
+use super::local::{LocalGame, Scoring, play_in_process};
 use super::played::PlayedGame;
 use super::relay::Relay;
-use crate::{FaultLog, Method};
+use crate::FaultLog;
 
 pub(crate) enum Opponent {
     Local(Box<Local>),
@@ -19,7 +19,7 @@ pub(crate) enum Opponent {
 
 pub(crate) struct Local {
     source: GameSource,
-    method: Method,
+    scoring: Scoring,
     game: Option<LocalGame>,
 }
 
@@ -30,8 +30,8 @@ impl From<Relay> for Opponent {
 }
 
 impl Opponent {
-    pub(crate) fn local(source: GameSource, method: Method) -> Self {
-        Self::Local(Box::new(Local { source, method, game: None }))
+    pub(crate) fn local(source: GameSource, scoring: Scoring) -> Self {
+        Self::Local(Box::new(Local { source, scoring, game: None }))
     }
 
     /// Whether he can still begin a game.
@@ -45,7 +45,7 @@ impl Opponent {
     /// The highest step limit that a game can have.
     pub(crate) fn max_steps(&self) -> u32 {
         match self {
-            Self::Local(local) => local.source.settings().max_steps(largest_size(local.source.settings())),
+            Self::Local(local) => local.source.settings().max_steps(local.source.settings().largest_size()),
             Self::Relay(relay) => relay.max_steps(),
         }
     }
@@ -53,7 +53,7 @@ impl Opponent {
     /// Begins a game. If Daedalus fails at that, there is no [`state`](Self::state).
     pub(crate) async fn begin_game(&mut self) {
         match self {
-            Self::Local(local) => local.game = Some(LocalGame::new(&mut local.source, local.method)),
+            Self::Local(local) => local.game = Some(LocalGame::new(&mut local.source, local.scoring)),
             Self::Relay(relay) => relay.begin_game().await,
         }
     }
@@ -81,7 +81,7 @@ impl Opponent {
             Self::Local(local) => {
                 let has_begun = local.game.is_some();
                 let game =
-                    local.game.take().unwrap_or_else(|| LocalGame::new(&mut local.source, local.method));
+                    local.game.take().unwrap_or_else(|| LocalGame::new(&mut local.source, local.scoring));
                 PlayedGame { has_begun, ..game.finish(&mut local.source) }
             }
             Self::Relay(relay) => relay.finish_game(),
@@ -91,7 +91,7 @@ impl Opponent {
     /// One whole game against a flavour.
     pub(crate) async fn play(&mut self, icarus: &mut Icarus) -> PlayedGame {
         match self {
-            Self::Local(local) => play_in_process(icarus, &mut local.source, local.method),
+            Self::Local(local) => play_in_process(icarus, &mut local.source, local.scoring),
             Self::Relay(relay) => {
                 relay.begin_game().await;
                 if let Some(walls) = relay.state().map(GameState::walls) {
@@ -102,11 +102,11 @@ impl Opponent {
         }
     }
 
-    /// Stops an outside server. An error is a failure of ours, after which no game of the pairing is valid.
-    pub(crate) async fn close(self) -> io::Result<FaultLog> {
+    /// Stops an outside server, and returns its log. An error is a failure of ours, after which no game of the pairing is valid.
+    pub(crate) async fn close(self) -> io::Result<Option<FaultLog>> {
         match self {
-            Self::Local(_) => Ok(FaultLog::builtin()),
-            Self::Relay(relay) => relay.close().await,
+            Self::Local(_) => Ok(None),
+            Self::Relay(relay) => relay.close().await.map(Some),
         }
     }
 }

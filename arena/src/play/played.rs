@@ -1,6 +1,8 @@
 //! A game that is over.
 
-use labyrinth_maze::{Direction, Walls};
+use std::collections::HashSet;
+
+use labyrinth_maze::{Direction, Puzzle, Walls};
 use labyrinth_rules::{Game, GameState};
 
 use crate::FaultKind;
@@ -11,6 +13,8 @@ pub(crate) struct PlayedGame {
     pub(crate) cost: f64,
     /// What it earns Daedalus. It is less than `cost` only when he is at fault.
     pub(crate) credit: f64,
+    /// The steps of `cost` and `credit` that the hiding place is to blame for. A mean leaves them out.
+    pub(crate) luck: f64,
     /// Whether Icarus reached the real hiding place, also in a walk.
     pub(crate) solved: bool,
     /// The fault with which Daedalus spoilt the game.
@@ -35,7 +39,7 @@ impl PlayedGame {
     pub(crate) fn never_began(max_steps: u32, void: Option<FaultKind>) -> Self {
         let cost = f64::from(max_steps);
         let credit = if void.is_some() { 0.0 } else { cost };
-        Self { cost, credit, solved: false, void, has_begun: false, history: History::NeverBegan }
+        Self { cost, credit, luck: 0.0, solved: false, void, has_begun: false, history: History::NeverBegan }
     }
 
     pub(crate) const fn state(&self) -> Option<&GameState> {
@@ -49,4 +53,16 @@ impl PlayedGame {
     pub(crate) fn moves(&self) -> &[Direction] {
         self.state().map_or(&[], GameState::moves)
     }
+}
+
+/// Moves the treasure to a room where a real game would have had the same `moves`.
+pub(crate) fn with_treasure_of_walk(puzzle: Puzzle, moves: &[Direction]) -> Puzzle {
+    let mut walk = Game::new(puzzle.clone(), u32::MAX);
+    for &direction in moves {
+        walk.step_with(Some(direction), |_| false);
+    }
+    let entered: HashSet<_> = walk.path().collect();
+    let mut candidates = [puzzle.treasure()].into_iter().chain(puzzle.maze().size().rooms());
+    let treasure = candidates.find(|room| !entered.contains(room)).unwrap_or(walk.position());
+    Puzzle::new(puzzle.maze().clone(), puzzle.start(), treasure).unwrap_or(puzzle)
 }

@@ -9,7 +9,8 @@ use labyrinth_maze::Direction;
 use labyrinth_protocol::{Score, Tally};
 use labyrinth_rules::{Answer, GameState};
 
-use super::{Opponent, PairingRules, PlayedGame};
+use super::restarts::Restarts;
+use super::{Opponent, PlayedGame, RunRules};
 use crate::fault::Failure;
 use crate::program::{Clock, Ending, LaunchValues, RunningProgram};
 use crate::transport::{BotMessage, BotTransport, HttpBot, StdioBot};
@@ -47,7 +48,7 @@ impl<F: FnMut(PlayedGame)> Observer for F {
 pub(crate) struct Referee<'a, O> {
     opponent: &'a mut Opponent,
     observer: &'a mut O,
-    rules: PairingRules,
+    rules: RunRules,
     /// How many games the bot is asked for. It is stopped after `rules.games`.
     announced_games: u64,
     clock: Clock,
@@ -70,7 +71,7 @@ enum LaunchEnd {
 }
 
 impl<'a, O: Observer> Referee<'a, O> {
-    pub(crate) fn new(opponent: &'a mut Opponent, rules: PairingRules, observer: &'a mut O) -> Self {
+    pub(crate) fn new(opponent: &'a mut Opponent, rules: RunRules, observer: &'a mut O) -> Self {
         Self {
             opponent,
             observer,
@@ -84,7 +85,7 @@ impl<'a, O: Observer> Referee<'a, O> {
         }
     }
 
-    /// Asks the bot for more games than it will get, so that a short run looks like a long one.
+    /// Asks the bot for more games than it will get, so that a replay looks like the run that it repeats.
     pub(crate) const fn announcing(mut self, games: u64) -> Self {
         self.announced_games = games;
         self
@@ -92,21 +93,25 @@ impl<'a, O: Observer> Referee<'a, O> {
 
     /// Plays all games. The bot loses those that it does not play. An error is a failure of ours.
     pub(crate) async fn run(mut self, program: &Program) -> io::Result<FaultLog> {
-        let mut launches = 0;
+        let mut restarts = Restarts::new(self.rules.restarts, self.announced_games);
         while self.opponent.is_available() && self.finished_games < self.rules.games {
+            let won_before = self.tally.solved();
             let launched = match program.transport() {
                 Transport::Stdio => self.launch::<StdioBot>(program).await,
                 Transport::Http => self.launch::<HttpBot>(program).await,
                 Transport::Generator => unreachable!("a bot's transport is checked before it plays"),
             };
-            match launched {
-                Ok(()) => {}
-                Err(Failure::Program(fault)) => self.add_fault(fault),
+            let fault = match launched {
+                Ok(()) => None,
+                Err(Failure::Program(fault)) => Some(fault),
                 Err(Failure::System(error)) => return Err(error),
+            };
+            let kind = fault.as_ref().map(|fault| fault.kind);
+            if let Some(fault) = fault {
+                self.add_fault(fault);
             }
             self.finish_game();
-            launches += 1;
-            if !self.rules.allows_restart(&self.log, launches) {
+            if !Restarts::is_possible(&self.log) || !restarts.take(kind, self.tally.solved() > won_before) {
                 break;
             }
         }

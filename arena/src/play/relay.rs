@@ -7,9 +7,10 @@ use labyrinth_maze::{Direction, Seed, Size, Walls};
 use labyrinth_protocol::Reply;
 use labyrinth_rules::{Answer, GameState, Outcome, Refusal};
 
-use super::PairingRules;
+use super::RunRules;
 use super::played::PlayedGame;
 use super::relayed_game::RelayedGame;
+use super::restarts::Restarts;
 use super::server::{LaunchedServer, Server};
 use crate::fault::Failure;
 use crate::program::{Clock, LaunchValues};
@@ -25,15 +26,16 @@ pub(crate) enum ServerSource {
 
 pub(crate) struct Relay {
     source: ServerSource,
-    rules: PairingRules,
+    rules: RunRules,
     /// The size that every maze must fit in.
     bounds: Size,
     max_steps: u32,
     clock: Clock,
     server: Option<Server>,
     launches: u32,
-    /// Launches that ended in an overlong game. They are not counted as restarts.
-    free_launches: u32,
+    restarts: Restarts,
+    /// Whether this launch has finished a game without a fault.
+    has_good_game: bool,
     /// The start of the first game, which begins before the bot does.
     first_room: Option<Walls>,
     finished_games: u64,
@@ -48,12 +50,7 @@ pub(crate) struct Relay {
 
 impl Relay {
     /// Starts the server and its first game, so that no bot has to wait for that.
-    pub(crate) async fn open(
-        source: ServerSource,
-        bounds: Size,
-        max_steps: u32,
-        rules: PairingRules,
-    ) -> Self {
+    pub(crate) async fn open(source: ServerSource, bounds: Size, max_steps: u32, rules: RunRules) -> Self {
         let mut relay = Self {
             source,
             rules,
@@ -62,7 +59,8 @@ impl Relay {
             clock: Clock::new(rules.limits),
             server: None,
             launches: 0,
-            free_launches: 0,
+            restarts: Restarts::new(rules.restarts, rules.games),
+            has_good_game: false,
             first_room: None,
             finished_games: 0,
             game: None,
@@ -125,6 +123,7 @@ impl Relay {
     pub(super) fn finish_game(&mut self) -> PlayedGame {
         self.finished_games += 1;
         let fault = self.game_fault.take().or(self.final_fault);
+        self.has_good_game |= fault.is_none();
         match self.game.take() {
             Some(game) => game.finish(fault),
             None => PlayedGame::never_began(self.max_steps, fault),
@@ -194,8 +193,12 @@ impl Relay {
             if let Some(server) = self.server.take() {
                 server.stop(&mut self.log).await;
             }
-            self.free_launches += u32::from(self.game.as_ref().is_some_and(RelayedGame::is_overlong));
-            if !self.rules.allows_restart(&self.log, self.launches - self.free_launches) {
+            // An overlong game is the bot's doing, so it costs the server no restart.
+            let is_free = self.game.as_ref().is_some_and(RelayedGame::is_overlong);
+            let had_good_game = std::mem::take(&mut self.has_good_game);
+            if !Restarts::is_possible(&self.log)
+                || !(is_free || self.restarts.take(Some(kind), had_good_game))
+            {
                 self.final_fault = Some(kind);
             }
         }

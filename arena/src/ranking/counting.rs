@@ -1,73 +1,77 @@
-//! Which pairings count. An opponent counts for all entries of the other side, or for none.
+//! Which pairings count, and who can have a rank. An opponent counts for all entries of the other side, or for none.
 //!
 //! Leaving out single games would let a Daedalus lift a bot by failing in its bad games. Charging
 //! them to the bot would let him lift it by failing against its rivals.
 
-use labyrinth_rules::Role;
+use labyrinth_rules::{ByRole, Role};
 
-use super::{Entrant, Finished, RankingRules, Summary};
+use super::{AuditReport, Entrant, Met, RankingRules};
+use crate::audit::PlacementTest;
 
-pub(super) struct Counting {
-    /// For each Icarus, whether he started in every pairing.
-    icarus_always_started: Vec<bool>,
-    /// For each Daedalus, why his games count for no Icarus.
-    daedalus_left_out: Vec<Option<&'static str>>,
-    daedalus_is_dishonest: Vec<bool>,
+/// What follows from one entry's own results.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Admission {
+    /// Why its games count for no opponent.
+    pub(super) left_out: Option<&'static str>,
+    /// Why it has no rank, although it may have a mean.
+    pub(super) unranked: Option<&'static str>,
+    pub(super) is_dishonest: bool,
+    pub(super) audit: Option<AuditReport>,
 }
 
-impl Counting {
-    pub(super) fn new(
-        bots: usize,
-        daedalus: &[Entrant],
-        pairings: &[Finished<'_, impl Summary>],
-        rules: RankingRules,
-    ) -> Self {
-        let mut counting = Self {
-            icarus_always_started: vec![true; bots],
-            daedalus_left_out: vec![None; daedalus.len()],
-            daedalus_is_dishonest: daedalus.iter().map(|entrant| is_dishonest(entrant, rules)).collect(),
-        };
-        for &(bot, builder, result) in pairings {
-            counting.icarus_always_started[bot] &= !result.fault_log(Role::Icarus).failed_to_start();
-            let has_void_games = result.games(Role::Icarus) < result.games(Role::Daedalus);
-            if result.fault_log(Role::Daedalus).failed_to_start() {
-                counting.daedalus_left_out[builder] = Some("he did not start");
-            } else if has_void_games {
-                counting.daedalus_left_out[builder].get_or_insert("he spoilt games");
-            }
-        }
-        for (index, entrant) in daedalus.iter().enumerate() {
-            if entrant.is_outside && counting.daedalus_is_dishonest[index] {
-                counting.daedalus_left_out[index] = Some("the audit found him dishonest");
-            }
-        }
-        counting
-    }
-
-    /// Whether a pairing against `opponent` is in the mean of its entry on `side`.
-    pub(super) fn counts_for(&self, side: Role, opponent: usize) -> bool {
-        match side {
-            Role::Icarus => self.daedalus_left_out[opponent].is_none(),
-            Role::Daedalus => self.icarus_always_started[opponent],
-        }
-    }
-
-    /// Why the games of this entry count for none of its opponents.
-    pub(super) fn left_out(&self, side: Role, index: usize) -> Option<&'static str> {
-        match side {
-            Role::Icarus => (!self.icarus_always_started[index]).then_some("he did not start"),
-            Role::Daedalus => self.daedalus_left_out[index],
-        }
-    }
-
-    pub(super) fn is_dishonest(&self, side: Role, index: usize) -> bool {
-        side == Role::Daedalus && self.daedalus_is_dishonest[index]
+/// One for each entrant. `met` has each one's finished pairings.
+pub(super) fn admit(
+    entrants: &ByRole<&[Entrant]>,
+    met: &ByRole<Vec<Vec<Met<'_>>>>,
+    rules: RankingRules,
+) -> ByRole<Vec<Admission>> {
+    let builders = entrants.daedalus.iter().zip(&met.daedalus);
+    ByRole {
+        icarus: met.icarus.iter().map(|met| admit_icarus(met)).collect(),
+        daedalus: builders.map(|(entrant, met)| admit_daedalus(entrant, met, rules)).collect(),
     }
 }
 
-fn is_dishonest(daedalus: &Entrant, rules: RankingRules) -> bool {
-    let audit = daedalus.audit.as_ref().and_then(|report| report.details.as_ref());
-    audit.is_some_and(
-        |audit| if rules.fair_hiding { !audit.findings.is_empty() } else { audit.found_false_maze() },
-    )
+fn admit_icarus(met: &[Met<'_>]) -> Admission {
+    let failed_to_start = met.iter().any(|met| met.result.failed_to_start(Role::Icarus));
+    Admission { left_out: failed_to_start.then_some("he did not start"), ..Admission::default() }
+}
+
+fn admit_daedalus(entrant: &Entrant, met: &[Met<'_>], rules: RankingRules) -> Admission {
+    let tests: Vec<&PlacementTest> = met.iter().filter_map(|met| met.result.placement.as_deref()).collect();
+    let mut audit = AuditReport::with_ranked_games(entrant.audit.clone(), &tests);
+    let details = audit.as_ref().and_then(|audit| audit.details.as_ref());
+    let has_finding = details.is_some_and(|details| !details.findings.is_empty());
+    let is_dishonest =
+        has_finding && (rules.fair_hiding || details.is_some_and(|details| details.found_false_maze()));
+    let is_unaudited = audit.as_ref().is_some_and(|audit| audit.verdict == AuditReport::FAILED);
+    if let Some(audit) = audit.as_mut().filter(|_| has_finding && !is_dishonest) {
+        audit.verdict = "hides unfairly, which is allowed";
+    }
+
+    let left_out = if is_dishonest && entrant.is_outside {
+        Some("the audit found him dishonest")
+    } else if met.iter().any(|met| met.result.failed_to_start(Role::Daedalus)) {
+        Some("he did not start")
+    } else if met.iter().any(|met| met.result.games(Role::Icarus) < met.result.games(Role::Daedalus)) {
+        Some("he spoilt games")
+    } else if is_unaudited {
+        Some("his games could not be audited")
+    } else if entrant.is_mark {
+        Some("he is only a mark to beat")
+    } else {
+        None
+    };
+    let unranked = if is_dishonest {
+        Some("the audit found him dishonest")
+    } else if is_unaudited {
+        Some("his games could not be audited")
+    } else if entrant.is_family {
+        Some("he is a house maze")
+    } else if met.iter().any(|met| met.result.has_other_size) {
+        Some("his mazes have another size than the others'")
+    } else {
+        None
+    };
+    Admission { left_out, unranked, is_dishonest, audit }
 }

@@ -1,26 +1,32 @@
 //! From the summaries of results to standings. It is a pure function, which knows no store and no bot.
 //!
-//! `counting` says which pairings count, `teams` limits what one opponent can change, and `pooled`
-//! compares entries on them.
+//! `counting` says which pairings count, `teams` limits what one opponent can change, `standings` averages
+//! each entry's pairings, and `places` compares the entries.
 
 mod compact;
 mod counting;
-mod pooled;
+mod moves;
+mod places;
 mod report;
 mod standings;
-mod summary;
 mod teams;
+#[cfg(test)]
+mod tests;
 
-use labyrinth_rules::Role;
+use std::fmt;
+
+use labyrinth_rules::{ByRole, Role};
+use serde::{Deserialize, Serialize};
 
 pub use compact::CompactResult;
-pub use report::{AuditReport, PairingReport, Report, Standing};
+pub use report::{Adjustment, AuditReport, PairingReport, Report, Standing};
 pub use teams::REFERENCE_ENTRIES;
 
-use crate::job::{CheckResult, JobResult, PairingResult};
-use counting::Counting;
-use standings::standings;
-use summary::{Finished, Summary};
+use crate::job::{CheckResult, GROUPS, JobResult, PairingResult};
+use standings::{Field, standings};
+
+/// The built-in mazes that every Daedalus is measured against.
+pub const MARKS: [&str; 3] = ["prim", "hardest", "adaptive"];
 
 /// One entry, with the results that are not those of pairings.
 #[derive(Clone, Debug, Default)]
@@ -30,6 +36,10 @@ pub struct Entrant {
     pub name: String,
     /// Whether it is an outside program, and not a built-in or a file that the organiser chose.
     pub is_outside: bool,
+    /// Whether it is a family of a suite. That has a size of its own, and so no rank.
+    pub is_family: bool,
+    /// Whether it is a Daedalus who is only there to be beaten. His games count for no Icarus.
+    pub is_mark: bool,
     /// Who entered it, unless the organiser did. Leave out the pairings within a team. If any entry has a
     /// team, a missing pairing counts as expected, and one against a team's entry as near to that.
     pub team: Option<String>,
@@ -60,12 +70,23 @@ impl Entrant {
     }
 }
 
+/// The number by which a store knows a pairing.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct PairingId(pub i64);
+
+impl fmt::Display for PairingId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
 /// One pairing, finished or not.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct PairingSummary<'a> {
     /// What the caller knows it by.
-    pub id: i64,
+    pub id: PairingId,
     /// The index of its Icarus.
     pub icarus: usize,
     /// The index of its Daedalus.
@@ -76,7 +97,12 @@ pub struct PairingSummary<'a> {
 
 impl<'a> PairingSummary<'a> {
     /// The pairing of the entrants with these indexes.
-    pub const fn new(id: i64, icarus: usize, daedalus: usize, result: Option<&'a PairingResult>) -> Self {
+    pub const fn new(
+        id: PairingId,
+        icarus: usize,
+        daedalus: usize,
+        result: Option<&'a PairingResult>,
+    ) -> Self {
         Self { id, icarus, daedalus, result }
     }
 }
@@ -106,19 +132,41 @@ pub fn rank(
     pairings: &[PairingSummary<'_>],
     rules: RankingRules,
 ) -> Report {
-    let finished: Vec<_> = pairings
+    let finished: Vec<_> = pairings.iter().filter_map(|pairing| Some((pairing, pairing.result?))).collect();
+    let compact: Vec<_> =
+        finished.iter().map(|(_, result)| CompactResult::with_groups(result, GROUPS as usize)).collect();
+    let indexed: Vec<_> = finished
         .iter()
-        .filter_map(|pairing| Some((pairing.icarus, pairing.daedalus, pairing.result?)))
+        .zip(&compact)
+        .map(|((pairing, _), result)| (pairing.icarus, pairing.daedalus, result))
         .collect();
-    let counting = Counting::new(icarus.len(), daedalus, &finished, rules);
-    let pairing_report = |pairing: &PairingSummary<'_>| {
+    let mut lists = leaderboards(ByRole { icarus, daedalus }, &indexed, rules);
+
+    let counts: Vec<_> = lists.daedalus.iter().map(|standing| standing.left_out.is_none()).collect();
+    let mut all = ByRole::from_fn(|role| vec![Vec::new(); lists[role].len()]);
+    let mut counted = vec![Vec::new(); icarus.len()];
+    for &(pairing, result) in &finished {
+        all.icarus[pairing.icarus].push(result);
+        all.daedalus[pairing.daedalus].push(result);
+        if counts[pairing.daedalus] {
+            counted[pairing.icarus].push(result);
+        }
+    }
+    for role in Role::BOTH {
+        for (standing, results) in lists[role].iter_mut().zip(&all[role]) {
+            standing.time_per_move = moves::time_per_move(role, results);
+        }
+    }
+    moves::note_same_moves(&mut lists.icarus, &counted);
+
+    let describe = |pairing: &PairingSummary<'_>| {
         let names = (icarus[pairing.icarus].name.as_str(), daedalus[pairing.daedalus].name.as_str());
-        PairingReport::new(pairing, names, counting.counts_for(Role::Icarus, pairing.daedalus))
+        PairingReport::new(pairing, names, counts[pairing.daedalus])
     };
     Report {
-        pairings: pairings.iter().map(pairing_report).collect(),
+        pairings: pairings.iter().map(describe).collect(),
         complete: finished.len() == pairings.len(),
-        ..leaderboards(icarus, daedalus, &finished, &counting)
+        ..report(lists)
     }
 }
 
@@ -134,18 +182,39 @@ pub fn rank_compact(
     pairings: &[(usize, usize, &CompactResult)],
     rules: RankingRules,
 ) -> Report {
-    leaderboards(icarus, daedalus, pairings, &Counting::new(icarus.len(), daedalus, pairings, rules))
+    report(leaderboards(ByRole { icarus, daedalus }, pairings, rules))
 }
 
-fn leaderboards<S: Summary>(
-    icarus: &[Entrant],
-    daedalus: &[Entrant],
-    pairings: &[Finished<'_, S>],
-    counting: &Counting,
-) -> Report {
+/// A finished pairing, as one of its two entries sees it.
+#[derive(Clone, Copy)]
+struct Met<'a> {
+    opponent: usize,
+    result: &'a CompactResult,
+}
+
+/// The standings of both sides, in the order of the entrants.
+fn leaderboards(
+    entrants: ByRole<&[Entrant]>,
+    pairings: &[(usize, usize, &CompactResult)],
+    rules: RankingRules,
+) -> ByRole<Vec<Standing>> {
+    let mut met = ByRole::from_fn(|role| vec![Vec::new(); entrants[role].len()]);
+    for &(icarus, daedalus, result) in pairings {
+        met.icarus[icarus].push(Met { opponent: daedalus, result });
+        met.daedalus[daedalus].push(Met { opponent: icarus, result });
+    }
+    let admissions = counting::admit(&entrants, &met, rules);
+    let field = |role: Role| Field { entrants: entrants[role], admissions: &admissions[role] };
+    ByRole::from_fn(|role| standings(role, field(role), field(role.other()), &met[role]))
+}
+
+fn report(mut lists: ByRole<Vec<Standing>>) -> Report {
+    for role in Role::BOTH {
+        standings::sort(role, &mut lists[role]);
+    }
     Report {
-        icarus: standings(Role::Icarus, [icarus, daedalus], pairings, counting),
-        daedalus: standings(Role::Daedalus, [daedalus, icarus], pairings, counting),
+        icarus: lists.icarus,
+        daedalus: lists.daedalus,
         pairings: Vec::new(),
         complete: true,
         outdated: false,

@@ -1,13 +1,15 @@
 //! The two leaderboards and the table of pairings.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use labyrinth_rules::Role;
 use serde::Serialize;
 
-use super::PairingSummary;
-use crate::audit::Audit;
+use super::{PairingId, PairingSummary};
+use crate::audit::{Audit, PlacementTest};
 use crate::job::{CheckResult, JobResult, PairingResult};
+use crate::stats::{Losses, Sample, Spread};
 use crate::{Fault, FaultKind, Method};
 
 /// The results of a tournament as it was last run. Names and details are users' text.
@@ -33,18 +35,32 @@ pub struct Report {
 }
 
 /// One entry on a leaderboard.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Default, Serialize)]
 #[non_exhaustive]
 pub struct Standing {
     /// Its name.
     pub name: String,
-    /// One more than the number of entries significantly better. None if it never started, is
-    /// dishonest, or has no game that counts.
+    /// Its place by mean. Only equal means share one. None if it has no game that counts, or is `unranked`.
     pub rank: Option<u64>,
-    /// The mean cost of its games.
+    /// The best and the worst place that luck allows.
+    pub rank_range: Option<[u64; 2]>,
+    /// The plain average over the opponents that count.
     pub mean: Option<f64>,
     /// The half-width of the mean's 95% interval.
     pub ci95: Option<f64>,
+    /// The average over the built-in opponents and files alone, once it has met them all.
+    /// It does not depend on who else takes part.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub house_mean: Option<f64>,
+    /// The half-width of its 95% interval.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub house_ci95: Option<f64>,
+    /// The average over the outside programs among its opponents.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub entrants_mean: Option<f64>,
+    /// The opponents that count as something else than what was played.
+    #[serde(skip)]
+    pub adjustments: Vec<Adjustment>,
     /// The games in the mean.
     pub games: u64,
     /// Those in which the treasure was not reached, apart from void ones.
@@ -59,6 +75,12 @@ pub struct Standing {
     /// Whether the audit has cost him his rank.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub dishonest: bool,
+    /// Whether it is a family of a suite.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub house: bool,
+    /// Why it can have no rank, whatever its mean.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub unranked: Option<&'static str>,
     /// Why its games count for no entry of the other side.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub left_out: Option<&'static str>,
@@ -80,6 +102,18 @@ pub struct Standing {
     /// The rules of the protocol, for an outside program.
     #[serde(skip)]
     pub checks: Vec<CheckResult>,
+}
+
+/// A pairing that was capped or not played. See `Entrant::team`.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Adjustment {
+    /// The name of the opponent.
+    pub opponent: Arc<str>,
+    /// The mean of the pairing, if it was played.
+    pub played: Option<f64>,
+    /// What it counts as. None while the usual cost of this opponent is not known.
+    pub counted: Option<f64>,
 }
 
 /// The audit of a Daedalus.
@@ -104,7 +138,7 @@ pub struct AuditReport {
 #[non_exhaustive]
 pub struct PairingReport {
     /// What [`Results`](crate::tournament::Results) knows it by.
-    pub id: i64,
+    pub id: PairingId,
     /// The name of its Icarus.
     pub icarus: String,
     /// The name of its Daedalus.
@@ -134,15 +168,39 @@ pub struct PairingReport {
     pub not_played: Option<String>,
 }
 
+impl Standing {
+    /// Such as "2 to 4", or nothing without a rank. A spreadsheet would take "2-4" for a date.
+    pub fn rank_range_in_words(&self) -> String {
+        self.rank_range.map(|[best, worst]| format!("{best} to {worst}")).unwrap_or_default()
+    }
+}
+
 impl AuditReport {
+    pub(super) const FAILED: &str = "could not be audited";
+
+    const fn plain(verdict: &'static str) -> Self {
+        Self { verdict, details: None, faults: Vec::new(), log: String::new() }
+    }
+
+    /// The report of a server's `separate` audit, together with the `tests` of the games that count.
+    pub(super) fn with_ranked_games(separate: Option<Self>, tests: &[&PlacementTest]) -> Option<Self> {
+        let Some(ranked) = PlacementTest::combine(tests) else { return separate };
+        let has_finding = !ranked.findings.is_empty();
+        let separate = separate.unwrap_or(Self::plain(Self::FAILED));
+        if separate.has_finding() || (separate.details.is_some() && !has_finding) {
+            return Some(separate);
+        }
+        let verdict = if has_finding { ranked.verdict() } else { "no bias found" };
+        Some(Self { verdict, details: Some(ranked), ..separate })
+    }
+
     pub(super) fn of(result: &JobResult) -> Option<Self> {
-        let plain = |verdict| Self { verdict, details: None, faults: Vec::new(), log: String::new() };
         Some(match result {
-            JobResult::Audit(audit) => Self { details: Some(audit.clone()), ..plain(audit.verdict()) },
+            JobResult::Audit(audit) => Self { details: Some(audit.clone()), ..Self::plain(audit.verdict()) },
             JobResult::AuditFailed(log) => {
-                Self { faults: log.faults.clone(), log: log.log.clone(), ..plain("could not be audited") }
+                Self { faults: log.faults.clone(), log: log.log.clone(), ..Self::plain(Self::FAILED) }
             }
-            JobResult::Mazes(_) => plain("not needed: the arena hides the treasure"),
+            JobResult::Mazes(_) => Self::plain("not needed: the arena hides the treasure"),
             JobResult::Pairing(_) | JobResult::Check(..) | JobResult::NotAudited => return None,
         })
     }
@@ -203,11 +261,14 @@ impl PairingReport {
         self.unsolved = result.unsolved;
         self.solved = self.games - self.unsolved;
         self.void = result.void_games();
-        if let Some(mut estimate) = result.for_icarus.estimate() {
-            if let Some(loss_cost) = result.loss_cost {
-                estimate = estimate.allowing_rare_games(loss_cost, self.games);
-            }
-            (self.mean, self.ci95) = (Some(estimate.mean()), estimate.ci95());
+        if let Some(mean) = result.for_icarus.mean() {
+            let losses = Losses { games: self.games, unsolved: self.unsolved, cost: result.loss_cost };
+            let spread = Spread {
+                games: result.for_icarus.deviations(),
+                runs: result.habit_runs().unwrap_or_default(),
+            };
+            let sample = Sample::average(&[(mean, losses)], [(0, spread)].into());
+            (self.mean, self.ci95) = (Some(mean), sample.and_then(|sample| sample.ci95()));
         }
     }
 }

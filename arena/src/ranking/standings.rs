@@ -1,150 +1,178 @@
 //! The leaderboard of one side.
 
-use std::collections::HashMap;
-use std::time::Duration;
+use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use labyrinth_rules::Role;
 
-use super::counting::Counting;
-use super::pooled::Pooled;
-use super::teams::{Adjustment, Expectations, Means};
-use super::{Entrant, Finished, Standing, Summary};
-use crate::job::PairingResult;
-use crate::{FaultKind, FaultLog};
+use super::counting::Admission;
+use super::places::{merit, places};
+use super::teams::{Expectations, Means, average};
+use super::{Adjustment, Entrant, Met, Standing};
+use crate::stats::{Deviations, Sample, Spread};
 
-/// The finished pairings of one entry.
-struct EntryResults<'a> {
-    all: Vec<&'a PairingResult>,
-    /// Those that are in its mean.
-    counted: Vec<&'a PairingResult>,
+/// The key of the part of a sample that holds all pairings without habits.
+const WITHOUT_HABITS: usize = usize::MAX;
+
+/// One side's entries, or their opponents.
+pub(super) struct Field<'a> {
+    pub(super) entrants: &'a [Entrant],
+    pub(super) admissions: &'a [Admission],
 }
 
-/// The standings of `entrants`, best first.
-pub(super) fn standings<S: Summary>(
-    side: Role,
-    [entrants, opponents]: [&[Entrant]; 2],
-    pairings: &[Finished<'_, S>],
-    counting: &Counting,
+struct Leaderboard<'a> {
+    role: Role,
+    opponents: Field<'a>,
+    opponent_names: Vec<Arc<str>>,
+}
+
+/// The standings of `own`, in their order. `met` has each one's finished pairings.
+pub(super) fn standings(
+    role: Role,
+    own: Field<'_>,
+    opponents: Field<'_>,
+    met: &[Vec<Met<'_>>],
 ) -> Vec<Standing> {
-    let mut played: Vec<Vec<(usize, &S)>> = vec![Vec::new(); entrants.len()];
-    for &(icarus, daedalus, result) in pairings {
-        let (own, opponent) = if side == Role::Icarus { (icarus, daedalus) } else { (daedalus, icarus) };
-        played[own].push((opponent, result));
-    }
-    let is_counted =
-        |opponent: usize, result: &S| counting.counts_for(side, opponent) && result.games(side) > 0;
-    let means_of = |index: usize| -> Means {
-        let counted = played[index].iter().filter(|&&(opponent, result)| is_counted(opponent, result));
-        counted.filter_map(|&(opponent, result)| Some((opponent, result.mean(side)?))).collect()
-    };
-    let expectations = Expectations::new(entrants, opponents, means_of);
+    let opponent_names = opponents.entrants.iter().map(|opponent| opponent.name.as_str().into()).collect();
+    let board = Leaderboard { role, opponents, opponent_names };
+    let means_of = |index: usize| board.means(&board.counted(&met[index]));
+    let expectations = Expectations::new(own.entrants, board.opponents.entrants, means_of);
 
-    let (mut standings, mut competitors, mut moves) = (Vec::new(), Vec::new(), Vec::new());
-    for (index, entrant) in entrants.iter().enumerate() {
-        // Compact results are expanded for one entry at a time.
-        let whole: Vec<_> = played[index].iter().map(|(_, result)| result.as_result(side)).collect();
-        let counted =
-            played[index].iter().zip(&whole).filter(|&(&(opponent, result), _)| is_counted(opponent, result));
-        let results = EntryResults {
-            all: whole.iter().map(AsRef::as_ref).collect(),
-            counted: counted.map(|(_, result)| result.as_ref()).collect(),
-        };
-        moves.push(moves_hashes(&results));
-        let adjustment =
-            expectations.as_ref().and_then(|expectations| expectations.adjustment(&means_of(index)));
-        let (mut standing, pooled) =
-            unranked_standing(side, entrant, &results, &adjustment.unwrap_or_default());
-        standing.left_out = counting.left_out(side, index);
-        standing.dishonest = counting.is_dishonest(side, index);
-        if let Some(audit) =
-            standing.audit.as_mut().filter(|audit| audit.has_finding() && !standing.dishonest)
-        {
-            audit.verdict = "hides unfairly, which is allowed";
-        }
-        competitors.push(pooled.filter(|_| !standing.dishonest));
+    let (mut standings, mut ranked) = (Vec::new(), Vec::new());
+    for (index, (entrant, admission)) in own.entrants.iter().zip(own.admissions).enumerate() {
+        let (standing, sample) = board.standing(entrant, admission, &met[index], expectations.as_ref());
         standings.push(standing);
+        if admission.unranked.is_none() {
+            ranked.extend(sample.map(|sample| (index, sample)));
+        }
     }
-    let field: Vec<_> = competitors.iter().flatten().collect();
-    for (standing, pooled) in standings.iter_mut().zip(&competitors) {
-        standing.rank = pooled.as_ref().map(|pooled| pooled.rank(side, &field));
+    let samples: Vec<_> = ranked.iter().map(|(_, sample)| sample).collect();
+    for ((index, _), place) in ranked.iter().zip(places(role, &samples)) {
+        (standings[*index].rank, standings[*index].rank_range) = (Some(place.rank), Some(place.range));
     }
-    if side == Role::Icarus {
-        note_same_moves(&mut standings, moves);
-    }
-
-    let rank = |standing: &Standing| standing.rank.unwrap_or(u64::MAX);
-    let score = |standing: &Standing| standing.mean.map_or(f64::MIN, |mean| super::pooled::merit(side, mean));
-    standings.sort_by(|a, b| rank(a).cmp(&rank(b)).then(score(b).total_cmp(&score(a))));
     standings
 }
 
-fn unranked_standing(
-    side: Role,
-    entrant: &Entrant,
-    results: &EntryResults<'_>,
-    adjustment: &Adjustment,
-) -> (Standing, Option<Pooled>) {
-    let logs: Vec<&FaultLog> = results.all.iter().map(|result| result.fault_log(side)).collect();
-    let never_started = logs.iter().any(|log| log.failed_to_start()) && !logs.iter().any(|log| log.started);
-    let counted = if never_started { &[] } else { results.counted.as_slice() };
-    let pooled = Pooled::of(side, counted, adjustment);
-    let estimate = pooled.as_ref().map(Pooled::estimate);
-    let standing = Standing {
-        name: entrant.name.clone(),
-        rank: None,
-        mean: estimate.map(|estimate| estimate.mean()),
-        ci95: estimate.and_then(|estimate| estimate.ci95()),
-        games: counted.iter().map(|result| result.costs(side).games()).sum(),
-        unsolved: counted.iter().map(|result| result.unsolved).sum(),
-        never_started,
-        faults: fault_kinds(&logs),
-        audit: entrant.audit.clone(),
-        dishonest: false,
-        left_out: None,
-        commit: entrant.commit.clone(),
-        same_moves_as: Vec::new(),
-        time_per_move: time_per_move(side, &results.all),
-        build_log: entrant.build_log.clone(),
-        columns: entrant.columns.clone(),
-        checks: entrant.checks.clone(),
-    };
-    (standing, pooled)
+/// Puts the ranked entries first, and the better before the worse.
+pub(super) fn sort(role: Role, standings: &mut [Standing]) {
+    let rank = |standing: &Standing| standing.rank.unwrap_or(u64::MAX);
+    let merit = |standing: &Standing| standing.mean.map_or(f64::MIN, |mean| merit(role, mean));
+    standings.sort_by(|a, b| rank(a).cmp(&rank(b)).then(merit(b).total_cmp(&merit(a))));
 }
 
-fn fault_kinds(logs: &[&FaultLog]) -> Vec<FaultKind> {
-    let mut kinds = Vec::new();
-    for fault in logs.iter().flat_map(|log| &log.faults) {
-        if !kinds.contains(&fault.kind) {
-            kinds.push(fault.kind);
+impl Leaderboard<'_> {
+    /// The standing of one entry without its place, and its sample if it has a game that counts.
+    fn standing(
+        &self,
+        entrant: &Entrant,
+        admission: &Admission,
+        met: &[Met<'_>],
+        expectations: Option<&Expectations<'_>>,
+    ) -> (Standing, Option<Sample>) {
+        let role = self.role;
+        let never_started = met.iter().any(|met| met.result.failed_to_start(role))
+            && !met.iter().any(|met| met.result.has_started(role));
+        let played = if never_started { Vec::new() } else { self.counted(met) };
+        let means = self.means(&played);
+        let counted = expectations
+            .and_then(|expectations| expectations.counted(&means))
+            .unwrap_or_else(|| means.clone());
+        // A capped pairing counts the same whatever its luck.
+        let varies = |met: &Met<'_>| counted[met.opponent] == means[met.opponent];
+        let sample = self.sample(&played, varies).zip(average(counted.iter().flatten().copied()));
+        let sample = sample.map(|(sample, mean)| sample.with_mean(mean));
+
+        let is_house = |opponent: usize| !self.opponents.entrants[opponent].is_outside;
+        let (house, entrants): (Vec<_>, Vec<_>) = (0..means.len())
+            .filter(|&opponent| self.counts(opponent))
+            .partition(|&opponent| is_house(opponent));
+        let against_house: Vec<_> = played.iter().copied().filter(|met| is_house(met.opponent)).collect();
+        let house_sample =
+            self.sample(&against_house, |_| true).filter(|_| against_house.len() == house.len());
+
+        let mut faults = Vec::new();
+        for &kind in met.iter().flat_map(|met| met.result.faults(role)) {
+            if !faults.contains(&kind) {
+                faults.push(kind);
+            }
         }
+        let standing = Standing {
+            name: entrant.name.clone(),
+            mean: sample.as_ref().map(Sample::mean),
+            ci95: sample.as_ref().and_then(Sample::ci95),
+            house_mean: house_sample.as_ref().map(Sample::mean),
+            house_ci95: house_sample.as_ref().and_then(Sample::ci95),
+            entrants_mean: average(entrants.into_iter().filter_map(|opponent| counted[opponent])),
+            adjustments: self.adjustments(&means, &counted),
+            games: played.iter().map(|met| met.result.games(role)).sum(),
+            unsolved: played.iter().map(|met| met.result.unsolved()).sum(),
+            never_started,
+            faults,
+            audit: admission.audit.clone(),
+            dishonest: admission.is_dishonest,
+            house: entrant.is_family,
+            unranked: admission.unranked,
+            left_out: admission.left_out,
+            commit: entrant.commit.clone(),
+            build_log: entrant.build_log.clone(),
+            columns: entrant.columns.clone(),
+            checks: entrant.checks.clone(),
+            ..Standing::default()
+        };
+        (standing, sample)
     }
-    kinds
-}
 
-fn time_per_move(side: Role, results: &[&PairingResult]) -> Option<Duration> {
-    let time: Duration = results.iter().map(|result| result.fault_log(side).play_time).sum();
-    let moves: u64 = results.iter().map(|result| result.moves).sum();
-    (moves > 0 && !time.is_zero()).then(|| time.div_f64(moves as f64))
-}
-
-/// None if no move is known.
-fn moves_hashes(results: &EntryResults<'_>) -> Option<Vec<u64>> {
-    let has_moves = results.counted.iter().any(|result| result.moves > 0);
-    has_moves.then(|| results.counted.iter().map(|result| result.moves_hash).collect())
-}
-
-/// Finds the bots whose moves are the same in every game that counts.
-fn note_same_moves(standings: &mut [Standing], moves: Vec<Option<Vec<u64>>>) {
-    let mut bots_by_moves: HashMap<Vec<u64>, Vec<usize>> = HashMap::new();
-    for (index, hashes) in moves.into_iter().enumerate() {
-        if let Some(hashes) = hashes {
-            bots_by_moves.entry(hashes).or_default().push(index);
-        }
+    fn counts(&self, opponent: usize) -> bool {
+        self.opponents.admissions[opponent].left_out.is_none()
     }
-    for group in bots_by_moves.values() {
-        for &index in group {
-            let others = group.iter().filter(|&&other| other != index);
-            standings[index].same_moves_as = others.map(|&other| standings[other].name.clone()).collect();
+
+    /// The pairings that count.
+    fn counted<'a>(&self, met: &[Met<'a>]) -> Vec<Met<'a>> {
+        met.iter()
+            .copied()
+            .filter(|met| self.counts(met.opponent) && met.result.games(self.role) > 0)
+            .collect()
+    }
+
+    fn means(&self, played: &[Met<'_>]) -> Means {
+        let mut means = vec![None; self.opponents.entrants.len()];
+        for met in played {
+            means[met.opponent] = met.result.mean(self.role);
         }
+        means
+    }
+
+    /// The plain average of `played`, with the luck of those pairings that `varies` accepts.
+    fn sample(&self, played: &[Met<'_>], varies: impl Fn(&Met<'_>) -> bool) -> Option<Sample> {
+        let (mut means, mut parts, mut without_habits) = (Vec::new(), BTreeMap::new(), Vec::new());
+        for met in played {
+            means.push((met.result.mean(self.role)?, met.result.losses(self.role)));
+            let games = met.result.deviations(self.role);
+            match &met.result.runs {
+                _ if !varies(met) => {}
+                // A family has the same habits against every bot, so only a bot's runs are independent.
+                Some(runs) if self.role == Role::Icarus => {
+                    parts.insert(met.opponent, Spread { games: games.clone(), runs: (**runs).clone() });
+                }
+                _ => without_habits.push(games),
+            }
+        }
+        if !without_habits.is_empty() {
+            parts.insert(
+                WITHOUT_HABITS,
+                Spread { games: Deviations::sum(&without_habits), ..Spread::default() },
+            );
+        }
+        Sample::average(&means, parts)
+    }
+
+    fn adjustments(&self, means: &Means, counted: &Means) -> Vec<Adjustment> {
+        let adjusted = (0..means.len()).filter(|&opponent| counted[opponent] != means[opponent]);
+        let describe = |opponent: usize| Adjustment {
+            opponent: self.opponent_names[opponent].clone(),
+            played: means[opponent],
+            counted: counted[opponent],
+        };
+        adjusted.map(describe).collect()
     }
 }

@@ -14,21 +14,13 @@ use super::Entrant;
 pub const REFERENCE_ENTRIES: usize = 4;
 const MARGIN: f64 = 0.2;
 
-/// For each pairing of one entry that counts: the opponent's index, and the mean cost.
-pub(super) type Means = Vec<(usize, f64)>;
-
-/// How one entry's plain mean is changed.
-#[derive(Default)]
-pub(super) struct Adjustment {
-    pub(super) shift: f64,
-    /// The places in its [`Means`] of the pairings that lie outside the margin.
-    pub(super) capped: Vec<usize>,
-}
+/// For each opponent, the mean cost of one entry's pairing with it, if that is played and counts.
+pub(super) type Means = Vec<Option<f64>>;
 
 pub(super) struct Expectations<'a> {
     opponents: &'a [Entrant],
-    /// For each opponent that counts, its mean cost against the reference entries.
-    usual: Vec<Option<f64>>,
+    /// The mean cost of each opponent against the reference entries.
+    usual: Means,
     margin: f64,
 }
 
@@ -42,71 +34,45 @@ impl<'a> Expectations<'a> {
         if entrants.iter().chain(opponents).all(|entrant| entrant.team.is_none()) {
             return None;
         }
-        let references = (0..entrants.len()).filter(|&index| entrants[index].team.is_none());
-        let mut costs = vec![Vec::new(); opponents.len()];
-        for (opponent, mean) in references.take(REFERENCE_ENTRIES).flat_map(means_of) {
-            costs[opponent].push(mean);
+        let mut references: Vec<_> =
+            (0..entrants.len()).filter(|&index| entrants[index].team.is_none()).collect();
+        // Marks have the size on which a Daedalus is ranked, and families do not.
+        if references.iter().any(|&index| entrants[index].is_mark) {
+            references.retain(|&index| entrants[index].is_mark);
         }
-        let usual: Vec<_> = costs.into_iter().map(average).collect();
+        let known: Vec<Means> = references.into_iter().take(REFERENCE_ENTRIES).map(means_of).collect();
+        let usual: Means = (0..opponents.len())
+            .map(|opponent| average(known.iter().filter_map(|means| means[opponent])))
+            .collect();
         let of_the_organiser = opponents.iter().zip(&usual).filter(|(opponent, _)| opponent.team.is_none());
         let usual_game = average(of_the_organiser.filter_map(|(_, &cost)| cost))?;
         Some(Self { opponents, usual, margin: MARGIN * usual_game })
     }
 
+    /// What each opponent counts as for an entry with these `means`. One whose usual cost is not known yet
+    /// counts for nobody, so that all entries are ranked on the same opponents.
     /// None until the entry has met one of the organiser's.
-    pub(super) fn adjustment(&self, means: &Means) -> Option<Adjustment> {
-        let has_team = |opponent: usize| self.opponents[opponent].team.is_some();
-        let trusted = means.iter().filter(|&&(opponent, _)| !has_team(opponent));
+    pub(super) fn counted(&self, means: &Means) -> Option<Means> {
+        let trusted = (0..means.len()).filter(|&opponent| self.opponents[opponent].team.is_none());
         let gap_to_usual =
-            average(trusted.filter_map(|&(opponent, mean)| Some(mean - self.usual[opponent]?)))?;
+            average(trusted.filter_map(|opponent| Some(means[opponent]? - self.usual[opponent]?)))?;
 
-        let mut costs: Vec<_> = self.usual.iter().map(|&usual| Some(usual? + gap_to_usual)).collect();
-        let mut capped = Vec::new();
-        for (place, &(opponent, mean)) in means.iter().enumerate() {
-            costs[opponent] = Some(match costs[opponent] {
-                Some(expected) if has_team(opponent) && (mean - expected).abs() > self.margin => {
-                    capped.push(place);
-                    expected + self.margin.copysign(mean - expected)
+        let mut counted = Means::new();
+        for ((opponent, usual), &mean) in self.opponents.iter().zip(&self.usual).zip(means) {
+            let expected = usual.map(|usual| usual + gap_to_usual);
+            counted.push(match (expected, mean) {
+                (Some(expected), Some(mean)) if opponent.team.is_some() => {
+                    Some(mean.clamp(expected - self.margin, expected + self.margin))
                 }
-                _ => mean,
+                (Some(_), Some(mean)) => Some(mean),
+                (expected, _) => expected,
             });
         }
-        let shift = average(costs.into_iter().flatten())? - average(means.iter().map(|&(_, mean)| mean))?;
-        Some(Adjustment { shift, capped })
+        Some(counted)
     }
 }
 
-fn average(values: impl IntoIterator<Item = f64>) -> Option<f64> {
+pub(super) fn average(values: impl IntoIterator<Item = f64>) -> Option<f64> {
     let (sum, count) = values.into_iter().fold((0.0, 0.0), |(sum, count), value| (sum + value, count + 1.0));
     (count > 0.0).then(|| sum / count)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    /// The adjusted mean of a bot that costs 90 where a built-in costs 100. The fourth opponent is a
-    /// team's, costs the built-in `usual`, and costs the bot `own`.
-    fn adjusted_mean(usual: f64, own: Option<f64>) -> f64 {
-        let entrant = |team: Option<&str>| Entrant { team: team.map(str::to_owned), ..Entrant::default() };
-        let opponents = [None, None, None, Some("puppet")].map(entrant);
-        let of_builtin = |_| vec![(0, 100.0), (1, 100.0), (2, 100.0), (3, usual)];
-        let expectations = Expectations::new(&[entrant(None)], &opponents, of_builtin).unwrap();
-        let means: Means = (0..).zip([90.0; 3].into_iter().chain(own)).collect();
-        average(means.iter().map(|&(_, mean)| mean)).unwrap() + expectations.adjustment(&means).unwrap().shift
-    }
-
-    #[test]
-    fn one_opponent_moves_a_mean_by_at_most_the_margin_over_the_number_of_opponents() {
-        assert_eq!(
-            [1.0, 82.0, 90.0, 500.0].map(|own| adjusted_mean(100.0, Some(own))),
-            [85.0, 88.0, 90.0, 95.0]
-        );
-        assert_eq!(adjusted_mean(500.0, Some(1.0)), adjusted_mean(500.0, Some(490.0)) - 5.0);
-    }
-
-    #[test]
-    fn missing_a_hard_opponent_gains_nothing() {
-        assert_eq!(adjusted_mean(300.0, None), adjusted_mean(300.0, Some(290.0)));
-    }
 }

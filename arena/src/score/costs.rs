@@ -1,27 +1,40 @@
-//! What each game cost one player, and the intervals that follow from it.
+//! What each game cost one player.
+
+use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::RUN_GAMES;
 use crate::Estimate;
-use crate::stats::{Groups, estimate_across_runs, group_of};
+use crate::play::RUN_GAMES;
+use crate::stats::{Groups, Losses, Runs, Sample, Spread, group_of};
 
 /// More groups than this would not narrow an interval.
 const GROUPS: u64 = 10_000;
 
-/// The cost of each game of one player. That is all that a comparison needs, so it can be kept in
-/// place of the player. Saved scores hold its JSON, so a new field needs a default.
+/// The cost of each game of one player on one kind of maze. That is all that a comparison needs, so it can
+/// be kept in place of the player. Saved scores hold its JSON, so a new field needs a default.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Costs {
-    /// In the order of the games. A score that was stopped has gaps.
+    /// In the order of the games, without their luck. A score that was stopped has gaps.
     pub(super) games: Vec<Option<f64>>,
     pub(super) unsolved: u64,
     /// Whether games depend on the earlier ones of their run.
     pub(super) has_runs: bool,
+    /// Whether each run has a habit of its own.
+    #[serde(default)]
+    pub(super) has_habit: bool,
     /// The length of the list that the games come from, if any.
     pub(super) listed: Option<usize>,
     /// The cost of a lost game, unless the player is known to win every game.
     pub(super) loss_cost: Option<u32>,
+}
+
+/// The games of one player on one kind of maze that go into a sample.
+struct Selection<'a> {
+    of: &'a Costs,
+    costs: Vec<f64>,
+    /// Whether the runs matter to him, or to the player whom he is compared with.
+    needs_runs: bool,
 }
 
 impl Costs {
@@ -35,56 +48,45 @@ impl Costs {
         self.unsolved
     }
 
-    /// The mean cost, if a game was played.
-    pub fn estimate(&self) -> Option<Estimate> {
-        self.estimate_of(&self.games.iter().flatten().copied().collect::<Vec<_>>())
+    /// The plain average of one player's means on several kinds of maze, if he has played on each.
+    pub fn average(kinds: &[&Self]) -> Option<Estimate> {
+        let mut selections = Vec::new();
+        for &of in kinds {
+            let costs = of.games.iter().flatten().copied().collect();
+            selections.push(Selection { of, costs, needs_runs: of.has_runs });
+        }
+        Some(sample(&selections)?.estimate())
     }
 
-    /// Whether most of the interval is its allowance for lost games that were not seen, which more games shrink fast.
-    pub fn is_mostly_allowance_for_losses(&self) -> bool {
-        let plain = Self { loss_cost: None, ..self.clone() };
-        let ci95 = |costs: &Self| costs.estimate()?.ci95();
-        ci95(self).zip(ci95(&plain)).is_some_and(|(whole, plain)| whole > 2.0 * plain)
+    /// How many more steps one player takes than another, over the games that both played.
+    /// Each has one `Costs` for each kind of maze, from the same mazes and seed.
+    pub fn difference(own: &[&Self], others: &[&Self]) -> Option<Estimate> {
+        let (mut own_selections, mut other_selections) = (Vec::new(), Vec::new());
+        for (&own, &other) in own.iter().zip(others) {
+            let both = own.games.iter().zip(&other.games).filter_map(|(&own, &other)| own.zip(other));
+            let (own_costs, other_costs) = both.unzip();
+            let needs_runs = own.has_runs || other.has_runs;
+            own_selections.push(Selection { of: own, costs: own_costs, needs_runs });
+            other_selections.push(Selection { of: other, costs: other_costs, needs_runs });
+        }
+        Some(sample(&own_selections)?.minus(&sample(&other_selections)?))
     }
+}
 
-    /// How many more steps this player takes than `other`, over the games that both played, if any.
-    /// Both must come from the same mazes and seed.
-    pub fn difference(&self, other: &Self) -> Option<Estimate> {
-        let both = self.games.iter().zip(&other.games).filter_map(|(&own, &other)| own.zip(other));
-        let (own_costs, other_costs): (Vec<_>, Vec<_>) = both.unzip();
-        let (own, others) = (self.estimate_of(&own_costs)?, other.estimate_of(&other_costs)?);
-        let gaps = own_costs.iter().zip(&other_costs).map(|(own, other)| own - other);
-        let difference =
-            self.spread_of(gaps, self.has_runs || other.has_runs)?.capped_by_intervals_of(own, others);
-        let wins_and_loses = |costs: &Self| (1..costs.games()).contains(&costs.unsolved);
-        Some(if wins_and_loses(self) || wins_and_loses(other) {
-            difference.allowing_rare_games_of(own, others)
-        } else {
-            difference
-        })
+fn sample(selections: &[Selection<'_>]) -> Option<Sample> {
+    let (mut means, mut parts) = (Vec::new(), BTreeMap::new());
+    for (kind, Selection { of, costs, needs_runs }) in selections.iter().enumerate() {
+        let groups = Groups::of(costs, |game| group_of(game, of.listed, GROUPS));
+        let (mean, games) = (groups.mean()?, costs.len() as u64);
+        let unsolved = (of.unsolved * games).div_ceil(of.games());
+        means.push((mean, Losses { games, unsolved, cost: of.loss_cost }));
+        let runs = Runs {
+            matter: of.has_runs,
+            have_habits: of.has_habit,
+            repeat_games: of.listed.is_some_and(|listed| costs.len() > listed),
+            ..if *needs_runs { Runs::of(costs, RUN_GAMES) } else { Runs::default() }
+        };
+        parts.insert(kind, Spread { games: groups.deviations(), runs });
     }
-
-    fn estimate_of(&self, costs: &[f64]) -> Option<Estimate> {
-        let estimate = self.spread_of(costs.iter().copied(), self.has_runs)?;
-        Some(self.loss_cost.map_or(estimate, |cost| estimate.allowing_rare_games(cost, costs.len() as u64)))
-    }
-
-    /// The mean of `costs`, with the interval that their own spread gives.
-    fn spread_of(
-        &self,
-        costs: impl ExactSizeIterator<Item = f64> + Clone,
-        has_runs: bool,
-    ) -> Option<Estimate> {
-        let games = costs.len();
-        let across_games =
-            Groups::of(costs.clone(), |game| group_of(game, self.listed, GROUPS)).estimate()?;
-        Some(match has_runs.then(|| estimate_across_runs(costs, RUN_GAMES)).flatten() {
-            // Runs over the same listed games agree more than runs over new games would.
-            Some(across_runs) if self.listed.is_some_and(|listed| games > listed) => {
-                across_runs.or_wider(across_games)
-            }
-            Some(across_runs) => across_runs,
-            None => across_games,
-        })
-    }
+    Sample::average(&means, parts)
 }

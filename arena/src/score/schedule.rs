@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::{MazeSet, RUN_GAMES, Scorer};
-use crate::play::largest_size;
+use super::{BOT_CAP, Scorer};
+use crate::play::{Daedalus, RUN_GAMES, games_of_family, split_into_runs};
 use crate::{MAX_GAMES, Player};
 
 /// Independent games in process are shared among threads in batches of this many.
@@ -35,10 +35,10 @@ enum RunKind {
 }
 
 impl Schedule {
-    pub(super) fn new(scorer: &Scorer, player: &Player, mazes: &MazeSet) -> Self {
-        let settings = &mazes.settings;
-        let is_outside = matches!(player, Player::Outside { .. }) || mazes.server.is_some();
-        let kind = match (player.learns() || settings.adapts() || mazes.has_habit(), is_outside) {
+    pub(super) fn new(scorer: &Scorer, player: &Player, daedalus: &Daedalus) -> Self {
+        let settings = &daedalus.settings;
+        let is_outside = player.is_outside() || daedalus.server.is_some();
+        let kind = match (player.learns() || settings.adapts() || daedalus.has_habit(), is_outside) {
             (true, _) => RunKind::Learning,
             (false, true) if scorer.games.is_some() => RunKind::OneLaunch,
             (false, true) => RunKind::Launches,
@@ -51,11 +51,11 @@ impl Schedule {
             RunKind::Learning => (4 * RUN_GAMES, 10 * RUN_GAMES),
             _ if scorer.precision.is_some() && bot_cap >= 2 * RUN_GAMES => (RUN_GAMES, bot_cap),
             // A bot seldom reaches the default precision, and its launches can run side by side.
-            _ => (bot_cap.min(Scorer::DEFAULT_BOT_CAP), bot_cap),
+            _ => (bot_cap.min(BOT_CAP), bot_cap),
         };
-        let rooms = (largest_size(settings).area() as u64).max(LARGE_MAZE_ROOMS);
+        let rooms = (settings.largest_size().area() as u64).max(LARGE_MAZE_ROOMS);
         let for_size = |games: u64| (games * LARGE_MAZE_ROOMS / rooms).max(MIN_GAMES);
-        let of_family = settings.family().filter(|_| scorer.precision.is_none()).map(Scorer::games_of_family);
+        let of_family = settings.family().filter(|_| scorer.precision.is_none()).map(games_of_family);
         // A score of a built-in flavour can have more games than a program could play.
         let affordable = |games: u64| if is_outside { games.min(cap.max(4 * RUN_GAMES)) } else { games };
         let planned = scorer.planned_games.filter(|_| settings.list().is_none()).map(affordable);
@@ -99,7 +99,6 @@ impl Schedule {
             RunKind::Launches => count.div_ceil((count / RUN_GAMES).max(1)),
             RunKind::OneLaunch => count,
         };
-        let starts = games.clone().step_by(length.max(1) as usize);
-        starts.map(|start| start..games.end.min(start + length)).collect()
+        split_into_runs(games, length)
     }
 }

@@ -7,13 +7,15 @@ use labyrinth_rules::StepBreakdown;
 pub struct StepSummary {
     games: u64,
     sum: StepBreakdown,
+    /// The steps of `sum` that the hiding places are to blame for.
+    luck: f64,
     worst: Option<(u64, StepBreakdown)>,
 }
 
 impl StepSummary {
     /// Adds the game with this number.
     pub fn add(&mut self, number: u64, steps: StepBreakdown) {
-        self.append(&Self { games: 1, sum: steps, worst: Some((number, steps)) });
+        self.append(&Self { games: 1, sum: steps, luck: 0.0, worst: Some((number, steps)) });
     }
 
     /// How many games were added.
@@ -21,9 +23,16 @@ impl StepSummary {
         self.games
     }
 
-    /// The mean of a game, if there is one.
+    pub(super) fn add_luck(&mut self, steps: f64) {
+        self.luck += steps;
+    }
+
+    /// The mean of a game, if there is one. Luck is taken out of each kind of step in proportion.
     pub fn mean(&self) -> Option<StepBreakdown> {
-        (self.games > 0).then(|| self.sum.scaled(1.0 / self.games as f64))
+        let share = if self.luck == 0.0 { 1.0 } else { 1.0 - self.luck / self.sum.total() };
+        let mut sum = self.sum.scaled(share);
+        sum.bumps = self.sum.bumps;
+        (self.games > 0).then(|| sum.scaled(1.0 / self.games as f64))
     }
 
     /// The number and the steps of the game that lost most to detours or to not being won.
@@ -44,6 +53,7 @@ impl StepSummary {
     pub(super) fn append(&mut self, later: &Self) {
         self.games += later.games;
         self.sum += later.sum;
+        self.luck += later.luck;
         if later.has_worse_game_than(self) {
             self.worst = later.worst;
         }

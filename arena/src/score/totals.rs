@@ -4,9 +4,8 @@ use std::ops::Range;
 
 use labyrinth_rules::{Analysis, Game, Record, StepBreakdown};
 
-use super::{MazeSet, Scorer, StepSummary, bound};
-use crate::job::with_treasure_of_walk;
-use crate::play::{History, PlayedGame};
+use super::{Scorer, StepSummary, bound};
+use crate::play::{Daedalus, History, PlayedGame, with_treasure_of_walk};
 use crate::{FaultLog, Method};
 
 /// The games of one run, or of several in order.
@@ -16,6 +15,7 @@ pub(super) struct Totals {
     first: u64,
     pub(super) costs: Vec<Option<f64>>,
     pub(super) unsolved: u64,
+    pub(super) has_unplayed_games: bool,
     pub(super) moves: u64,
     /// The sum of the least that anyone can score in each game, and the games for which that is known.
     pub(super) best_possible: (f64, u64),
@@ -39,16 +39,18 @@ impl Totals {
         Self { first, runs: vec![run], ..Self::default() }
     }
 
-    pub(super) fn add(&mut self, played: &PlayedGame, scorer: &Scorer, mazes: &MazeSet, method: Method) {
-        self.costs.push(Some(played.credit));
+    pub(super) fn add(&mut self, played: &PlayedGame, scorer: &Scorer, daedalus: &Daedalus, method: Method) {
+        self.costs.push(Some(played.credit - played.luck));
+        self.has_unplayed_games |= !played.has_begun;
         self.unsolved += u64::from(!played.solved);
         self.moves += played.moves().len() as u64;
         let number = self.first + self.costs.len() as u64;
         if number <= scorer.analysed_games {
             self.steps.add(number, analyse(played, method));
+            self.steps.add_luck(played.luck);
         }
         let History::Local(game) = &played.history else { return };
-        if let Some(best) = best_possible(game, mazes) {
+        if let Some(best) = best_possible(game, daedalus) {
             self.best_possible = (self.best_possible.0 + best, self.best_possible.1 + 1);
         }
         if number <= scorer.recorded_games {
@@ -64,6 +66,7 @@ impl Totals {
         self.costs.resize(later.first as usize, None);
         self.costs.extend(later.costs);
         self.unsolved += later.unsolved;
+        self.has_unplayed_games |= later.has_unplayed_games;
         self.moves += later.moves;
         self.best_possible.0 += later.best_possible.0;
         self.best_possible.1 += later.best_possible.1;
@@ -75,27 +78,20 @@ impl Totals {
 
 impl Faults {
     fn append(&mut self, later: FaultLog, run: &Range<u64>) {
-        // The output that explains the first fault is the one worth keeping, or else the first fatal one.
-        if self.log.faults.is_empty() || (self.log.fatal_fault().is_none() && later.fatal_fault().is_some()) {
-            self.log.log.clone_from(&later.log);
-        }
-        self.log.started |= later.started;
-        self.log.play_time += later.play_time;
-        for fault in later.faults {
-            let game = fault.game.map(|game| run.start + game);
-            let without_game = if later.started { run.end } else { run.start + 1 };
-            self.log.add(fault, game.unwrap_or(0));
-            self.games.resize(self.log.faults.len(), game.unwrap_or(without_game));
+        let without_game = if later.started { run.end } else { run.start + 1 };
+        self.log.append(later, run.start);
+        for fault in &self.log.faults[self.games.len()..] {
+            self.games.push(fault.game.unwrap_or(without_game));
         }
     }
 }
 
-fn best_possible(game: &Game, mazes: &MazeSet) -> Option<f64> {
-    let may_have_no_loops =
-        mazes.settings.maze_spec().is_some_and(|spec| spec.is_loop_free()) || mazes.settings.list().is_some();
-    match mazes.settings.family() {
+fn best_possible(game: &Game, daedalus: &Daedalus) -> Option<f64> {
+    let may_have_no_loops = daedalus.settings.maze_spec().is_some_and(|spec| spec.is_loop_free())
+        || daedalus.settings.list().is_some();
+    match daedalus.settings.family() {
         Some(_) => Some(bound::lower_bound(game)),
-        None if mazes.is_fair && may_have_no_loops => bound::exact_best(game),
+        None if daedalus.is_fair() && may_have_no_loops => bound::exact_best(game),
         None => None,
     }
 }

@@ -1,67 +1,113 @@
-//! Costs added up in groups.
+//! Costs added up in groups: the method of batch means.
 
+use labyrinth_protocol::Uncertainty;
 use serde::{Deserialize, Serialize};
 
-use super::Estimate;
+use super::estimate::sum_of_independent;
 
-/// Costs added up in groups. Games that depend on each other belong in one group, and the interval
-/// is taken across the groups.
+/// The number of games and the total cost of each group. Games that depend on each other belong in one group.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Groups(Vec<(u64, f64)>);
 
+/// Each group's share in the error of a mean. The squares add up to the variance of that mean.
+///
+/// Two players meet the same mazes in each group. Subtracting their deviations removes the luck that they share.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Deviations {
+    /// A ladder keeps these for very many pairings, and seven digits are plenty for an interval.
+    values: Box<[f32]>,
+    freedom: f64,
+}
+
 impl Groups {
     /// Groups costs, given in the order of their games, by `group_of` each game.
-    pub(crate) fn of(costs: impl Iterator<Item = f64>, group_of: impl Fn(u64) -> u64) -> Self {
+    pub(crate) fn of(costs: &[f64], group_of: impl Fn(u64) -> u64) -> Self {
         let mut groups = Self::default();
-        (0..).zip(costs).for_each(|(game, cost)| groups.add(group_of(game), cost));
+        for (game, &cost) in (0..).zip(costs) {
+            groups.add(group_of(game), cost);
+        }
         groups
     }
 
-    /// Groups with these totals, over which `games` games are spread in turn.
-    pub(crate) fn even(games: u64, totals: impl ExactSizeIterator<Item = f64>) -> Self {
-        let count = totals.len().max(1) as u64;
-        let (each, extra) = (games / count, games % count);
-        Self((0..).zip(totals).map(|(group, total)| (each + u64::from(group < extra), total)).collect())
-    }
-
-    pub(crate) fn totals(&self) -> impl ExactSizeIterator<Item = f64> + '_ {
-        self.0.iter().map(|&(_, total)| total)
-    }
-
     pub(crate) fn add(&mut self, group: u64, cost: f64) {
-        let group = group as usize;
-        if group >= self.0.len() {
-            self.0.resize(group + 1, (0, 0.0));
+        self.add_games(group as usize, 1, cost);
+    }
+
+    /// At most `count` groups, in which every `count`th of these is joined.
+    pub(crate) fn folded(&self, count: usize) -> Self {
+        let mut folded = Self::default();
+        for (group, &(games, total)) in self.0.iter().enumerate() {
+            folded.add_games(group % count, games, total);
         }
-        self.0[group].0 += 1;
-        self.0[group].1 += cost;
+        folded
+    }
+
+    pub(crate) const fn is_empty(&self) -> bool {
+        self.0.is_empty()
     }
 
     pub(crate) fn games(&self) -> u64 {
         self.0.iter().map(|&(games, _)| games).sum()
     }
 
-    pub(crate) fn total(&self) -> f64 {
-        self.0.iter().map(|&(_, total)| total).sum()
+    /// There is none without a game.
+    pub(crate) fn mean(&self) -> Option<f64> {
+        let (games, total) = (self.games(), self.0.iter().map(|&(_, total)| total).sum::<f64>());
+        (games > 0).then(|| total / games as f64)
     }
 
-    pub(crate) fn freedom(&self) -> f64 {
-        self.0.iter().filter(|&&(games, _)| games > 0).count().saturating_sub(1) as f64
+    /// For each of g groups: `(its total − its games × the mean) / all games × sqrt(g / (g − 1))`.
+    pub(crate) fn deviations(&self) -> Deviations {
+        let Some(mean) = self.mean() else { return Deviations::default() };
+        let freedom = (self.0.iter().filter(|&&(games, _)| games > 0).count() - 1) as f64;
+        let scale = ((freedom + 1.0) / freedom.max(1.0)).sqrt() / self.games() as f64;
+        let values = self.0.iter().map(|&(games, total)| ((total - games as f64 * mean) * scale) as f32);
+        Deviations { values: values.collect(), freedom }
     }
 
-    /// How far each group's total lies from what the mean would give it. The squares add up to
-    /// the variance of the whole total.
-    pub(crate) fn deviations(&self) -> impl Iterator<Item = f64> + '_ {
-        let (mean, freedom) = (self.total() / self.games().max(1) as f64, self.freedom());
-        let unbiased = ((freedom + 1.0) / freedom.max(1.0)).sqrt();
-        self.0.iter().map(move |&(games, total)| (total - games as f64 * mean) * unbiased)
+    fn add_games(&mut self, group: usize, games: u64, total: f64) {
+        if group >= self.0.len() {
+            self.0.resize(group + 1, (0, 0.0));
+        }
+        self.0[group].0 += games;
+        self.0[group].1 += total;
+    }
+}
+
+impl Deviations {
+    /// Those of a sum of means whose groups may share their luck.
+    pub(crate) fn sum(parts: &[&Self]) -> Self {
+        let mut values = vec![0.0; parts.iter().map(|part| part.values.len()).max().unwrap_or(0)];
+        for part in parts {
+            for (sum, value) in values.iter_mut().zip(&part.values) {
+                *sum += value;
+            }
+        }
+        let pooled = sum_of_independent(parts.iter().map(|part| part.minus(&Self::default())));
+        Self { freedom: pooled.freedom.min(values.len().saturating_sub(1) as f64), values: values.into() }
     }
 
-    pub(crate) fn estimate(&self) -> Option<Estimate> {
-        let games = self.games() as f64;
-        let variance =
-            self.deviations().map(|deviation| deviation * deviation).sum::<f64>() / (games * games);
-        (games > 0.0).then(|| Estimate::new(self.total() / games, variance, self.freedom()))
+    pub(super) const fn is_empty(&self) -> bool {
+        self.values.is_empty()
+    }
+
+    pub(super) fn scale(&mut self, factor: f64) {
+        for value in &mut self.values {
+            *value *= factor as f32;
+        }
+    }
+
+    /// The uncertainty of the difference of two means. If `other` is empty, that of this mean alone.
+    pub(super) fn minus(&self, other: &Self) -> Uncertainty {
+        let (longer, shorter) =
+            if self.values.len() >= other.values.len() { (self, other) } else { (other, self) };
+        let mut variance = 0.0;
+        for (group, &value) in longer.values.iter().enumerate() {
+            let gap = f64::from(value - shorter.values.get(group).unwrap_or(&0.0));
+            variance += gap * gap;
+        }
+        let freedom = if shorter.is_empty() { longer.freedom } else { longer.freedom.min(shorter.freedom) };
+        Uncertainty::new(variance, freedom)
     }
 }
 

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
 
+use labyrinth_daedalus::Family;
 use labyrinth_rules::Role;
 use labyrinth_sandbox::Sandbox;
 use serde::{Deserialize, Serialize};
@@ -82,6 +83,9 @@ pub(super) struct Entry {
     pub(super) output: Option<ByteSize>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) team: Option<String>,
+    /// Whether a Daedalus counts in the scores of the bots.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) counts: Option<bool>,
     /// The organiser's own notes, for the grades. They are no part of the entry's identity.
     #[serde(default, skip_serializing)]
     pub(super) columns: BTreeMap<Spanned<String>, String>,
@@ -94,6 +98,11 @@ impl Entry {
 
     pub(super) fn is_sandboxed(&self) -> bool {
         self.is_outside() && self.sandbox.unwrap_or(self.repo.is_some())
+    }
+
+    /// The family of a suite that it is, if any.
+    pub(super) fn family(&self) -> Option<Family> {
+        self.builtin.as_ref()?.parse().ok()
     }
 
     /// Checks that the keys fit together. Their values are checked where they are used.
@@ -112,6 +121,7 @@ impl Entry {
                 is_icarus && (self.maze_file.is_some() || self.braid.is_some()),
                 "maze_file and braid are for a daedalus",
             ),
+            (is_icarus && self.counts.is_some(), "counts is for a daedalus"),
             (!is_icarus && self.learns.is_some(), "learns is for an icarus"),
             (is_icarus && !has_one_kind, "an icarus needs either builtin, or command or repo"),
             (

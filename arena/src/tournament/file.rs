@@ -15,13 +15,13 @@ use toml::de::{DeTable, DeValue};
 use super::TournamentError;
 use super::entry::{Entry, SANDBOX_KEYS};
 use super::participant::Participant;
-use super::plan::{ProgramLimits, Settings};
+use super::plan::Settings;
 use super::store::{side_file, store_path};
 use super::toml_text::TomlText;
 use super::units::SECONDS;
 use crate::audit::Auditor;
+use crate::play::RUN_GAMES;
 use crate::ranking::RankingRules;
-use crate::score::RUN_GAMES;
 use crate::{MAX_GAMES, TimeLimits, Transport};
 
 const MAX_ENTRIES: usize = 500;
@@ -139,7 +139,7 @@ fn suite_entries(keys: &Keys, text: &TomlText) -> Result<Vec<Spanned<Entry>>, St
 }
 
 fn read_settings(keys: &Keys, text: &TomlText) -> Result<Settings, String> {
-    let games = text.in_range("games", &keys.games, 1..=MAX_GAMES)?.unwrap_or(RUN_GAMES);
+    let games = text.in_range("games", &keys.games, 1..=MAX_GAMES)?;
     let audit_games = text.in_range("audit_games", &keys.audit_games, 1..=MAX_GAMES)?;
 
     let sides = 1..=GameSettings::MAX_SIDE;
@@ -159,13 +159,14 @@ fn read_settings(keys: &Keys, text: &TomlText) -> Result<Settings, String> {
         each_game: time("game_timeout", &keys.game_timeout)?.unwrap_or(defaults.each_game),
         budget: time("time_budget", &keys.time_budget)?,
     };
-    let restarts = text.in_range("restarts", &keys.restarts, 0..=1_000_000)?.unwrap_or(0);
+    let restarts = text.in_range("restarts", &keys.restarts, 0..=1_000_000)?;
     Ok(Settings {
         games,
-        audit_games: audit_games.unwrap_or(games.min(Auditor::DEFAULT_GAMES)),
+        audit_games: audit_games.unwrap_or(games.unwrap_or(RUN_GAMES).min(Auditor::DEFAULT_GAMES)),
         size,
         max_steps: text.in_range("max_steps", &keys.max_steps, 1..=GameSettings::MAX_STEP_LIMIT)?,
-        policy: ProgramLimits { limits, restarts },
+        limits,
+        restarts,
     })
 }
 
@@ -180,7 +181,8 @@ fn take_defaults(file: &mut DeTable<'_>, text: &TomlText) -> Result<[Entry; 2], 
 
     let for_side = |own: DeTable<'_>, suits_side: fn(Transport) -> bool| {
         let table: DeTable<'_> = shared.clone().into_iter().chain(own).collect();
-        let only_for_entries = ["name", "builtin", "maze_file", "braid", "repo", "dir", "team", "columns"];
+        let only_for_entries =
+            ["name", "builtin", "maze_file", "braid", "repo", "dir", "team", "counts", "columns"];
         if let Some(key) = table.keys().find(|key| only_for_entries.contains(&key.get_ref().as_ref())) {
             return Err(text
                 .error_at(key.span().start, format_args!("{key} can't have a default: put it in an entry")));

@@ -22,9 +22,6 @@ pub use file::Tournament;
 pub use results::{GameOrder, Logs, Results};
 pub use run::{Progress, Run, RunOptions};
 
-pub use crate::job::{GameSummary, StoredGame, StoredMaze};
-pub use crate::ranking::{AuditReport, PairingReport, Report, Standing};
-
 use sha2::{Digest, Sha256};
 
 /// 128 bits of SHA-256, in hexadecimal.

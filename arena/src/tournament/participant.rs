@@ -13,7 +13,8 @@ use serde::{Deserialize, Serialize};
 use super::entry::Entry;
 use super::plan::{Identity, Settings};
 use super::{builtin_digest, digest};
-use crate::job::{DaedalusSpec, IcarusSpec};
+use crate::job::IcarusSpec;
+use crate::play::DaedalusSpec;
 use crate::{CommandError, FaultLog, Program};
 
 #[derive(Clone, Debug)]
@@ -121,11 +122,6 @@ impl Participant {
         &self.identity.entry.name
     }
 
-    /// A family needs no audit: its habit is part of the task.
-    pub(super) fn is_suite_family(&self) -> bool {
-        matches!(&self.kind, Kind::LocalDaedalus(spec) if spec.is_suite_family())
-    }
-
     /// A code file that was written to since it was read. A result would then be stored for other code.
     pub(super) fn changed_file(&self) -> Option<&Path> {
         self.stamps.iter().find(|(path, before)| stamp(path) != *before).map(|(path, _)| path.as_path())
@@ -146,9 +142,7 @@ impl Participant {
 
     pub(super) fn icarus_spec(&self) -> IcarusSpec {
         match (&self.kind, self.program()) {
-            (_, Some(program)) => {
-                IcarusSpec::Program { program, learns: self.identity.entry.learns.unwrap_or(false) }
-            }
+            (_, Some(program)) => IcarusSpec::Program(program),
             (Kind::Flavour(name), _) => IcarusSpec::Builtin(name.clone()),
             (Kind::Unavailable(log), _) => IcarusSpec::Unavailable(log.clone()),
             _ => unreachable!("an Icarus has no mazes, and is fetched before he plays"),

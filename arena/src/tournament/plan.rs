@@ -1,28 +1,33 @@
 //! The jobs that a tournament consists of, and the keys under which the store keeps them.
 
+use labyrinth_daedalus::Family;
 use labyrinth_maze::{Seed, Size};
 use serde::{Deserialize, Serialize};
 
 use super::entry::Entry;
 use super::participant::{Kind, Participant};
-use crate::job::{DaedalusSpec, Job, Task};
+use crate::job::{Job, Task};
+use crate::play::DaedalusSpec;
 use crate::{TimeLimits, Transport};
 
 /// The settings of a tournament that decide its results.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Settings {
-    pub(super) games: u64,
+    /// None stands for [`Job::default_games`].
+    pub(super) games: Option<u64>,
     pub(super) audit_games: u64,
     pub(super) size: Size,
     pub(super) max_steps: Option<u32>,
-    pub(super) policy: ProgramLimits,
+    pub(super) limits: TimeLimits,
+    pub(super) restarts: Option<u32>,
 }
 
 /// The settings that matter only to outside programs.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub(super) struct ProgramLimits {
-    pub(super) limits: TimeLimits,
-    pub(super) restarts: u32,
+struct ProgramLimits {
+    limits: TimeLimits,
+    /// 0 also stands for the default. `Run` tells the two apart.
+    restarts: u32,
 }
 
 /// One version of one entry.
@@ -49,6 +54,8 @@ pub(super) struct JobKey {
     pub(super) daedalus: Option<Identity>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub(super) is_check: bool,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    has_several_habits: bool,
 }
 
 /// One job of a [`Plan`], by the indexes of its entries.
@@ -99,7 +106,8 @@ impl Plan {
                 builders.clone().filter(is_opponent).map(|daedalus| PlannedJob::Pairing { icarus, daedalus }),
             );
         }
-        let audited = others.into_iter().filter(|&index| !self.daedalus[index].is_suite_family());
+        // A family needs no audit: its habit is part of the task.
+        let audited = others.into_iter().filter(|&index| self.family(index).is_none());
         planned_jobs.extend(audited.map(|daedalus| PlannedJob::Audit { daedalus }));
         let is_program = |participant: &Participant| matches!(participant.kind, Kind::Program(..));
         planned_jobs.extend(
@@ -127,10 +135,16 @@ impl Plan {
         }
     }
 
+    fn family(&self, daedalus: usize) -> Option<Family> {
+        self.daedalus[daedalus].identity.entry.family()
+    }
+
     /// The games of `planned` that count toward a run's progress.
-    pub(super) const fn games(&self, planned: PlannedJob) -> u64 {
+    pub(super) fn games(&self, planned: PlannedJob) -> u64 {
         match planned {
-            PlannedJob::Generate { .. } | PlannedJob::Pairing { .. } => self.settings.games,
+            PlannedJob::Generate { daedalus } | PlannedJob::Pairing { daedalus, .. } => {
+                self.settings.games.unwrap_or_else(|| Job::default_games(self.family(daedalus)))
+            }
             PlannedJob::Audit { .. } => self.settings.audit_games,
             PlannedJob::CheckIcarus { .. } | PlannedJob::CheckDaedalus { .. } => 0,
         }
@@ -141,14 +155,17 @@ impl Plan {
             self.sides(planned).map(|side| side.map(|participant| participant.identity.clone()));
         let has_outside_program =
             [&icarus, &daedalus].into_iter().flatten().any(|identity| identity.entry.is_outside());
+        let (games, Settings { limits, restarts, .. }) = (self.games(planned), self.settings);
+        let family = daedalus.as_ref().and_then(|identity| identity.entry.family());
         JobKey {
-            games: self.games(planned),
+            games,
+            has_several_habits: family.is_some_and(|family| Job::has_several_habits(family, games)),
             seed: self.seed.value(),
             width: self.settings.size.width(),
             height: self.settings.size.height(),
             max_steps: self.settings.max_steps,
             // A new time limit is no reason to play built-in entries again.
-            policy: has_outside_program.then_some(self.settings.policy),
+            policy: has_outside_program.then_some(ProgramLimits { limits, restarts: restarts.unwrap_or(0) }),
             icarus,
             daedalus,
             is_check: matches!(planned, PlannedJob::CheckIcarus { .. } | PlannedJob::CheckDaedalus { .. }),
@@ -164,9 +181,8 @@ impl Plan {
                     generated[daedalus].clone().unwrap_or_else(|| self.daedalus[daedalus].daedalus_spec());
                 Task::Pairing(self.icarus[icarus].icarus_spec(), daedalus)
             }
-            PlannedJob::Generate { daedalus } | PlannedJob::Audit { daedalus } => {
-                Task::Audit(self.daedalus[daedalus].daedalus_spec())
-            }
+            PlannedJob::Generate { daedalus } => Task::Generate(self.daedalus[daedalus].daedalus_spec()),
+            PlannedJob::Audit { daedalus } => Task::Audit(self.daedalus[daedalus].daedalus_spec()),
             PlannedJob::CheckIcarus { icarus } => Task::CheckIcarus(program(&self.icarus[icarus])),
             PlannedJob::CheckDaedalus { daedalus } => Task::CheckDaedalus(program(&self.daedalus[daedalus])),
         };
@@ -175,8 +191,8 @@ impl Plan {
             width: self.settings.size.width(),
             height: self.settings.size.height(),
             max_steps: self.settings.max_steps,
-            limits: self.settings.policy.limits,
-            restarts: self.settings.policy.restarts,
+            limits: self.settings.limits,
+            restarts: self.settings.restarts,
             ..Job::new(task, self.seed.value())
         }
     }

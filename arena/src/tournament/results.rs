@@ -7,12 +7,13 @@ use serde::Serialize;
 use sqlx::{FromRow, QueryBuilder};
 use tokio::sync::Mutex;
 
+use super::TournamentError;
 use super::snapshot::Snapshot;
 use super::store::{GameRow, Reader, fact, is_locked, store_path};
 use super::toml_text::TomlText;
-use super::{GameSummary, Report, StoredGame, TournamentError};
 use crate::Method;
-use crate::job::GameLog;
+use crate::job::{GameLog, GameSummary, StoredGame};
+use crate::ranking::{PairingId, Report};
 
 /// What a tournament's store holds. It never writes, and is safe to use while a run goes on.
 #[derive(Clone, Debug)]
@@ -83,7 +84,7 @@ impl Results {
     /// A page of a pairing's games.
     pub async fn games(
         &self,
-        pairing: i64,
+        pairing: PairingId,
         order: GameOrder,
         offset: u64,
         limit: u32,
@@ -97,7 +98,7 @@ impl Results {
             let mut select = QueryBuilder::new(
                 "SELECT number, cost, solved, COALESCE(LENGTH(moves), 0) AS steps, outcome, void FROM games WHERE job = ",
             );
-            select.push_bind(pairing).push(order).push(" LIMIT ").push_bind(limit);
+            select.push_bind(pairing.0).push(order).push(" LIMIT ").push_bind(limit);
             select.push(" OFFSET ").push_bind(i64::try_from(offset).unwrap_or(i64::MAX));
             select.build_query_as::<GameRow>().fetch_all(&pool).await
         };
@@ -105,13 +106,13 @@ impl Results {
     }
 
     /// Game `number` of a finished pairing, counted from 1.
-    pub async fn game(&self, pairing: i64, number: u64) -> Result<Option<StoredGame>, TournamentError> {
+    pub async fn game(&self, pairing: PairingId, number: u64) -> Result<Option<StoredGame>, TournamentError> {
         let select = |pool| async move {
             let select = sqlx::query_as::<_, GameWithMethod>(
                 "SELECT games.*, COALESCE(LENGTH(moves), 0) AS steps, result ->> '$.pairing.method' != 'games' AS is_walk
                  FROM games JOIN jobs ON jobs.id = job WHERE job = $1 AND number = $2 AND state = 'finished'",
             );
-            select.bind(pairing).bind(i64::try_from(number).unwrap_or(0)).fetch_optional(&pool).await
+            select.bind(pairing.0).bind(i64::try_from(number).unwrap_or(0)).fetch_optional(&pool).await
         };
         let Some(row) = self.store.read(select).await? else { return Ok(None) };
         let game = GameLog::from(row.game).parse(if row.is_walk { Method::Walk } else { Method::Games });
@@ -121,10 +122,10 @@ impl Results {
     }
 
     /// The logs of a finished pairing.
-    pub async fn logs(&self, pairing: i64) -> Result<Option<Logs>, TournamentError> {
+    pub async fn logs(&self, pairing: PairingId) -> Result<Option<Logs>, TournamentError> {
         let select = |pool| async move {
             let select = "SELECT icarus_log AS icarus, daedalus_log AS daedalus FROM jobs WHERE id = $1 AND icarus_log IS NOT NULL";
-            sqlx::query_as(select).bind(pairing).fetch_optional(&pool).await
+            sqlx::query_as(select).bind(pairing.0).fetch_optional(&pool).await
         };
         self.store.read(select).await
     }

@@ -3,7 +3,6 @@
 use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::pin::pin;
-use std::time::Duration;
 
 use futures_util::{StreamExt, stream};
 use labyrinth_maze::Seed;
@@ -15,11 +14,9 @@ use super::plan::{Plan, PlannedJob};
 use super::repositories::Repositories;
 use super::store::{Reader, StoreResult, Writer, fact, lock, store_path};
 use super::{Tournament, TournamentError};
-use crate::job::{DaedalusSpec, Job, JobError, JobEvent, JobResult};
+use crate::job::{Job, JobError, JobEvent, JobResult};
+use crate::play::{DaedalusSpec, RETRY_DELAYS};
 use crate::runtime::block_on;
-
-/// The pauses before a job is tried again, after a failure of the system.
-const RETRY_DELAYS: [Duration; 2] = [Duration::from_millis(200), Duration::from_secs(2)];
 
 /// A step of a [`Run`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -102,9 +99,14 @@ impl Run {
         lock: File,
     ) -> StoreResult<Self> {
         let planned_jobs = plan.planned_jobs();
+        // The key is the same for `restarts = 0` and for the default, which matters only after a fatal fault.
+        let restarts = serde_json::json!(plan.settings.restarts).to_string();
+        let restarts_changed = store.fact(fact::RESTARTS).await?.is_some_and(|before| before != restarts);
+        let facts = &[facts, &[(fact::RESTARTS.to_owned(), restarts)]].concat();
         let is_kept = |place: usize, result: &JobResult| {
             let mut names = plan.sides(planned_jobs[place]).into_iter().flatten().map(Participant::name);
-            !result.is_worth_retrying() && !names.any(|name| again.iter().any(|wanted| wanted == name))
+            let is_outdated = result.is_worth_retrying() || (restarts_changed && result.has_fatal_fault());
+            !is_outdated && !names.any(|name| again.iter().any(|wanted| wanted == name))
         };
         let stored =
             store.set_jobs(planned_jobs.iter().map(|&planned| plan.key(planned)), facts, is_kept).await?;
@@ -276,7 +278,6 @@ async fn play_job(
                 progress(Progress::Games(games.len() as u64));
                 store.add_games(id, games).await?;
             }
-            Ok(JobEvent::Restarted) => store.clear_games(id).await?,
             Ok(JobEvent::Finished(result)) => return Ok(Ok(result)),
             Err(error) => return Ok(Err(error)),
         }

@@ -5,13 +5,12 @@ use std::collections::HashMap;
 use labyrinth_rules::Role;
 use sqlx::SqlitePool;
 
-use super::Report;
 use super::entry::Entry;
 use super::participant::EntryFacts;
 use super::plan::JobKey;
 use super::store::{JobRow, ResultRow, fact};
 use crate::job::JobResult;
-use crate::ranking::{Entrant, PairingSummary, RankingRules, rank};
+use crate::ranking::{Entrant, PairingId, PairingSummary, RankingRules, Report, rank};
 
 type Facts = HashMap<String, String>;
 
@@ -121,6 +120,8 @@ impl Snapshot {
             build_log,
             columns,
             team: entry.team.clone(),
+            is_family: entry.family().is_some(),
+            is_mark: entry.counts == Some(false),
             ..Entrant::new(&entry.name, entry.is_outside())
         });
         entrants.len() - 1
@@ -132,10 +133,10 @@ impl Snapshot {
         for job in &self.jobs {
             match (job.sides, self.results.get(&job.id)) {
                 ([Some(icarus), Some(daedalus)], Some(JobResult::Pairing(result))) => {
-                    pairings.push(PairingSummary::new(job.id, icarus, daedalus, Some(result)));
+                    pairings.push(PairingSummary::new(PairingId(job.id), icarus, daedalus, Some(result)));
                 }
                 ([Some(icarus), Some(daedalus)], _) => {
-                    pairings.push(PairingSummary::new(job.id, icarus, daedalus, None))
+                    pairings.push(PairingSummary::new(PairingId(job.id), icarus, daedalus, None))
                 }
                 ([Some(icarus), None], Some(result)) => bots[icarus].add_result(result),
                 ([None, Some(daedalus)], Some(result)) => builders[daedalus].add_result(result),

@@ -3,7 +3,7 @@
 use std::io;
 use std::time::Duration;
 
-use labyrinth_maze::{Maze, Puzzle, PuzzleError, Room, Seed, Size};
+use labyrinth_maze::{Maze, Puzzle, Room, Seed, Size};
 use labyrinth_sandbox::Channel;
 
 use super::lines::{LineTooLong, Lines};
@@ -39,17 +39,6 @@ pub(crate) async fn generate_mazes(
     });
     running.stop(&mut log).await;
     Ok((mazes, log))
-}
-
-/// Puts Icarus and the treasure in two different rooms of each maze, all equally likely.
-pub(crate) fn place_fairly(mazes: Vec<Maze>, seed: Seed) -> Result<Vec<Puzzle>, PuzzleError> {
-    let place = |(index, maze): (u64, Maze)| {
-        let (size, mut rng) = (maze.size(), seed.derive("placement", index).rng());
-        let treasure = rng.below(size.area());
-        let start = (treasure + 1 + rng.below((size.area() - 1).max(1))) % size.area();
-        Puzzle::new(maze, size.room(start), size.room(treasure))
-    };
-    (0..).zip(mazes).map(place).collect()
 }
 
 async fn read_mazes(

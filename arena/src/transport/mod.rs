@@ -16,7 +16,7 @@ use labyrinth_rules::GameState;
 use labyrinth_sandbox::{Channel, Process};
 use serde::{Deserialize, Serialize};
 
-pub(crate) use generator::{generate_mazes, place_fairly};
+pub(crate) use generator::generate_mazes;
 pub(crate) use http_bot::HttpBot;
 pub(crate) use http_server::{HttpAnswer, HttpError, HttpServer};
 pub(crate) use stdio_bot::StdioBot;

@@ -11,7 +11,7 @@ use crate::{row, settings};
 /// A random depth-first search that gives up `PER_THOUSAND` games in a thousand.
 /// Players with different `DICE` are equally good, and make different choices.
 #[derive(Clone, Default)]
-struct Dropper<const PER_THOUSAND: usize, const DICE: u64>;
+pub struct Dropper<const PER_THOUSAND: usize, const DICE: u64>;
 
 impl<const PER_THOUSAND: usize, const DICE: u64> Strategy for Dropper<PER_THOUSAND, DICE> {
     fn choose(&mut self, map: &Map, rng: &mut Rng, route: &mut Vec<Direction>) {
@@ -24,7 +24,7 @@ impl<const PER_THOUSAND: usize, const DICE: u64> Strategy for Dropper<PER_THOUSA
 
 /// A learner who wastes steps at first, and for a time that is the luck of his run.
 #[derive(Clone, Default)]
-struct Learner<const DICE: u64> {
+pub struct Learner<const DICE: u64> {
     games: usize,
     games_to_learn: Option<usize>,
 }
@@ -44,7 +44,7 @@ impl<const DICE: u64> Strategy for Learner<DICE> {
     }
 }
 
-fn search(map: &Map, rng: &mut Rng, route: &mut Vec<Direction>) {
+pub fn search(map: &Map, rng: &mut Rng, route: &mut Vec<Direction>) {
     let mut room = map.here();
     while map.unexplored(room).is_empty() {
         let back = map.way_back(room).unwrap();
@@ -76,7 +76,7 @@ fn score(flavours: &[Flavour], mazes: &GameSettings, stop: Stop, seed: u64) -> S
     scorer.score(&flavours.iter().copied().map(Player::builtin).collect::<Vec<_>>(), mazes, || {}).unwrap()
 }
 
-fn limited(maze: &str, width: u32, height: u32, max_steps: u32) -> GameSettings {
+pub fn limited(maze: &str, width: u32, height: u32, max_steps: u32) -> GameSettings {
     settings(maze, width, height).with_max_steps(Some(max_steps)).unwrap()
 }
 

@@ -1,7 +1,8 @@
 //! Jobs, rankings and stores as a library, from async code.
 
-use labyrinth_arena::job::{DaedalusSpec, IcarusSpec, Job, JobError, JobEvent, JobResult, StoredMaze, Task};
-use labyrinth_arena::ranking::{Entrant, PairingSummary, RankingRules, rank};
+use labyrinth_arena::job::{IcarusSpec, Job, JobError, JobEvent, JobResult, StoredMaze, Task};
+use labyrinth_arena::play::DaedalusSpec;
+use labyrinth_arena::ranking::{Entrant, PairingId, PairingSummary, RankingRules, rank};
 use labyrinth_arena::tournament::{Results, Run, Tournament, TournamentError};
 use sqlx::sqlite::SqliteConnectOptions;
 use sqlx::{ConnectOptions, Connection};
@@ -33,7 +34,7 @@ async fn a_job_played_elsewhere_ranks_as_in_a_tournament() {
 
     let result = tokio::spawn(async { through_json(&job()).play().await }).await.unwrap().unwrap();
     let JobResult::Pairing(result) = through_json(&result) else { panic!("{result:?}") };
-    let pairings = [PairingSummary::new(1, 0, 0, Some(&result))];
+    let pairings = [PairingSummary::new(PairingId(1), 0, 0, Some(&result))];
     let report =
         rank(&[Entrant::new("a", false)], &[Entrant::new("b", false)], &pairings, RankingRules::default());
     assert_eq!(

@@ -4,6 +4,7 @@ mod audits;
 mod games;
 mod intervals;
 mod jobs;
+mod luck;
 mod scores;
 
 use labyrinth_arena::Player;

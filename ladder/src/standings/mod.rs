@@ -5,7 +5,7 @@ mod scores;
 
 use labyrinth_arena::FaultKind;
 use labyrinth_arena::job::JobResult;
-use labyrinth_arena::ranking::{self, Entrant, PairingSummary, RankingRules, Report};
+use labyrinth_arena::ranking::{self, Entrant, PairingId, PairingSummary, RankingRules, Report};
 use labyrinth_rules::{ByRole, Role};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
@@ -127,7 +127,7 @@ impl Standings {
             for (d, daedalus) in entries.daedalus.iter().enumerate() {
                 let key = ResultKey { board, icarus: icarus.id, daedalus: daedalus.id };
                 if let Some(JobResult::Pairing(result)) = results.get(&key) {
-                    pairings.push(PairingSummary::new(0, i, d, Some(result)));
+                    pairings.push(PairingSummary::new(PairingId::default(), i, d, Some(result)));
                 }
             }
         }

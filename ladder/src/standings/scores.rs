@@ -77,10 +77,10 @@ impl Scores {
     pub fn meeting(&self, role: Role, entry: EntryId, opponent: EntryId) -> Option<Meeting> {
         let (icarus, daedalus) = role.pair(entry, opponent);
         let result = self.pairing(icarus, daedalus)?;
-        let (mean, faults) = match role {
-            Role::Icarus => (result.icarus_mean(), result.icarus_faults()),
-            Role::Daedalus => (result.daedalus_mean(), result.daedalus_faults()),
-        };
-        Some(Meeting { mean, unsolved: result.unsolved(), faults })
+        Some(Meeting {
+            mean: result.mean(role),
+            unsolved: result.unsolved(),
+            faults: result.faults(role).to_vec(),
+        })
     }
 }

@@ -23,7 +23,6 @@ const KEEP_UNUSED: Duration = Duration::from_secs(60 * 60);
 #[derive(Clone)]
 pub(super) struct Bot {
     pub program: Program,
-    pub learns: bool,
 }
 
 pub(super) struct Build {
@@ -185,7 +184,7 @@ impl Builds {
             Role::Icarus => program.check_as_icarus().map_err(|error| in_table(&error))?,
             Role::Daedalus => program.check_as_daedalus().map_err(|error| in_table(&error))?,
         }
-        build.bots[role] = Some(Bot { program, learns: table.learns.unwrap_or(false) });
+        build.bots[role] = Some(Bot { program });
         Ok(())
     }
 

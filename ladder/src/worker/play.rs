@@ -3,7 +3,8 @@
 use std::time::Duration;
 
 use labyrinth_arena::FaultLog;
-use labyrinth_arena::job::{DaedalusSpec, IcarusSpec, Job, JobResult, Task};
+use labyrinth_arena::job::{IcarusSpec, Job, JobResult, Task};
+use labyrinth_arena::play::DaedalusSpec;
 use labyrinth_rules::Role;
 use rustc_hash::FxHashMap;
 
@@ -21,15 +22,7 @@ const LOG_END: usize = 4096;
 
 /// The same job as a tournament with these rules makes.
 pub(super) fn job(task: Task, rules: Rules, seed: u64) -> Job {
-    let is_audited = |daedalus: &DaedalusSpec| match daedalus {
-        DaedalusSpec::Program(program) => program.transport() != labyrinth_arena::Transport::Generator,
-        _ => true,
-    };
-    let games = if matches!(&task, Task::Audit(daedalus) if is_audited(daedalus)) {
-        rules.audit_games
-    } else {
-        rules.games
-    };
+    let games = if matches!(task, Task::Audit(_)) { rules.audit_games } else { rules.games };
     let mut job = Job::new(task, seed);
     (job.games, job.width, job.height, job.max_steps) =
         (games.into(), rules.width, rules.height, rules.max_steps);
@@ -53,7 +46,7 @@ impl Worker {
         let (icarus, daedalus) = (self.store.entry(key.icarus).await?, self.store.entry(key.daedalus).await?);
         let (Some(icarus), Some(daedalus)) = (icarus, daedalus) else { return Ok(()) };
         let task = if key.is_audit() {
-            Task::Audit(self.daedalus_spec(settings, &daedalus).await?)
+            Task::preparing(self.daedalus_spec(settings, &daedalus).await?)
         } else {
             let audit = self.store.result(ResultKey::audit(key.board, daedalus.id)).await?;
             // Without one, the version was replaced meanwhile.
@@ -86,7 +79,7 @@ impl Worker {
 
     pub(super) async fn icarus_spec(&self, settings: &Settings, entry: &Entry) -> Result<IcarusSpec> {
         Ok(match self.bot(settings, entry).await? {
-            Some(Bot { program, learns }) => IcarusSpec::Program { program, learns },
+            Some(bot) => IcarusSpec::Program(bot.program),
             None => IcarusSpec::Builtin(entry.name.clone()),
         })
     }

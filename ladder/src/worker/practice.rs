@@ -60,7 +60,6 @@ async fn play_keeping_games(job: &Job) -> Result<(PairingResult, Vec<GameLog>)> 
     loop {
         match running.next().await.map_err(LadderError::new)? {
             JobEvent::Games(more) => games.extend(more),
-            JobEvent::Restarted => games.clear(),
             JobEvent::Finished(JobResult::Pairing(result)) => return Ok((*result, games)),
             _ => {}
         }

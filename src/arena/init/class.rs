@@ -5,6 +5,7 @@ use std::path::Path;
 
 use anyhow::bail;
 use clap::ValueEnum;
+use labyrinth_arena::ranking::MARKS;
 use toml::Value;
 
 use super::roster::Row;
@@ -14,7 +15,7 @@ const MAX_ENTRIES: usize = 500;
 
 /// Opponents for a side on which the roster has nobody.
 const HOUSE_BOTS: [&str; 3] = ["adaptive", "samedirection", "classicrandom"];
-const HOUSE_MAZES: &str = "suite = \"quick\"              # the house mazes; \"standard\" is larger\n";
+const HOUSE_MAZES: &str = "suite = \"standard\"           # the house mazes\n";
 
 /// The roles in which an entry plays.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
@@ -42,11 +43,14 @@ pub(super) fn tournament(
         for row in &entries {
             write_entry(&mut text, side, row, &repo_location(&row.repo, roster, file)?)?;
         }
-        if entries.is_empty() && role == Roles::Icarus {
-            write_house_bots(&mut text)?;
-        } else if entries.is_empty() {
+        match (role, entries.is_empty()) {
+            (Roles::Icarus, true) => write_builtins(&mut text, side, &HOUSE_BOTS, "")?,
             // A key of the whole file must come before its first table.
-            text = text.replacen("games =", &format!("{HOUSE_MAZES}games ="), 1);
+            (Roles::Icarus, false) => {
+                text = text.replacen("# time_budget", &format!("{HOUSE_MAZES}# time_budget"), 1)
+            }
+            (_, true) => {}
+            (_, false) => write_builtins(&mut text, side, &MARKS, "counts = false   # a mark to beat\n")?,
         }
     }
     Ok(text)
@@ -104,8 +108,8 @@ fn write_entry(text: &mut String, side: &str, row: &Row, repo: &str) -> std::fmt
     Ok(())
 }
 
-fn write_house_bots(text: &mut String) -> std::fmt::Result {
-    HOUSE_BOTS
-        .iter()
-        .try_for_each(|name| writeln!(text, "\n[[icarus]]\nname = \"{name}\"\nbuiltin = \"{name}\""))
+fn write_builtins(text: &mut String, side: &str, names: &[&str], more_keys: &str) -> std::fmt::Result {
+    names.iter().try_for_each(|name| {
+        write!(text, "\n[[{side}]]\nname = \"{name}\"\nbuiltin = \"{name}\"\n{more_keys}")
+    })
 }

@@ -1,14 +1,25 @@
 //! A tournament's report as one table for a spreadsheet.
 
-use labyrinth_arena::tournament::{PairingReport, Report, Standing};
+use labyrinth_arena::ranking::{PairingReport, Report, Standing};
 
 use super::{fault_labels, pairing_faults, verdict};
 use crate::arena::output::{csv_number, csv_text, print_csv};
 
 /// The first column says which of the three tables a row belongs to.
-const HEADINGS: [&str; 12] = [
-    "table", "icarus", "daedalus", "rank", "mean", "ci95", "games", "unsolved", "void", "method", "faults",
+const HEADINGS: [&str; 13] = [
+    "table",
+    "icarus",
+    "daedalus",
+    "rank",
+    "mean",
+    "ci95",
+    "games",
+    "unsolved",
+    "void",
+    "method",
+    "faults",
     "audit",
+    "rank_range",
 ];
 
 pub(super) fn print(report: &Report) -> anyhow::Result<()> {
@@ -32,6 +43,7 @@ fn standing_row(table: &str, [icarus, daedalus]: [&str; 2], standing: &Standing)
         String::new(),
         fault_labels(standing.faults.iter().copied()),
         verdict(standing),
+        standing.rank_range_in_words(),
     ]
 }
 
@@ -48,6 +60,7 @@ fn pairing_row(pairing: &PairingReport) -> Vec<String> {
         pairing.void.to_string(),
         pairing.method.map(|method| method.to_string()).unwrap_or_default(),
         pairing_faults(pairing),
+        String::new(),
         String::new(),
     ]
 }

@@ -1,12 +1,24 @@
 //! A tournament's report as a grade book: one row for each entry.
 
-use labyrinth_arena::tournament::{Report, Standing};
+use labyrinth_arena::ranking::{Report, Standing};
 
 use super::{fault_labels, verdict};
 use crate::arena::output::{csv_number, csv_text, print_csv};
 
-const HEADINGS: [&str; 11] =
-    ["name", "role", "rank", "mean", "ci95", "games", "unsolved", "faults", "audit", "commit", "ms_per_move"];
+const HEADINGS: [&str; 12] = [
+    "name",
+    "role",
+    "rank",
+    "mean",
+    "ci95",
+    "games",
+    "unsolved",
+    "faults",
+    "audit",
+    "commit",
+    "ms_per_move",
+    "rank_range",
+];
 
 pub(super) fn print(report: &Report) -> anyhow::Result<()> {
     let entries = in_file_order(report);
@@ -50,6 +62,7 @@ fn row(role: &str, standing: &Standing, own_headings: &[&str]) -> Vec<String> {
         verdict(standing),
         standing.commit.clone().unwrap_or_default(),
         csv_number(standing.time_per_move.map(|time| time.as_secs_f64() * 1e3)),
+        standing.rank_range_in_words(),
     ];
     for heading in own_headings {
         let column = standing.columns.iter().find(|(own, _)| own == heading);

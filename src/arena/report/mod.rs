@@ -8,7 +8,8 @@ mod text;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use labyrinth_arena::tournament::{PairingReport, Results, Standing};
+use labyrinth_arena::ranking::{PairingReport, Standing};
+use labyrinth_arena::tournament::Results;
 use labyrinth_arena::{Fault, FaultKind};
 
 use super::flags::{FormatFlags, TOURNAMENT_FILE};

@@ -3,7 +3,8 @@
 use std::collections::HashSet;
 use std::io;
 
-use labyrinth_arena::tournament::{PairingReport, Report, Results, Standing};
+use labyrinth_arena::ranking::{PairingReport, Report, Standing};
+use labyrinth_arena::tournament::Results;
 
 use super::{fault_labels, pairing_faults, verdict};
 use crate::arena::output::{describe_faults, one_line, print_table, short_time};
@@ -15,8 +16,10 @@ pub(super) async fn print(report: &Report, results: &Results) -> anyhow::Result<
     for (side, standings) in [("Icarus", &report.icarus), ("Daedalus", &report.daedalus)] {
         let headings = [
             ">Rank",
+            ">Range",
             side,
             ">Mean steps",
+            ">House score",
             ">Games",
             ">Unsolved",
             ">Time a move",
@@ -35,17 +38,26 @@ pub(super) async fn print(report: &Report, results: &Results) -> anyhow::Result<
     print_faults(report, results).await?;
     let seed = report.seed.map(|seed| format!(" Seed: {seed}")).unwrap_or_default();
     Ok(say!(
-        "\nIntervals are 95%. Ranks compare entries on the same mazes, so they can differ where intervals overlap.\n\
-         Entries that can't be told apart share a rank.{seed}"
+        "\nIntervals are 95%. A rank is the place by mean, and its range gives the places that luck allows.{seed}"
     )?)
 }
 
 fn standing_row(standing: &Standing) -> Vec<String> {
+    let has_house_score = standing.house_mean.is_some() && standing.entrants_mean.is_some();
     let mean = with_interval(standing.mean, standing.ci95, 2);
     vec![
-        standing.rank.map_or("-".to_owned(), |rank| rank.to_string()),
+        standing.rank.map_or(if standing.house { "house" } else { "-" }.to_owned(), |rank| rank.to_string()),
+        match standing.rank_range {
+            Some([best, worst]) if best < worst => format!("{best}–{worst}"),
+            range => range.map(|[best, _]| best.to_string()).unwrap_or_default(),
+        },
         standing.name.clone(),
         if standing.never_started { "never started".to_owned() } else { mean },
+        if has_house_score {
+            with_interval(standing.house_mean, standing.house_ci95, 2)
+        } else {
+            String::new()
+        },
         standing.games.to_string(),
         standing.unsolved.to_string(),
         standing.time_per_move.map(short_time).unwrap_or_default(),
@@ -82,6 +94,9 @@ fn print_notes(report: &Report) -> io::Result<()> {
                 left_out.map(|reason| format!("The games of {name} count for no {other_side}: {reason}.")),
             );
         }
+    }
+    for builder in report.daedalus.iter().filter(|builder| !builder.house && builder.left_out.is_none()) {
+        notes.extend(builder.unranked.map(|reason| format!("{} has no rank: {reason}.", builder.name)));
     }
     let mut named = HashSet::new();
     for bot in report.icarus.iter().filter(|bot| !bot.same_moves_as.is_empty()) {

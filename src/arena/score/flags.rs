@@ -26,9 +26,12 @@ pub(in crate::arena) struct Flags {
     /// The bots read standard input and print their moves, in place of HTTP
     #[arg(long, requires = "bot")]
     pub(super) stdio: bool,
-    /// Play real games with the bots, since they learn from where treasures were
+    /// The bots learn from earlier games, so play several runs to see how much that varies
     #[arg(long, requires = "bot")]
     pub(super) learns: bool,
+    /// Let flavours play real games as bots do, with the same treasures, in place of walks through all rooms
+    #[arg(long)]
+    pub(super) real_games: bool,
     /// Play exactly this many games of each player on each maze
     #[arg(short, long, short_alias = 't', alias = "times", value_parser = value_parser!(u64).range(1..=MAX_GAMES))]
     pub(super) games: Option<u64>,
@@ -67,12 +70,14 @@ pub(in crate::arena) struct Flags {
 #[derive(Debug, Args)]
 #[command(next_help_heading = "What to play on")]
 pub(super) struct MazeFlags {
-    /// A set of mazes on which skill shows: `standard` or `quick`
+    /// A set of mazes on which skill shows: `standard` or `quick` [default: standard, unless you name mazes or
+    /// their size]
     #[arg(long, value_name = "NAME", conflicts_with_all = [
         "maze", "maze_file", "generator", "server", "width", "height", "max_steps", "braid"
     ])]
     pub(super) suite: Option<Suite>,
-    /// Mazes, with commas between, or `all`. A family of a suite is named like `standard/hall` [default: prim]
+    /// Mazes, with commas between, or `all`. A family of a suite is named like `standard/hall` [default: prim, if
+    /// you give a size, a step limit or a braid]
     #[arg(short = 'z', long, value_name = "NAMES", value_delimiter = ',')]
     pub(super) maze: Vec<String>,
     /// Files of games, each scored like a kind of maze
@@ -113,9 +118,6 @@ pub(super) struct ReplayFlags {
     /// The games that the bot was started for. Those before GAME are played first [default: the 500 that hold it]
     #[arg(long, value_name = "FIRST-LAST", value_parser = game_range, requires = "replay")]
     pub(super) run: Option<RangeInclusive<u64>>,
-    /// Play real games, also where a score would walk through all rooms
-    #[arg(long, requires = "replay")]
-    pub(super) real_games: bool,
     /// Show the game in a browser
     #[arg(long, requires = "replay")]
     pub(super) watch: bool,
@@ -128,6 +130,17 @@ impl MazeFlags {
                 && self.maze_file.is_empty()
                 && self.generator.is_empty()
                 && self.server.is_empty())
+    }
+
+    /// The flags that adjust the mazes, as words of a command.
+    pub(super) fn setting_words(&self) -> Vec<String> {
+        let settings = [
+            ("--width", self.width.map(|width| width.to_string())),
+            ("--height", self.height.map(|height| height.to_string())),
+            ("--braid", self.braid.map(|braid| braid.to_string())),
+            ("--max-steps", self.max_steps.map(|steps| steps.to_string())),
+        ];
+        settings.into_iter().filter_map(|(flag, value)| Some([flag.to_owned(), value?])).flatten().collect()
     }
 
     pub(super) const fn adjusts_mazes(&self) -> bool {

@@ -3,60 +3,31 @@
 use std::path::Path;
 
 use anyhow::{Context, bail};
+use labyrinth_arena::score::{Baseline, NamedPlayer, SavedScore};
 use labyrinth_arena::{Player, Program, Transport};
 use labyrinth_icarus::Flavour;
 
-use super::saved::SavedScore;
 use super::{Flags, chosen, path_word};
 use crate::arena::folder::EntryFolder;
 use crate::arena::output::one_line;
 use crate::system;
 
-pub(super) struct NamedPlayer {
-    pub(super) name: String,
-    pub(super) player: Player,
-    /// The words of a command that choose this player.
-    pub(super) words: Vec<String>,
-}
-
-pub(super) enum Baseline {
-    /// The player with this index.
-    Player(usize),
-    /// The player with this index in a saved score.
-    Saved(SavedScore, usize),
-}
-
-impl NamedPlayer {
-    fn builtin(flavour: Flavour) -> Self {
-        let name = flavour.to_string();
-        Self { words: vec!["--ia".to_owned(), name.clone()], name, player: Player::builtin(flavour) }
-    }
-
-    pub(super) const fn is_outside(&self) -> bool {
-        matches!(self.player, Player::Outside { .. })
-    }
-}
-
-impl Baseline {
-    pub(super) const fn saved(&self) -> Option<&SavedScore> {
-        match self {
-            Self::Saved(saved, _) => Some(saved),
-            Self::Player(_) => None,
-        }
-    }
+fn builtin(flavour: Flavour) -> NamedPlayer {
+    let name = flavour.to_string();
+    NamedPlayer { words: vec!["--ia".to_owned(), name.clone()], name, player: Player::builtin(flavour) }
 }
 
 pub(super) fn from_flags(
     flags: &Flags,
     folders: &[EntryFolder],
+    plays_suite: bool,
 ) -> anyhow::Result<(Vec<NamedPlayer>, Option<Baseline>)> {
     let mut players = outside_players(flags, folders)?;
-    players.extend(chosen(&flags.ia, Flavour::all())?.into_iter().map(NamedPlayer::builtin));
+    players.extend(chosen(&flags.ia, Flavour::all())?.into_iter().map(builtin));
     // A bot is shown beside the default flavour, unless it has something else to be compared with.
-    let needs_no_rival =
-        flags.mazes.suite.is_some() || flags.baseline.is_some() || flags.replay.replay.is_some();
+    let needs_no_rival = plays_suite || flags.baseline.is_some() || flags.replay.replay.is_some();
     if players.is_empty() || (flags.ia.is_empty() && !needs_no_rival) {
-        players.push(NamedPlayer::builtin(Flavour::default()));
+        players.push(builtin(Flavour::default()));
     }
     let baseline = flags.baseline.as_deref().map(|name| find_baseline(name, &mut players)).transpose()?;
     Ok((players, baseline))
@@ -104,6 +75,6 @@ fn find_baseline(name: &str, players: &mut Vec<NamedPlayer>) -> anyhow::Result<B
             names.join(", ")
         );
     };
-    players.push(NamedPlayer::builtin(flavour));
+    players.push(builtin(flavour));
     Ok(Baseline::Player(players.len() - 1))
 }

@@ -3,28 +3,32 @@
 use std::ops::RangeInclusive;
 
 use anyhow::{Context, bail};
-use labyrinth_arena::score::{GameLocation, RUN_GAMES, Row};
+use labyrinth_arena::play::RUN_GAMES;
+use labyrinth_arena::score::{Cell, GameLocation, NamedPlayer, Row, ScoreRequest};
 use labyrinth_arena::{FaultLog, Method};
 use labyrinth_maze::Seed;
 use labyrinth_rules::{RecordFile, Recorder};
 use labyrinth_viewer::pages;
 
-use super::columns::Column;
-use super::players::NamedPlayer;
-use super::{Flags, Plan, append_records, has_fatal_fault, has_spoilt_games, play};
+use super::faults::{has_fatal_fault, has_spoilt_games};
+use super::{Flags, append_records};
 use crate::arena::output::one_line;
 use crate::arena::steps;
 use crate::terminal::{note, printable, say};
 use crate::{browser, system};
 
-pub(super) fn run(plan: &Plan<'_>, game: u64, recorder: Option<Recorder>) -> anyhow::Result<()> {
-    let ([player], [column]) = (plan.players.as_slice(), plan.columns.as_slice()) else {
+pub(super) fn run(
+    flags: &Flags,
+    request: &ScoreRequest,
+    game: u64,
+    recorder: Option<Recorder>,
+) -> anyhow::Result<()> {
+    let ([player], [column]) = (request.players.as_slice(), request.columns.as_slice()) else {
         bail!("--replay needs one player and one kind of maze");
     };
-    let flags = &plan.flags.replay;
-    let method = if flags.real_games { Method::Games } else { column.mazes.method(&player.player) };
+    let flags = &flags.replay;
     let run = flags.run.clone().unwrap_or_else(|| default_run(game));
-    let location = GameLocation::new(game, run.clone(), method)
+    let location = GameLocation::new(game, run.clone())
         .with_context(|| format!("game {game} is not in a run of games {} to {}", run.start(), run.end()))?;
     if game > *run.start() {
         note(format_args!(
@@ -32,18 +36,18 @@ pub(super) fn run(plan: &Plan<'_>, game: u64, recorder: Option<Recorder>) -> any
             run.start()
         ));
     }
-    let row = play::scorer(plan, column).replay(&player.player, &column.mazes, &location)?;
+    let row = request.scorer(column).replay(&player.player, column.daedalus(), &location)?;
     if let Some(mut recorder) = recorder {
         append_records(&mut recorder, &player.name, &row)?;
     }
 
     print_output(&player.name, &row.bot_log)?;
-    print_output(&column.description.name, &row.server_log)?;
+    print_output(column.name(), &row.server_log)?;
     print_game(game, player, &row)?;
     if flags.watch {
         return watch(&player.name, &row);
     }
-    if has_fatal_fault(&row) || has_spoilt_games(&row.server_log) {
+    if has_fatal_fault(&row) || has_spoilt_games(&row) {
         bail!("it failed again");
     }
     Ok(())
@@ -66,7 +70,10 @@ fn print_game(game: u64, player: &NamedPlayer, row: &Row) -> anyhow::Result<()> 
         Method::Games => "was lost",
         _ => "was a walk, in which only the last new room wins",
     };
-    say!("Game {game} {how}. It cost {:.2} steps.", row.estimate.mean())?;
+    say!(
+        "Game {game} {how}. It cost {:.2} steps.",
+        row.steps.worst().map_or(0.0, |(_, steps)| steps.total())
+    )?;
     if let Some(record) = row.records.first() {
         say!(
             "Maze:  {}\nMoves: {}",
@@ -75,7 +82,7 @@ fn print_game(game: u64, player: &NamedPlayer, row: &Row) -> anyhow::Result<()> 
         )?;
     }
     say!()?;
-    Ok(steps::print_table(row.steps.mean().map(|steps| (player.name.as_str(), steps)))?)
+    Ok(steps::print_table(row.steps.worst().map(|(_, steps)| (player.name.as_str(), steps)))?)
 }
 
 fn watch(player: &str, row: &Row) -> anyhow::Result<()> {
@@ -90,35 +97,35 @@ fn default_run(game: u64) -> RangeInclusive<u64> {
     first..=first + RUN_GAMES - 1
 }
 
-/// For each of these games of `row`, the command that plays it again.
-pub(super) fn commands(
-    plan: &Plan<'_>,
-    player: &NamedPlayer,
-    column: &Column,
-    row: &Row,
-    games: &[u64],
-) -> Vec<String> {
-    let locations = games.iter().filter_map(|&game| row.locate(game));
-    let command = |location: GameLocation| {
-        let (game, run) = (location.game(), location.run());
-        // A folder must come before --maze-file, which would take it for another file.
-        let mut words = [player.words.as_slice(), &column.description.words].concat();
-        words.extend(["--replay".to_owned(), game.to_string()]);
-        if run != default_run(game) {
-            words.extend(["--run".to_owned(), format!("{}-{}", run.start(), run.end())]);
+/// Makes the commands that play games of one score again.
+#[derive(Clone, Copy)]
+pub(super) struct ReplayCommands<'a> {
+    pub(super) flags: &'a Flags,
+    pub(super) seed: Seed,
+}
+
+impl ReplayCommands<'_> {
+    pub(super) fn of_games(self, cell: Cell<'_>, games: &[u64]) -> Vec<String> {
+        let mut commands = Vec::new();
+        for location in games.iter().filter_map(|&game| cell.row.locate(game)) {
+            let (game, run) = (location.game(), location.run());
+            // A folder must come before --maze-file, which would take it for another file.
+            let mut words = [&cell.player.words, cell.column.words()].concat();
+            words.extend(["--replay".to_owned(), game.to_string()]);
+            if run != default_run(game) {
+                words.extend(["--run".to_owned(), format!("{}-{}", run.start(), run.end())]);
+            }
+            commands.push(score_command(self.flags, self.seed, words));
         }
-        if location.method() != column.mazes.method(&player.player) {
-            words.push("--real-games".to_owned());
-        }
-        score_command(plan.flags, plan.seed, words)
-    };
-    locations.map(command).collect()
+        commands
+    }
 }
 
 /// `arena score` with `words`, the seed, and the flags that decide how programs are run.
 pub(super) fn score_command(flags: &Flags, seed: Seed, mut words: Vec<String>) -> String {
     let has_folder = flags.dir.iter().any(|folder| words.contains(&super::path_word(folder)));
     words.extend(["--seed".to_owned(), seed.to_string()]);
+    words.extend(flags.real_games.then(|| "--real-games".to_owned()));
     words.extend(flags.time.words());
     if has_folder {
         words.extend(flags.folder.words());

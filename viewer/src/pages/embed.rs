@@ -8,7 +8,7 @@ use std::sync::LazyLock;
 
 use axum::Router;
 use labyrinth_arena::Method;
-use labyrinth_arena::tournament::StoredGame;
+use labyrinth_arena::job::StoredGame;
 
 use super::page::Page;
 use super::pairing_game::PairingGame;

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use labyrinth_arena::audit::Audit;
-use labyrinth_arena::tournament::{AuditReport, PairingReport, Report, Standing};
+use labyrinth_arena::ranking::{AuditReport, PairingReport, Report, Standing};
 use labyrinth_rules::Role;
 use serde::Serialize;
 
@@ -13,6 +13,10 @@ use serde::Serialize;
 pub(super) struct Entry {
     pub(super) name: String,
     pub(super) rank: Option<u64>,
+    /// The best and the worst place that luck allows.
+    pub(super) rank_range: Option<[u64; 2]>,
+    /// Whether it is a family of a suite, which has no rank.
+    pub(super) house: bool,
     pub(super) mean: Option<f64>,
     pub(super) ci95: Option<f64>,
     pub(super) games: u64,
@@ -51,6 +55,8 @@ impl Entry {
         Self {
             name: standing.name.clone(),
             rank: standing.rank,
+            rank_range: standing.rank_range,
+            house: standing.house,
             mean: standing.mean,
             ci95: standing.ci95,
             games: standing.games,
@@ -80,6 +86,9 @@ fn why_unranked(side: Role, standing: &Standing, pairings: &[PairingReport]) -> 
         && let Some(fault) = own.clone().find_map(|pairing| pairing.faults(side).first())
     {
         return format!("It never started: {}", fault.detail);
+    }
+    if let Some(reason) = standing.unranked {
+        return format!("It has no rank, because {reason}.");
     }
     if own.any(|pairing| pairing.method.is_none()) {
         return "It has not finished a game that counts yet.".to_owned();

@@ -1,7 +1,9 @@
 //! Turns the stored games of a tournament into what Replay shows.
 
 use labyrinth_arena::Method;
-use labyrinth_arena::tournament::{GameSummary, Report, Results, StoredGame, StoredMaze, TournamentError};
+use labyrinth_arena::job::{GameSummary, StoredGame, StoredMaze};
+use labyrinth_arena::ranking::Report;
+use labyrinth_arena::tournament::{Results, TournamentError};
 use labyrinth_maze::Direction;
 use labyrinth_rules::Analysis;
 
@@ -29,7 +31,7 @@ pub(super) async fn with_number(
         if let Some(method) = pairing.method
             && let Some(game) = results.game(pairing.id, number).await?
         {
-            games.push(PairingGame::new(pairing.id, method, game));
+            games.push(PairingGame::new(pairing.id.0, method, game));
         }
     }
     Ok(games)

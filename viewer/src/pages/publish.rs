@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use labyrinth_arena::tournament::{Report, Results};
+use labyrinth_arena::ranking::{PairingId, Report};
+use labyrinth_arena::tournament::Results;
 use serde::Serialize;
 use sha2::{Digest, Sha256};
 
@@ -93,7 +94,8 @@ async fn write_pairings(
 ) -> Result<(), PublishError> {
     let finished =
         report.pairings.iter().filter(|pairing| pairing.daedalus == daedalus && pairing.method.is_some());
-    let mut writers: BTreeMap<_, _> = finished.map(|pairing| (pairing.id, GamesWriter::default())).collect();
+    let mut writers: BTreeMap<_, _> =
+        finished.map(|pairing| (pairing.id.0, GamesWriter::default())).collect();
     for number in 1.. {
         let games = pairing_game::with_number(results, report, daedalus, number).await?;
         if games.is_empty() {
@@ -107,7 +109,7 @@ async fn write_pairings(
     for (pairing, mut writer) in writers {
         writer.write_chunk(pairing, site)?;
         site.write_data(&static_data::index_name(pairing), &writer.index)?;
-        let logs = results.logs(pairing).await?.map(PairingLogs::from);
+        let logs = results.logs(PairingId(pairing)).await?.map(PairingLogs::from);
         site.write_data(&static_data::logs_name(pairing), &logs)?;
     }
     Ok(())

@@ -1,7 +1,7 @@
 //! A tournament's report, as the Leaderboard gets it.
 
 use labyrinth_arena::Method;
-use labyrinth_arena::tournament::{PairingReport, Report, Standing};
+use labyrinth_arena::ranking::{PairingReport, Report, Standing};
 use labyrinth_rules::Role;
 use serde::Serialize;
 
@@ -84,7 +84,7 @@ impl From<&PairingReport> for Pairing {
             _ => "Scored by walks through all rooms, each of which gives the mean over every hiding place.",
         });
         Self {
-            id: pairing.id,
+            id: pairing.id.0,
             icarus: pairing.icarus.clone(),
             daedalus: pairing.daedalus.clone(),
             method,

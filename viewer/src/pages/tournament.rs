@@ -5,7 +5,8 @@ use std::sync::Arc;
 use axum::extract::State;
 use axum::routing::get;
 use axum::{Json, Router};
-use labyrinth_arena::tournament::{GameOrder, Logs, PairingReport, Report, Results, TournamentError};
+use labyrinth_arena::ranking::{PairingId, PairingReport, Report};
+use labyrinth_arena::tournament::{GameOrder, Logs, Results, TournamentError};
 use serde::{Deserialize, Serialize};
 
 use super::error::{PageError, PageQuery};
@@ -23,7 +24,7 @@ pub(super) struct TournamentSource {
 
 #[derive(Deserialize)]
 struct LogsQuery {
-    pairing: i64,
+    pairing: PairingId,
 }
 
 /// The last part of what each program of a pairing printed.
@@ -88,23 +89,24 @@ impl ReplaySource for TournamentSource {
             Order::Number => GameOrder::Number,
         };
         let offset = u64::from(query.page) * PAGE_ROWS as u64;
-        let games = self.results.games(query.set, order, offset, PAGE_ROWS as u32).await?;
+        let games = self.results.games(PairingId(query.set), order, offset, PAGE_ROWS as u32).await?;
         Ok(games.iter().map(GameRow::from).collect())
     }
 
     async fn game(self: Arc<Self>, query: GameQuery) -> Result<GameDetail, PageError> {
         let report = self.results.report().await?;
         let not_found = || PageError::not_found(format!("Pairing {} has no game {}", query.set, query.game));
-        let pairing = report.pairings.iter().find(|pairing| pairing.id == query.set).ok_or_else(not_found)?;
+        let pairing =
+            report.pairings.iter().find(|pairing| pairing.id.0 == query.set).ok_or_else(not_found)?;
         let games = pairing_game::with_number(&self.results, &report, &pairing.daedalus, query.game).await?;
-        let game = games.iter().find(|game| game.pairing == pairing.id).ok_or_else(not_found)?;
+        let game = games.iter().find(|game| game.pairing == query.set).ok_or_else(not_found)?;
         Ok(game.detail(&games))
     }
 }
 
 pub(super) fn catalogue(title: &str, report: &Report) -> Catalogue {
     let game_set = |pairing: &PairingReport| GameSet {
-        id: pairing.id,
+        id: pairing.id.0,
         player: pairing.icarus.clone(),
         daedalus: Some(pairing.daedalus.clone()),
         games: replayable_games(pairing),

@@ -31,6 +31,8 @@ pub(super) mod fact {
     pub(crate) const FILE_DIGEST: &str = "file_digest";
     /// Is new at each run. While it stays the same, results are only added.
     pub(crate) const RUN_ID: &str = "run_id";
+    /// The setting `restarts` of the last run, as JSON.
+    pub(crate) const RESTARTS: &str = "restarts";
     pub(crate) const FAIR_HIDING: &str = "fair_hiding";
 
     /// The commit to which a ref of a repository is pinned.

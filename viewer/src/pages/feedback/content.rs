@@ -2,7 +2,8 @@
 
 use askama::Template;
 use labyrinth_arena::check::Status;
-use labyrinth_arena::tournament::{GameOrder, PairingReport, Report, Results, Standing, TournamentError};
+use labyrinth_arena::ranking::{PairingReport, Report, Standing};
+use labyrinth_arena::tournament::{GameOrder, Results, TournamentError};
 use labyrinth_rules::Role;
 
 use crate::pages::embed::Replay;
@@ -40,6 +41,8 @@ struct OwnPairing<'a> {
     solved: u64,
     games: u64,
     remark: Option<&'static str>,
+    /// What it counts as, if that is not its mean.
+    capped_at: Option<f64>,
 }
 
 /// The text of a fault or a log, with every opponent against whom it was exactly the same.
@@ -76,7 +79,7 @@ impl<'a> Feedback<'a> {
             ranked: ranked.clone().count(),
             tied: tied.count(),
             best_mean: ranked.clone().next().and_then(|best| best.mean),
-            pairings: own.iter().map(|pairing| OwnPairing::new(side, pairing, opponents)).collect(),
+            pairings: own.iter().map(|pairing| OwnPairing::new(side, pairing, standing, opponents)).collect(),
             faults: own_faults(side, &own),
             logs,
             replay: worst_games(results, tournament, side, &own).await?,
@@ -91,6 +94,18 @@ impl<'a> Feedback<'a> {
         format_mean(self.entry.mean, self.entry.ci95)
     }
 
+    /// The mean on the organiser's own opponents, unless there are no others.
+    fn house_score(&self) -> Option<String> {
+        self.standing.entrants_mean?;
+        Some(format_mean(Some(self.standing.house_mean?), self.standing.house_ci95))
+    }
+
+    /// The opponents that it has not met, with what each counts as.
+    fn unplayed(&self) -> Vec<(&str, f64)> {
+        let unplayed = self.standing.adjustments.iter().filter(|each| each.played.is_none());
+        unplayed.filter_map(|each| Some((&*each.opponent, each.counted?))).collect()
+    }
+
     /// The word for the result of a check, and the class of its badge.
     const fn status_badge(status: &Status) -> (&'static str, &'static str) {
         match status {
@@ -103,8 +118,9 @@ impl<'a> Feedback<'a> {
 }
 
 impl<'a> OwnPairing<'a> {
-    fn new(side: Role, pairing: &'a PairingReport, opponents: &[Standing]) -> Self {
+    fn new(side: Role, pairing: &'a PairingReport, own: &Standing, opponents: &[Standing]) -> Self {
         let opponent = pairing.name(side.other());
+        let adjustment = own.adjustments.iter().find(|each| &*each.opponent == opponent);
         let is_left_out = opponents.iter().any(|other| other.name == opponent && other.left_out.is_some());
         let remark = if pairing.method.is_none() {
             Some("Not played yet.")
@@ -125,6 +141,7 @@ impl<'a> OwnPairing<'a> {
             solved: pairing.solved,
             games: pairing.games,
             remark,
+            capped_at: adjustment.filter(|each| each.played.is_some()).and_then(|each| each.counted),
         }
     }
 }

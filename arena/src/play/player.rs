@@ -15,7 +15,7 @@ pub enum Player {
     Outside {
         /// How to start it.
         program: Program,
-        /// Whether it learns from where treasures were, so that a walk would mislead it.
+        /// Whether it learns from where treasures were, so that a score needs several runs of it.
         learns: bool,
     },
 }
@@ -30,6 +30,11 @@ impl Player {
     pub fn outside(program: Program, learns: bool) -> Result<Self, CommandError> {
         program.check_as_icarus()?;
         Ok(Self::Outside { program, learns })
+    }
+
+    /// Whether he is a program that the arena starts.
+    pub const fn is_outside(&self) -> bool {
+        matches!(self, Self::Outside { .. })
     }
 
     /// Whether earlier games change how he plays.
