@@ -19,6 +19,9 @@ use super::{FetchOptions, SourceError};
 const SIZE_CHECK_INTERVAL: Duration = Duration::from_millis(50);
 /// Longer than any line that git prints for a path that we accept.
 const MAX_LINE_BYTES: u64 = 4096;
+const SHA256_DIGITS: usize = 64;
+/// The first version of git that knows `http.curloptResolve`.
+const FIRST_PINNING_VERSION: [u32; 2] = [2, 37];
 /// These would send git to another repository. They are set inside a hook, for example.
 const REPOSITORY_VARIABLES: [&str; 6] = [
     "GIT_WORK_TREE",
@@ -60,33 +63,76 @@ impl<'a> Git<'a> {
 
     /// Downloads `reference`, and returns its commit.
     pub(super) async fn fetch(&self, location: &str, reference: Option<&str>) -> Result<String, SourceError> {
-        self.run(&["init", "--quiet", "--bare", "--template="]).await?.map_err(io::Error::other)?;
+        self.check_version().await?;
+        self.init(&[]).await?;
         let wanted = reference.unwrap_or("HEAD");
-        let could_be_commit = wanted.len() >= 4 && wanted.bytes().all(|byte| byte.is_ascii_hexdigit());
-        let mut revision = "FETCH_HEAD";
-        let mut fetched = self.download("--depth=1", location, &[wanted]).await?;
-        // A server of plain files can only send the whole history.
-        if fetched.as_ref().is_err_and(|message| message.contains("does not support shallow")) {
-            fetched = self.download("--no-tags", location, &[wanted]).await?;
-        }
-        // No server looks up a shortened commit, and some refuse a full one.
-        if fetched.is_err() && could_be_commit {
-            fetched = self.download("--tags", location, &["+refs/heads/*:refs/heads/*"]).await?;
-            revision = wanted;
+        let mut fetched = self.download_revision(location, wanted).await?;
+        // Git fetches only between repositories with the same kind of hash.
+        if fetched.is_err() && self.uses_sha256(location).await? {
+            fs::remove_dir_all(self.folder)?;
+            fs::create_dir(self.folder)?;
+            self.init(&["--object-format=sha256"]).await?;
+            fetched = self.download_revision(location, wanted).await?;
         }
         let unknown = || match reference {
             Some(name) => SourceError::Fetch(format!("it has no branch, tag or commit {name:?}")),
             None => SourceError::Fetch("it has no default branch: push a commit, or give a `ref`".to_owned()),
         };
-        match fetched {
-            Ok(_) => {}
+        let revision = match fetched {
+            Ok(revision) => revision,
             Err(message) if message.contains("couldn't find remote ref") => return Err(unknown()),
             Err(message) if message.contains("terminal prompts disabled") => {
                 return Err(SourceError::Fetch(format!("it is private or does not exist ({message})")));
             }
             Err(message) => return Err(SourceError::Fetch(format!("git could not fetch it: {message}"))),
-        }
+        };
         self.run(&["rev-parse", "--verify", &format!("{revision}^{{commit}}")]).await?.map_err(|_| unknown())
+    }
+
+    /// Git ignores a setting that it does not know. An old one would look up a pinned name again.
+    async fn check_version(&self) -> Result<(), SourceError> {
+        if !self.options.git_config.iter().any(|(name, _)| name.eq_ignore_ascii_case("http.curloptResolve")) {
+            return Ok(());
+        }
+        // For example `git version 2.39.5 (Apple Git-154)`.
+        let line = self.run(&["version"]).await?.map_err(io::Error::other)?;
+        let numbers = line.trim_start_matches("git version ").split('.');
+        let version: Vec<u32> = numbers.map_while(|number| number.parse().ok()).collect();
+        if version[..] < FIRST_PINNING_VERSION[..] {
+            let [major, minor] = FIRST_PINNING_VERSION;
+            let cure = format!("Install git {major}.{minor} or later");
+            return Err(io::Error::other(format!("{line} can't be held to a checked address. {cure}")).into());
+        }
+        Ok(())
+    }
+
+    async fn init(&self, options: &[&str]) -> Result<(), SourceError> {
+        let words = [&["init", "--quiet", "--bare", "--template="], options].concat();
+        self.run(&words).await?.map_err(io::Error::other)?;
+        Ok(())
+    }
+
+    async fn uses_sha256(&self, location: &str) -> Result<bool, SourceError> {
+        let reader = reader_option(location);
+        let words: Vec<_> = ["ls-remote"].into_iter().chain(reader.as_deref()).chain(["--", location]).collect();
+        let first_id = self.start(&words).await?.read_until(b'\t').await?;
+        Ok(first_id.is_some_and(|id| id.len() == SHA256_DIGITS))
+    }
+
+    /// Downloads as little as the server allows, and returns the name that `wanted` then has here.
+    async fn download_revision(&self, location: &str, wanted: &str) -> Result<Outcome, SourceError> {
+        let mut fetched = self.download("--depth=1", location, wanted).await?;
+        // A server of plain files can only send the whole history.
+        if fetched.as_ref().is_err_and(|message| message.contains("does not support shallow")) {
+            fetched = self.download("--no-tags", location, wanted).await?;
+        }
+        // No server looks up a shortened commit, and some refuse a full one.
+        let could_be_commit = wanted.len() >= 4 && wanted.bytes().all(|byte| byte.is_ascii_hexdigit());
+        if fetched.is_err() && could_be_commit {
+            let history = self.download("--tags", location, "+refs/heads/*:refs/heads/*").await?;
+            return Ok(history.map(|_| wanted.to_owned()));
+        }
+        Ok(fetched.map(|_| "FETCH_HEAD".to_owned()))
     }
 
     /// Writes the files of `commit` into the empty folder `to`, and returns warnings.
@@ -149,9 +195,11 @@ impl<'a> Git<'a> {
     }
 
     /// Runs `git fetch`, and stops it if it downloads too much.
-    async fn download(&self, option: &str, location: &str, refs: &[&str]) -> Result<Outcome, SourceError> {
-        let words = ["fetch", "--quiet", "--no-recurse-submodules", "--no-auto-gc", option, "--", location];
-        let words = [&words, refs].concat();
+    async fn download(&self, option: &str, location: &str, refs: &str) -> Result<Outcome, SourceError> {
+        let reader = reader_option(location);
+        let mut words = vec!["fetch", "--quiet", "--no-recurse-submodules", "--no-auto-gc", option];
+        words.extend(reader.as_deref());
+        words.extend(["--", location, refs]);
         let watch_size = async {
             while !self.is_too_large() {
                 tokio::time::sleep(SIZE_CHECK_INTERVAL).await;
@@ -205,6 +253,8 @@ impl<'a> Git<'a> {
         set("GIT_ALLOW_PROTOCOL", &options.protocols.join(":"));
         // A small download can unpack to one huge object.
         set("GIT_ALLOC_LIMIT", &options.max_bytes.max(256 * MIB).to_string());
+        // A repository with missing objects could name a command that gets them.
+        set("GIT_NO_LAZY_FETCH", "1");
         // We look for git's messages in English.
         set("LC_ALL", "C");
         // Nobody is there to type a password.
@@ -224,6 +274,27 @@ impl<'a> Git<'a> {
         }
         command
     }
+}
+
+/// For a folder on this machine: the option that lets git read it, whoever owns it.
+///
+/// Only `git upload-pack` opens the folder, and that runs none of its hooks or commands. It does not
+/// inherit our `-c` settings, so it gets its own.
+fn reader_option(location: &str) -> Option<String> {
+    let path = Path::new(location.strip_prefix("file://").unwrap_or(location));
+    let folder = path.canonicalize().ok().filter(|folder| path.is_absolute() && folder.is_dir())?;
+    let repository = folder.join(".git").canonicalize().unwrap_or_else(|_| folder.clone());
+    // A link to somebody else's repository gets no trust.
+    if !repository.starts_with(&folder) {
+        return None;
+    }
+    let mut words = vec!["git".to_owned()];
+    // Some versions of git compare the path as it was given, and others the real path.
+    for trusted in [path, &path.join(".git"), &repository] {
+        words.extend(["-c".to_owned(), format!("safe.directory={}", trusted.display())]);
+    }
+    let git = shlex::try_join(words.iter().map(String::as_str)).ok()?;
+    Some(format!("--upload-pack={git} upload-pack"))
 }
 
 /// The first line that a git command printed, or its complaint.

@@ -3,6 +3,7 @@
 
 mod build;
 mod fetch;
+mod git;
 mod manifest;
 mod remote;
 
