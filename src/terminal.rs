@@ -32,7 +32,7 @@ pub(crate) fn report(error: &anyhow::Error) -> bool {
     let closed_pipe =
         error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe);
     if !closed_pipe {
-        note(format_args!("error: {error:#}"));
+        note(format_args!("error: {}", labyrinth_plumbing::with_causes(error.as_ref())));
     }
     !closed_pipe
 }

@@ -7,35 +7,19 @@ use sqlx::any::{AnyRow, AnyTypeInfoKind};
 use sqlx::{AnyConnection, AssertSqlSafe, Column, Executor, Row, ValueRef};
 
 use crate::error::{LadderError, Result};
-use crate::settings;
-use crate::store::{Database, Location, Store};
-
-/// Each table follows those that it refers to. The queue is left out, since the scheduler fills it again.
-const TABLES: [&str; 15] = [
-    "facts",
-    "counters",
-    "accounts",
-    "sessions",
-    "tokens",
-    "links",
-    "sources",
-    "submissions",
-    "entries",
-    "boards",
-    "results",
-    "practice",
-    "ranks",
-    "seasons",
-    "finalists",
-];
+use crate::settings::{self, Settings};
+use crate::store::{self, Database, Location, Store};
 
 /// Copies the ladder at `location`, which may be running, into the new folder `backup`.
-/// That folder is a data folder on SQLite.
+/// That folder is a data folder on SQLite, and always has the ladder's settings.
 pub async fn backup(location: &Location, backup: &Path) -> Result<(), LadderError> {
     if backup.exists() {
         return Err(LadderError::new(format!("{} exists: name a new folder", backup.display())));
     }
-    let source = location.existing_database()?;
+    let source = Store::connect(&location.existing_database()?).await?;
+    let version = source.version().await?;
+    let settings = settings_of(&source, location).await?;
+
     let absolute = std::path::absolute(backup).map_err(LadderError::at(backup))?;
     let parent = absolute.parent().unwrap_or(&absolute);
     std::fs::create_dir_all(parent).map_err(LadderError::at(parent))?;
@@ -43,44 +27,90 @@ pub async fn backup(location: &Location, backup: &Path) -> Result<(), LadderErro
     let staging = tempfile::tempdir_in(parent).map_err(LadderError::at(parent))?;
     let partial = Location::new(staging.path().join("backup"));
     partial.create_folder()?;
-    copy_database(&source, &partial.database()?).await?;
-    copy_settings(location.folder(), partial.folder())?;
+    let target = Store::connect(&partial.database()?).await?;
+    copy_database(&source, &target, version).await?;
+    settings::write_file(partial.folder(), &settings)?;
     std::fs::rename(partial.folder(), backup).map_err(LadderError::at(backup))
 }
 
 /// Copies the folder `backup` to `location`, which must not hold a ladder yet.
-pub async fn restore(backup: &Path, location: &Location) -> Result<(), LadderError> {
+///
+/// A `ladder.toml` that is already there stays if it sets anything. Returns a notice for the organiser
+/// if the settings are not those of the backup.
+pub async fn restore(backup: &Path, location: &Location) -> Result<Option<String>, LadderError> {
     let (source, target) = (Location::new(backup).existing_database()?, location.database()?);
     location.create_folder()?;
-    copy_database(&source, &target).await?;
-    copy_settings(backup, location.folder())
-}
-
-/// Settings that are already there stay.
-fn copy_settings(from: &Path, to: &Path) -> Result<()> {
-    let (from, to) = (from.join(settings::FILE_NAME), to.join(settings::FILE_NAME));
-    if from.exists() && !to.exists() {
-        std::fs::copy(&from, &to).map_err(LadderError::at(&to))?;
-    }
-    Ok(())
-}
-
-async fn copy_database(source: &Database, target: &Database) -> Result<()> {
-    let from = Store::connect(source).await?;
-    let to = Store::open(target).await?;
-    if to.revision().await? > 0 {
+    let (source, target) = (Store::connect(&source).await?, Store::connect(&target).await?);
+    let version = source.version().await?;
+    if target.revision().await.is_ok_and(|revision| revision > 0) {
+        let target = target.database();
         return Err(LadderError::new(format!("{target} already holds a ladder: restore into an empty one")));
     }
+    // The settings come first, so that the accounts are never there without them.
+    let notice = restore_settings(&source, backup, location.folder()).await?;
+    copy_database(&source, &target, version).await?;
+    Ok(notice)
+}
+
+/// The text of `ladder.toml`.
+async fn settings_of(store: &Store, location: &Location) -> Result<String> {
+    let (beside, stored) = (settings::read_file(location.folder())?, store.settings_file().await?);
+    let found = match (store.database(), beside) {
+        (Database::Sqlite(_), beside) => beside.or(stored),
+        // The folder may be another ladder's, or a worker's.
+        (Database::Postgres(_), Some(file)) if stored.is_none() => {
+            let (file_says, in_use) =
+                (Settings::from_file(&file, location.folder())?, store.settings().await?);
+            (file_says.title == in_use.title && file_says.standings == in_use.standings).then_some(file)
+        }
+        (Database::Postgres(_), _) => stored,
+    };
+    found.ok_or_else(|| {
+        LadderError::new(format!(
+            "the {} of this ladder is not in {}: give the site's folder with --data",
+            settings::FILE_NAME,
+            location.folder().display()
+        ))
+    })
+}
+
+async fn restore_settings(source: &Store, backup: &Path, folder: &Path) -> Result<Option<String>> {
+    let (saved, path) = (settings::read_file(backup)?, folder.join(settings::FILE_NAME));
+    if let Some(present) = settings::read_file(folder)?.filter(|file| settings::sets_anything(file)) {
+        let notice =
+            format!("{} was kept. It differs from the backup's settings: compare them", path.display());
+        return Ok((Some(present) != saved).then_some(notice));
+    }
+    if let Some(file) = saved {
+        settings::write_file(folder, &file)?;
+        return Ok(None);
+    }
+    if let Some(file) = source.recover_settings_file().await? {
+        settings::write_file(folder, &file)?;
+    }
+    Ok(Some(format!(
+        "The backup has no settings file, so {} was made from its database: read it",
+        path.display()
+    )))
+}
+
+/// The copy has the tables of `version`, like the original. Its site migrates them when it starts.
+/// The queue is left out, since the scheduler fills it again.
+async fn copy_database(from: &Store, to: &Store, version: i64) -> Result<()> {
+    let tables = store::tables(version).await?;
+    to.migrate(version).await?;
     // One transaction sees one moment, whatever is written meanwhile.
     let mut reading = from.pool.begin().await?;
-    if matches!(source, Database::Postgres(_)) {
+    if matches!(from.database(), Database::Postgres(_)) {
         reading.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY").await?;
+        // It holds up nobody, so it may wait for a slow disk.
+        reading.execute("SET LOCAL idle_in_transaction_session_timeout = 0").await?;
     }
     let mut writing = to.pool.begin().await?;
-    for table in TABLES {
+    for table in tables {
         let mut rows = sqlx::query(AssertSqlSafe(format!("SELECT * FROM {table}"))).fetch(&mut *reading);
         while let Some(row) = rows.try_next().await? {
-            insert_row(&mut writing, table, &row).await?;
+            insert_row(&mut writing, &table, &row).await?;
         }
     }
     writing.commit().await?;
@@ -115,18 +145,4 @@ async fn insert_row(connection: &mut AnyConnection, table: &str, row: &AnyRow) -
     }
     insert.execute(connection).await?;
     Ok(())
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[tokio::test]
-    async fn every_table_is_copied() {
-        let folder = tempfile::tempdir().unwrap();
-        let store = Store::open(&Location::new(folder.path()).database().unwrap()).await.unwrap();
-        let select = "SELECT name FROM sqlite_schema WHERE type = 'table' AND name != 'ladder_migrations'";
-        let tables: Vec<String> = sqlx::query_scalar(select).fetch_all(&store.pool).await.unwrap();
-        assert_eq!(tables, TABLES);
-    }
 }

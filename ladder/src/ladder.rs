@@ -6,18 +6,21 @@ use std::sync::Arc;
 use tokio::net::TcpListener;
 use tokio_util::sync::CancellationToken;
 
-use crate::error::LadderError;
-use crate::queue::Queue;
+use crate::error::{LadderError, Result};
+use crate::health::Health;
+use crate::queue::{self, Queue};
 use crate::scheduler::Scheduler;
-use crate::settings::Settings;
-use crate::site::{self, App, Metrics};
+use crate::settings::{self, Settings};
+use crate::site::{self, App, Metrics, Uploads};
 use crate::store::accounts::Link;
-use crate::store::{Location, Store};
+use crate::store::{Location, SiteLock, Store};
+use crate::upkeep;
 use crate::worker::{self, Workers};
 
 /// A ladder that is ready to be served.
 pub struct Ladder {
     app: App,
+    lock: SiteLock,
     scheduler: Scheduler,
     workers: Workers,
     organiser_token: Option<String>,
@@ -25,17 +28,28 @@ pub struct Ladder {
 
 impl Ladder {
     /// Opens the ladder at `location`, or makes a new one. `workers` is how many tasks this process
-    /// plays at once. With any, this machine must have the sandbox.
+    /// plays at once. With any, this machine must have the sandbox. It is an error if another site
+    /// is running on the same database.
     pub async fn open(location: &Location, workers: usize) -> Result<Self, LadderError> {
         let database = location.database()?;
         location.create_folder()?;
-        let settings = Arc::new(Settings::read_or_create(location.folder())?);
+        let store = Store::connect(&database).await?;
+        queue::check_database(&store).await?;
+        let lock = SiteLock::take_and_migrate(&store).await?;
+        let file = read_or_create_settings(location, &store).await?;
+        let settings = Arc::new(Settings::from_file(&file, location.folder())?);
         if workers > 0 {
             worker::check_sandbox(&settings)?;
         }
-        let store = Store::open(&database).await?;
-        let queue = Queue::open(&database, &store).await?;
-        store.save_settings(&settings).await?;
+        let queue = Queue::open(&store).await?;
+        store.save_settings(&settings, &file).await?;
+        store.adopt_old_sessions().await?;
+        if let Err(error) = store.erase_old_leftovers().await {
+            tracing::warn!(
+                error = error.with_causes(),
+                "deleted text stays in the database until the next start"
+            );
+        }
         store.add_builtins(&settings).await?;
         let organiser_token = match store.has_organiser().await? {
             true => None,
@@ -43,8 +57,9 @@ impl Ladder {
         };
         let (scheduler, live) = Scheduler::new(&store, &queue, &settings).await?;
         let workers = Workers::new(&store, &queue, location, workers)?;
-        let app = App { store, queue, settings, live, metrics: Metrics::new() };
-        Ok(Self { app, scheduler, workers, organiser_token })
+        let (health, uploads) = (Health::new(&store), Uploads::new(location.folder().into(), &settings));
+        let app = App { store, queue, settings, live, health, uploads, metrics: Metrics::new() };
+        Ok(Self { app, lock, scheduler, workers, organiser_token })
     }
 
     /// The one-time link that makes the organiser's account, for a site that listens on `address`.
@@ -58,11 +73,37 @@ impl Ladder {
         Some(format!("{site}/links/{}", self.organiser_token.as_ref()?))
     }
 
-    /// Serves until `stop` is cancelled. It outlasts a database that is away for a while.
-    pub async fn serve(self, listener: TcpListener, stop: CancellationToken) {
+    /// Serves until `stop` is cancelled. It outlasts a database that is away for a while, and fails only
+    /// if another site has taken the database over meanwhile.
+    pub async fn serve(self, listener: TcpListener, stop: CancellationToken) -> Result<(), LadderError> {
+        let stop = stop.child_token();
+        let (probe, upkeep) =
+            (self.app.health.clone().probe(), upkeep::run(self.app.store.clone(), self.app.queue.clone()));
+        let background = async { tokio::join!(self.scheduler.run(), probe, upkeep) };
+        let keep_lock = async {
+            let lost = stop.run_until_cancelled(self.lock.keep()).await;
+            stop.cancel();
+            lost
+        };
         let site = site::serve(listener, site::router(self.app), stop.clone());
-        tokio::join!(site, stop.run_until_cancelled(self.scheduler.run()), self.workers.run(stop.clone()));
+        let (lost, ..) = tokio::join!(
+            keep_lock,
+            site,
+            stop.run_until_cancelled(background),
+            self.workers.run(stop.clone())
+        );
+        lost.map_or(Ok(()), Err)
     }
+}
+
+/// A ladder that moves to a new folder keeps its settings. The defaults would open a class to everyone.
+async fn read_or_create_settings(location: &Location, store: &Store) -> Result<String> {
+    if let Some(file) = settings::read_file(location.folder())? {
+        return Ok(file);
+    }
+    let file = store.recover_settings_file().await?.unwrap_or_else(|| settings::TEMPLATE.to_owned());
+    settings::write_file(location.folder(), &file)?;
+    Ok(file)
 }
 
 impl std::fmt::Debug for Ladder {

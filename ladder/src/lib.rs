@@ -8,6 +8,7 @@ mod backup;
 mod client;
 mod clock;
 mod error;
+mod health;
 mod ids;
 mod ladder;
 mod password_reset;
@@ -19,6 +20,7 @@ mod site;
 mod source;
 mod standings;
 mod store;
+mod upkeep;
 mod worker;
 
 pub use backup::{backup, restore};

@@ -1,7 +1,7 @@
 //! A way back into an account without the site's own pages, for an organiser who has lost the password.
 
 use crate::error::LadderError;
-use crate::settings::Settings;
+use crate::settings::{self, Settings};
 use crate::store::accounts::Link;
 use crate::store::{Location, Store};
 
@@ -17,8 +17,13 @@ pub async fn password_reset_link(location: &Location, name: &str) -> Result<Stri
         };
         return Err(LadderError::new(format!("no account is called {name:?}: {advice}")));
     };
-    let site =
-        Settings::read_or_create(location.folder())?.public_url.map(|url| url.origin().ascii_serialization());
+    let file = match settings::read_file(location.folder())? {
+        Some(file) => file,
+        None => store.settings_file().await?.unwrap_or_default(),
+    };
+    let site = Settings::from_file(&file, location.folder())?
+        .public_url
+        .map(|url| url.origin().ascii_serialization());
     let token = store.create_link(Link::ResetPassword { account: account.id }).await?;
     Ok(format!("{}/links/{token}", site.unwrap_or_default()))
 }

@@ -1,6 +1,10 @@
 //! The queue of tasks. Apalis delivers them, retries them, and takes them back from dead workers.
 //!
 //! A task can be delivered twice, so each one stores its result in a way that a repeat can't change.
+//!
+//! We use apalis's API to add and to deliver tasks, and its tables for the rest. The API can't remove a
+//! task or a worker. It lists tasks one status at a time and without their errors, so a task that moves
+//! meanwhile is missed. It lists only 100 workers, and not by the database's clock.
 
 use std::time::Duration;
 
@@ -9,12 +13,13 @@ use apalis_postgres::PostgresStorage;
 use apalis_sqlite::SqliteStorage;
 use futures_util::FutureExt;
 use serde::{Deserialize, Serialize};
+use sqlx::pool::PoolOptions;
 use sqlx::postgres::PgPoolOptions;
 use sqlx::sqlite::{SqliteConnectOptions, SqlitePoolOptions, SqliteSynchronous};
-use sqlx::{AssertSqlSafe, FromRow, PgPool, SqlitePool};
+use sqlx::{AssertSqlSafe, Executor, FromRow, PgPool, SqlitePool};
 use tokio_util::sync::CancellationToken;
 
-use crate::error::{LadderError, Result};
+use crate::error::{Context, LadderError, Result};
 use crate::ids::{EntryId, SeasonId, SubmissionId};
 use crate::store::results::ResultKey;
 use crate::store::{CONNECT_TIMEOUT, Database, Store};
@@ -25,6 +30,12 @@ const POLL_INTERVAL: Duration = Duration::from_millis(200);
 const HEARTBEAT: Duration = Duration::from_secs(2);
 /// After this many, a worker counts as dead and its task goes to another.
 const MISSED_HEARTBEATS: usize = 5;
+/// A dead worker's row is removed after this long.
+const FORGET_WORKER_SECONDS: u64 = 60 * 60;
+/// The start of the error of a job that is parked only until there is space.
+const WAITS_FOR_DISK: &str = "Waiting for disk space";
+/// As `server_version_num` gives it.
+const FIRST_POSTGRES: i64 = 130_000;
 
 /// One piece of work for one worker.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -87,7 +98,6 @@ pub(crate) trait Handler: Clone + Send + Sync + 'static {
 #[derive(Clone)]
 pub(crate) struct Queue {
     backend: QueuePool,
-    /// Apalis can't look a task up by its key or remove it, so we do that in its table.
     store: Store,
 }
 
@@ -97,23 +107,41 @@ enum QueuePool {
     Postgres(PgPool),
 }
 
+/// Refuses a PostgreSQL that apalis can't use, before anything is written to it.
+pub(crate) async fn check_database(store: &Store) -> Result<()> {
+    let database @ Database::Postgres(_) = store.database() else { return Ok(()) };
+    let select = sqlx::query_scalar("SELECT CAST(current_setting('server_version_num') AS BIGINT)");
+    let version: i64 = select.fetch_one(&store.pool).await?;
+    if version < FIRST_POSTGRES {
+        let (found, needed) = (version / 10_000, FIRST_POSTGRES / 10_000);
+        return Err(LadderError::new(format!(
+            "{database} runs on PostgreSQL {found}: use {needed} or later"
+        )));
+    }
+    Ok(())
+}
+
 impl Queue {
-    pub async fn open(database: &Database, store: &Store) -> Result<Self> {
-        let backend = match database {
+    pub async fn open(store: &Store) -> Result<Self> {
+        let setup = store.database().connection_setup();
+        let backend = match store.database() {
             Database::Sqlite(file) => {
                 // A power cut may lose the queue's last changes, which the scheduler then makes again.
                 let options =
                     SqliteConnectOptions::new().filename(file).synchronous(SqliteSynchronous::Normal);
-                let options = options.busy_timeout(Duration::from_secs(30));
-                let pool = SqlitePoolOptions::new().max_connections(2).connect_with(options).await?;
+                let pool = with_setup(SqlitePoolOptions::new(), setup).max_connections(2);
+                let pool = pool.connect_with(options).await?;
                 // `SqliteStorage::setup` would turn off syncing, and so put the whole file at risk.
                 SqliteStorage::migrations().run(&pool).await.map_err(LadderError::database)?;
                 QueuePool::Sqlite(pool)
             }
             Database::Postgres(url) => {
                 let options = PgPoolOptions::new().max_connections(4).acquire_timeout(CONNECT_TIMEOUT);
-                let pool = options.connect(url.as_str()).await?;
-                PostgresStorage::setup(&pool).await.map_err(LadderError::database)?;
+                let pool = with_setup(options, setup).connect(url.as_str()).await?;
+                PostgresStorage::setup(&pool).await.context(
+                    "can't set up the queue, which needs the extensions pgcrypto and hstore. Install \
+                    PostgreSQL's contrib package, and make the ladder's user the owner of the database",
+                )?;
                 QueuePool::Postgres(pool)
             }
         };
@@ -173,16 +201,35 @@ impl Queue {
 
     /// The names of the workers that are alive.
     pub async fn workers(&self) -> Result<Vec<String>> {
-        let seconds_ago = match self.backend {
-            QueuePool::Sqlite(_) => "unixepoch() - last_seen",
-            QueuePool::Postgres(_) => "EXTRACT(EPOCH FROM now() - last_seen)",
-        };
         let select = format!(
-            "SELECT id FROM {}workers WHERE worker_type = $1 AND {seconds_ago} < {} ORDER BY id",
+            "SELECT id FROM {}workers WHERE worker_type = $1 AND {} < {} ORDER BY id",
             self.schema(),
+            self.seconds_since_heartbeat(),
             HEARTBEAT.as_secs() * MISSED_HEARTBEATS as u64
         );
         Ok(sqlx::query_scalar(AssertSqlSafe(select)).bind(NAME).fetch_all(&self.store.pool).await?)
+    }
+
+    /// Each start of a worker adds a row. One that a task still names stays.
+    pub async fn forget_dead_workers(&self) -> Result<()> {
+        let (schema, seconds) = (self.schema(), self.seconds_since_heartbeat());
+        let delete = format!(
+            "DELETE FROM {schema}workers WHERE worker_type = $1 AND {seconds} > {FORGET_WORKER_SECONDS}
+                AND id NOT IN (SELECT lock_by FROM {schema}jobs WHERE lock_by IS NOT NULL)"
+        );
+        sqlx::query(AssertSqlSafe(delete)).bind(NAME).execute(&self.store.pool).await?;
+        Ok(())
+    }
+
+    /// Takes the jobs that found a disk full out of the queue. The scheduler then adds them again.
+    pub async fn release_jobs_that_wait_for_disk(&self) -> Result<()> {
+        let mut waiting = Vec::new();
+        for queued in self.tasks().await? {
+            if queued.last_error.is_some_and(|error| error.starts_with(WAITS_FOR_DISK)) {
+                waiting.push(queued.task);
+            }
+        }
+        self.remove(&waiting).await
     }
 
     /// Gives tasks to `handler`, one at a time, until `stop` or until the database fails.
@@ -190,7 +237,7 @@ impl Queue {
     pub async fn work(&self, name: &str, handler: impl Handler, stop: CancellationToken) -> Result<()> {
         let handle = move |task: WorkOrder, attempt: Attempt| {
             let handler = handler.clone();
-            async move { handler.handle(task, attempt.current()).await.map_err(BoxDynError::from) }
+            async move { handler.handle(task, attempt.current()).await.map_err(|error| queue_error(&error)) }
         };
         let stopped = async move {
             stop.cancelled().await;
@@ -224,11 +271,39 @@ impl Queue {
         }
     }
 
+    const fn seconds_since_heartbeat(&self) -> &'static str {
+        match self.backend {
+            QueuePool::Sqlite(_) => "unixepoch() - last_seen",
+            QueuePool::Postgres(_) => "EXTRACT(EPOCH FROM now() - last_seen)",
+        }
+    }
+
     const fn schema(&self) -> &'static str {
         match self.backend {
             QueuePool::Sqlite(_) => "",
             QueuePool::Postgres(_) => "apalis.",
         }
+    }
+}
+
+/// Makes each new connection of a pool run the statements in `setup`.
+fn with_setup<D: sqlx::Database>(options: PoolOptions<D>, setup: String) -> PoolOptions<D>
+where
+    for<'c> &'c mut D::Connection: Executor<'c>,
+{
+    options.after_connect(move |connection, _| {
+        let setup = AssertSqlSafe(setup.clone());
+        Box::pin(async move { connection.execute(setup).await.map(drop) })
+    })
+}
+
+/// What the queue keeps of a failure, and shows to the organiser.
+fn queue_error(error: &LadderError) -> BoxDynError {
+    let text = error.with_causes();
+    if error.is_disk_full() {
+        AbortError::new(format!("{WAITS_FOR_DISK}: {text}")).into()
+    } else {
+        text.into()
     }
 }
 
@@ -247,7 +322,7 @@ impl TryFrom<TaskRow> for QueuedOrder {
             task: serde_json::from_str(&row.task)?,
             progress,
             worker: row.worker.filter(|_| progress == Progress::Running),
-            last_error: row.last_error,
+            last_error: row.last_error.map(|error| error.trim_start_matches("AbortError: ").to_owned()),
             priority: row.priority as usize,
         })
     }

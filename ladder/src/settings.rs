@@ -1,21 +1,25 @@
 //! `ladder.toml`.
 
+use std::io::Write;
 use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
 
 use labyrinth_daedalus::{GameSettings, MazeKind, Suite};
 use labyrinth_icarus::Flavour;
-use labyrinth_plumbing::read_text;
+use labyrinth_plumbing::{read_text, replace_file};
 use labyrinth_rules::Role;
 use serde::{Deserialize, Serialize};
 use url::Url;
 
-use crate::error::{LadderError, Result};
+use crate::error::{Context, LadderError, Result};
+use crate::secret;
 use crate::source::AllowedPrefix;
 
 pub(crate) const FILE_NAME: &str = "ladder.toml";
-const TEMPLATE: &str = include_str!("ladder.toml");
+pub(crate) const TEMPLATE: &str = include_str!("ladder.toml");
 const MEGABYTE: u64 = 1 << 20;
+/// Unless `account_mb` is set, an account has room for so many of the largest archives.
+const ARCHIVES_PER_ACCOUNT: u64 = 10;
 const MAX_GAMES: u32 = 10_000;
 /// SQLite and PostgreSQL store at most 1 GB in one value.
 const MAX_ARCHIVE_MB: u32 = 500;
@@ -68,6 +72,11 @@ pub(crate) struct Limits {
     pub submissions_per_hour: NonZeroU32,
     pub archive_mb: NonZeroU32,
     pub unpacked_mb: NonZeroU32,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    account_mb: Option<NonZeroU32>,
+    pub all_accounts_mb: NonZeroU32,
+    pub build_mb: NonZeroU32,
+    pub all_builds_mb: NonZeroU32,
     pub fetch_seconds: NonZeroU32,
     pub attempts: NonZeroU32,
 }
@@ -83,18 +92,40 @@ pub(crate) struct SandboxSettings {
     pub expose: Vec<PathBuf>,
 }
 
+/// The text of the file in the `data` folder, if there is one.
+pub(crate) fn read_file(data: &Path) -> Result<Option<String>> {
+    let path = data.join(FILE_NAME);
+    path.exists().then(|| read_text(&path).map_err(LadderError::at(&path))).transpose()
+}
+
+pub(crate) fn write_file(data: &Path, text: &str) -> Result<()> {
+    let path = data.join(FILE_NAME);
+    replace_file(&path, |file| file.write_all(text.as_bytes())).map_err(LadderError::at(&path))
+}
+
+/// False for a file with only the defaults, such as a new one.
+pub(crate) fn sets_anything(file: &str) -> bool {
+    !Settings::parse(file).is_ok_and(|settings| settings == Settings::default())
+}
+
 impl Settings {
-    /// Reads the file in the `data` folder, which is written first if it is missing.
-    pub fn read_or_create(data: &Path) -> Result<Self> {
-        let path = data.join(FILE_NAME);
-        if !path.exists() {
-            std::fs::write(&path, TEMPLATE).map_err(LadderError::at(&path))?;
-        }
-        let text = read_text(&path).map_err(LadderError::at(&path))?;
-        Self::parse(&text).map_err(|cause| LadderError::new(format!("{}: {cause}", path.display())))
+    /// Reads the `text` of the file in the `data` folder.
+    pub fn from_file(text: &str, data: &Path) -> Result<Self> {
+        Self::parse(text).context(data.join(FILE_NAME).display().to_string())
     }
 
-    fn parse(text: &str) -> Result<Self, Box<dyn std::error::Error>> {
+    /// A file with the settings that workers get. Those don't say who may sign up, so it lets nobody in.
+    pub fn to_recovered_file(&self) -> Result<String> {
+        let known = toml::to_string(self).context("can't write the settings")?;
+        Ok(format!(
+            "# This file was missing, and was made from the database. That does not hold `public_url` or the\n\
+            # invitation code, so this code is new. Remove it to let anyone sign up.\n\
+            invitation_code = \"{}\"\n{known}",
+            secret::token()
+        ))
+    }
+
+    fn parse(text: &str) -> Result<Self, Box<dyn std::error::Error + Send + Sync>> {
         let mut settings: Self = toml::from_str(text)?;
         for name in &mut settings.flavours {
             *name = name.parse::<Flavour>()?.name().to_owned();
@@ -119,6 +150,10 @@ impl Settings {
         if settings.limits.archive_mb.get() > MAX_ARCHIVE_MB {
             return Err(format!("`archive_mb` can be at most {MAX_ARCHIVE_MB}").into());
         }
+        let Limits { archive_mb, all_accounts_mb, .. } = settings.limits;
+        if settings.limits.account_bytes().min(bytes(all_accounts_mb)) <= bytes(archive_mb) {
+            return Err("`account_mb` and `all_accounts_mb` must be larger than `archive_mb`".into());
+        }
         if let Some(url) = &settings.public_url
             && (!matches!(url.scheme(), "http" | "https") || url.path() != "/")
         {
@@ -135,6 +170,12 @@ impl Settings {
             Role::Icarus => &self.flavours,
             Role::Daedalus => &self.mazes,
         }
+    }
+}
+
+impl Limits {
+    pub fn account_bytes(&self) -> u64 {
+        self.account_mb.map_or(ARCHIVES_PER_ACCOUNT * bytes(self.archive_mb), bytes)
     }
 }
 
@@ -189,6 +230,10 @@ impl Default for Limits {
             submissions_per_hour: positive(20),
             archive_mb: positive(10),
             unpacked_mb: positive(100),
+            account_mb: None,
+            all_accounts_mb: positive(10_000),
+            build_mb: positive(500),
+            all_builds_mb: positive(10_000),
             fetch_seconds: positive(60),
             attempts: positive(10),
         }
@@ -218,6 +263,7 @@ mod tests {
         let mut shown = Settings::parse(&lines.collect::<Vec<_>>().join("\n")).unwrap();
         assert!(shown.public_url.take().is_some());
         assert_eq!(shown.rules.max_steps.take(), Some(500));
+        assert_eq!(shown.limits.account_mb.take().map(bytes), Some(Limits::default().account_bytes()));
         assert_eq!(shown, Settings::default());
     }
 
@@ -238,6 +284,7 @@ mod tests {
             ("rules.games = 0", "from 2 to"),
             ("rules.width = 0", "0"),
             ("limits.sign_ups_per_hour = 0", "nonzero"),
+            ("limits.account_mb = 10", "larger than `archive_mb`"),
             ("public_url = 'https://example.org/ladder'", "no path"),
             ("allow_repos = ['repos']", "repos"),
         ] {

@@ -73,8 +73,8 @@ impl EntryFolder {
             bail!("{error}\nFor code that you trust, --no-sandbox runs it with your own rights");
         }
         let built = self.cache.build(&self.tree, &options).await.map_err(|error| match error {
-            SourceError::Build { reason, log, .. } => {
-                let log = quote_log(&log).collect::<Vec<_>>().join("\n");
+            SourceError::Build { ref log, .. } => {
+                let (reason, log) = (error.to_string(), quote_log(log).collect::<Vec<_>>().join("\n"));
                 anyhow!("{name}: {}{}\n{log}", one_line(&reason), flag_advice(&reason))
             }
             other => other.into(),

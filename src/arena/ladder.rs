@@ -11,7 +11,7 @@ use tracing_subscriber::filter::Targets;
 use tracing_subscriber::prelude::*;
 
 use crate::system;
-use crate::terminal::say;
+use crate::terminal::{note, say};
 
 const DATABASE_VARIABLE: &str = "LABYRINTH_DATABASE";
 const MAX_WORKERS: i64 = 256;
@@ -66,8 +66,7 @@ pub(super) fn serve(flags: &ServeFlags) -> anyhow::Result<()> {
             say!("Make the organiser's account with this one-time link: {link}")?;
         }
         say!("Ctrl-C stops it")?;
-        ladder.serve(listener, stop).await;
-        Ok(())
+        Ok(ladder.serve(listener, stop).await?)
     })
 }
 
@@ -102,7 +101,10 @@ pub(super) struct BackupFlags {
 
 pub(super) fn backup(BackupFlags { folder, location, restore }: &BackupFlags) -> anyhow::Result<()> {
     if *restore {
-        system::block_on(async { Ok(labyrinth_ladder::restore(folder, &location.location()).await?) })?;
+        let restored = async { Ok(labyrinth_ladder::restore(folder, &location.location()).await?) };
+        if let Some(notice) = system::block_on(restored)? {
+            note(format_args!("warning: {notice}"));
+        }
         Ok(say!("Restored {}", folder.display())?)
     } else {
         system::block_on(async { Ok(labyrinth_ladder::backup(&location.location(), folder).await?) })?;

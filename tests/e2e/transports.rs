@@ -183,7 +183,12 @@ fn a_server_with_careless_connections_is_played_to_the_end_with_no_move_twice() 
     let folder = Folder::new();
     let report = run(
         &folder,
-        &["games = 3\nseed = 1\nrestarts = 0\n", &bot("honest"), &builtin("icarus", "mostlyright"), &builders],
+        &[
+            "games = 3\nseed = 1\nrestarts = 0\n",
+            &bot("honest"),
+            &builtin("icarus", "mostlyright"),
+            &builders,
+        ],
     );
     for pairing in report["pairings"].as_array().unwrap() {
         if pairing["daedalus"] == "forgetful" {

@@ -166,11 +166,7 @@ fn bad_requests_name_their_cause_and_lose_nothing() {
 fn a_fault_comes_with_a_command_that_shows_it_again() {
     let folder = Folder::new();
     for (player, flags, fault) in [
-        (
-            bot("crash"),
-            "--maze void -x 4 -y 3 --games 9",
-            "in game 2: exit status: 101, having begun 2 of 9",
-        ),
+        (bot("crash"), "--maze void -x 4 -y 3 --games 9", "in game 2: exit status: 101, having begun 2 of 9"),
         (bot("once"), "--maze quick/habit-offsets --games 9", "in game 1: exit status: 1"),
         (bot("hang"), "-x 3 -y 3 --games 2 --move-timeout 1", "hung in game 2: did not go on within 1s"),
         (bot("garbage"), "-x 3 -y 3 --games 9", "sent garbage in game 1"),

@@ -110,9 +110,9 @@ impl Cache {
             None => None,
         };
         fs::write(&log_file, &log)?;
-        if let Some(Failure { reason, timed_out }) = failure {
+        if let Some(Failure { reason, host_advice, timed_out }) = failure {
             on_blocking_thread(move || Ok(remove_leftovers(&dir).map(|()| drop(lock))?)).await?;
-            return Err(SourceError::Build { reason, log, timed_out });
+            return Err(SourceError::Build { reason, host_advice, log, timed_out });
         }
         // A folder that can't be entered would look like a broken sandbox.
         set_mode(&dir, true)?;
@@ -145,6 +145,7 @@ fn remove_leftovers(dir: &Path) -> io::Result<()> {
 
 struct Failure {
     reason: String,
+    host_advice: Option<String>,
     timed_out: bool,
 }
 
@@ -169,6 +170,7 @@ async fn run(
         Err(error) => {
             return Ok(Some(Failure {
                 reason: format!("the build could not start: {error}"),
+                host_advice: None,
                 timed_out: false,
             }));
         }
@@ -185,25 +187,25 @@ async fn run(
         (Some(exit), _) => format!("the build failed ({})", exit.status),
     };
     let code = exit.and_then(|exit| exit.status.code());
-    let reason = match sandbox.and_then(|sandbox| sandbox_hint(&sandbox, code, log)) {
-        Some(hint) => format!("{reason}. {hint}"),
-        None => reason,
-    };
-    Ok(Some(Failure { reason, timed_out: exit.is_none() }))
+    let mut failure = Failure { reason, host_advice: None, timed_out: exit.is_none() };
+    if let Some((hint, host_advice)) = sandbox.and_then(|sandbox| sandbox_hint(&sandbox, code, log)) {
+        failure.reason += &format!(". {hint}");
+        failure.host_advice = Some(host_advice);
+    }
+    Ok(Some(failure))
 }
 
-/// The cure, if the log shows that the sandbox is why the build failed.
-fn sandbox_hint(sandbox: &Sandbox, exit_code: Option<i32>, log: &str) -> Option<String> {
+/// If the log shows that the sandbox is why the build failed: words for the author, and for the host.
+fn sandbox_hint(sandbox: &Sandbox, exit_code: Option<i32>, log: &str) -> Option<(String, String)> {
     if exit_code == Some(NOT_FOUND) {
         // For example `sh: 1: cargo: not found`.
         let name = log.lines().rfind(|line| line.ends_with("not found"))?.rsplit(": ").nth(1)?;
         let cure =
             sandbox.explain_missing(name).unwrap_or_else(|| "Install it, or correct `build`".to_owned());
-        return Some(format!("It needs the program `{name}`. {cure}"));
+        return Some((format!("It needs the program `{name}`"), cure));
     }
     let log = log.to_lowercase();
     let needs_network = !sandbox.network && NETWORK_ERRORS.iter().any(|error| log.contains(error));
-    let cure = "It seems to need the network, which builds do not have. Put its packages into the \
-        repository, or let the organiser set `build_network = true`";
-    needs_network.then(|| cure.to_owned())
+    let hint = "It seems to need the network, which builds do not have. Put its packages into the repository";
+    needs_network.then(|| (hint.to_owned(), "Or set `build_network = true`".to_owned()))
 }

@@ -114,7 +114,8 @@ impl<'a> Git<'a> {
 
     async fn uses_sha256(&self, location: &str) -> Result<bool, SourceError> {
         let reader = reader_option(location);
-        let words: Vec<_> = ["ls-remote"].into_iter().chain(reader.as_deref()).chain(["--", location]).collect();
+        let words: Vec<_> =
+            ["ls-remote"].into_iter().chain(reader.as_deref()).chain(["--", location]).collect();
         let first_id = self.start(&words).await?.read_until(b'\t').await?;
         Ok(first_id.is_some_and(|id| id.len() == SHA256_DIGITS))
     }

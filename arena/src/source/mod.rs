@@ -44,11 +44,13 @@ pub enum SourceError {
     #[error("{0}")]
     Manifest(String),
     /// Its build failed.
-    #[error("{reason}")]
+    #[error("{reason}{}", host_advice.as_ref().map(|advice| format!(". {advice}")).unwrap_or_default())]
     #[non_exhaustive]
     Build {
-        /// How it failed, and the cure if one is known.
+        /// How it failed, and what its author can do. It names no path or setting of this machine.
         reason: String,
+        /// What the host of this machine can do to let it succeed, if anything is known.
+        host_advice: Option<String>,
         /// The end of what it printed.
         log: String,
         /// Whether it was stopped at its time limit.

@@ -156,13 +156,12 @@ impl<P: Fn(&str)> Repositories<'_, P> {
 
 /// The entry with `error` as its fault, and its build log. A failure of ours ends the run instead.
 fn unavailable(entry: Entry, error: SourceError) -> StoreResult<(Participant, String)> {
+    let message = error.to_string();
     let (fault, log) = match error {
         SourceError::Fetch(cause) => (FaultKind::CloneFailed.because(cause), String::new()),
         SourceError::Manifest(cause) => (FaultKind::BadManifest.because(cause), String::new()),
-        SourceError::Build { reason, log, timed_out: true } => {
-            (FaultKind::BuildTimeLimit.because(reason), log)
-        }
-        SourceError::Build { reason, log, .. } => (FaultKind::BuildFailed.because(reason), log),
+        SourceError::Build { log, timed_out: true, .. } => (FaultKind::BuildTimeLimit.because(message), log),
+        SourceError::Build { log, .. } => (FaultKind::BuildFailed.because(message), log),
         SourceError::Unavailable(error) => return Err(TournamentError::NoSandbox(entry.name, error)),
         SourceError::System(error) => {
             return Err(TournamentError::Job(format!("{:?}", entry.name), error.into()));

@@ -18,7 +18,10 @@ async fn a_repository_with_sha256_hashes_is_fetched() {
 
     workspace.shell("git bundle create -q ../entry.bundle HEAD main");
     let bundle = Repository::new("entry.bundle").relative_to(workspace.top.path());
-    assert_eq!(read(&workspace.cache.fetch(&bundle, &FetchOptions::default()).await.unwrap().dir, "file"), "2");
+    assert_eq!(
+        read(&workspace.cache.fetch(&bundle, &FetchOptions::default()).await.unwrap().dir, "file"),
+        "2"
+    );
 }
 
 #[tokio::test]
@@ -28,16 +31,21 @@ async fn as_root_a_repository_of_another_user_is_fetched_and_runs_nothing() {
     workspace.shell(
         r#"git clone -q --bare . "../Ada's bot.git"; mkdir ../borrowed; ln -s ../entry/.git ../borrowed/.git
         for key in uploadpack.packObjectsHook core.fsmonitor; do git config $key "touch $PWD/../ran;"; done
-        chown -R nobody . "../Ada's bot.git""#,
+        mkdir ../pointing; echo "gitdir: $PWD/.git" > ../pointing/.git
+        chown -hR nobody . "../Ada's bot.git" ../borrowed ../pointing"#,
     );
     let top = workspace.top.path().display();
     for use_own_settings in [true, false] {
         let options = options_with(|options| options.use_own_settings = use_own_settings);
         let fetch = async |location| workspace.cache.fetch(&Repository::new(location), &options).await;
-        for location in [format!("{top}/entry"), format!("file://{top}/entry/"), format!("{top}/Ada's bot.git")] {
+        for location in
+            [format!("{top}/entry"), format!("file://{top}/entry/"), format!("{top}/Ada's bot.git")]
+        {
             assert_eq!(read(&fetch(location).await.unwrap().dir, "file"), "1");
         }
-        assert_entry_fault(fetch(format!("{top}/borrowed")).await, "dubious ownership");
+        for leads_elsewhere in ["borrowed", "pointing"] {
+            assert_entry_fault(fetch(format!("{top}/{leads_elsewhere}")).await, "dubious ownership");
+        }
     }
     assert!(!workspace.top.path().join("ran").exists());
 }

@@ -111,7 +111,7 @@ impl Feeder {
         loop {
             let elapsed = std::mem::replace(&mut last_tick, Instant::now()).elapsed();
             if let Err(error) = self.tick(&mut shares, elapsed).await {
-                tracing::warn!(%error, "the scheduler will try again");
+                tracing::warn!(error = error.with_causes(), "the scheduler will try again");
                 tokio::time::sleep(PAUSE_AFTER_FAILURE).await;
             }
             drop(tokio::time::timeout(TICK, self.wake.notified()).await);

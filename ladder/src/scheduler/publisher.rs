@@ -67,7 +67,7 @@ impl Publisher {
         loop {
             let start = Instant::now();
             if let Err(error) = self.publish().await {
-                tracing::warn!(%error, "the standings will be updated later");
+                tracing::warn!(error = error.with_causes(), "the standings will be updated later");
                 tokio::time::sleep(PAUSE_AFTER_FAILURE).await;
                 continue;
             }

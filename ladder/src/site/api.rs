@@ -19,7 +19,7 @@ use super::error::{ErrorBody, SiteError, SiteResult};
 use super::rate_limit::RateLimits;
 use super::submit::{self, NewSubmission, visible_submission};
 use super::visitor::{self, Member, Visitor};
-use super::{App, AppState, Routes};
+use super::{App, AppState, Routes, upload};
 use crate::ids::{SeasonId, SubmissionId};
 use crate::standings::Row;
 use crate::store::submissions::{Submission, SubmissionState};
@@ -28,6 +28,7 @@ const JSON: [(header::HeaderName, &str); 1] = [(header::CONTENT_TYPE, "applicati
 
 pub(super) fn routes(app: &Arc<App>, limits: &RateLimits) -> Routes {
     let submit = post(create_submission).layer(submit::body_limit(&app.settings));
+    let submit = submit.layer(from_fn_with_state(app.clone(), upload::receive));
     let routes = Router::new()
         .route("/standings", get(standings))
         .route("/seasons/{id}/standings", get(final_standings))
@@ -139,7 +140,7 @@ struct Archive(Vec<u8>);
         (status = 400, description = "The repository, ref or archive is refused", body = ErrorBody),
         (status = 401, description = "The token is missing or unknown", body = ErrorBody),
         (status = 413, description = "The archive is too large", body = ErrorBody),
-        (status = 429, description = "Too many submissions: see Retry-After", body = ErrorBody),
+        (status = 429, description = "Too many submissions, or uploads at once: see Retry-After", body = ErrorBody),
     ),
 )]
 async fn create_submission(

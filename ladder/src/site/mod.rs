@@ -12,6 +12,7 @@ mod pages;
 mod rate_limit;
 mod server;
 mod submit;
+mod upload;
 mod visitor;
 
 use std::sync::Arc;
@@ -26,7 +27,9 @@ use tower_sessions::{Expiry, SessionManagerLayer};
 
 pub(crate) use monitoring::Metrics;
 pub(crate) use server::serve;
+pub(crate) use upload::Uploads;
 
+use crate::health::Health;
 use crate::queue::Queue;
 use crate::scheduler::LiveBoard;
 use crate::settings::Settings;
@@ -36,6 +39,7 @@ use rate_limit::RateLimits;
 
 /// Of any request but an upload.
 const MAX_BODY_BYTES: usize = 16 * 1024;
+/// A session ends after so many days without a visit.
 const SESSION_DAYS: i64 = 30;
 
 /// What every handler can reach.
@@ -44,6 +48,8 @@ pub(crate) struct App {
     pub queue: Queue,
     pub settings: Arc<Settings>,
     pub live: LiveBoard,
+    pub health: Health,
+    pub uploads: Uploads,
     pub metrics: Metrics,
 }
 
@@ -65,6 +71,7 @@ pub(crate) fn router(app: App) -> Router {
         .merge(api::routes(&app, &rate_limits))
         .fallback(async || SiteError::NotFound)
         .layer(from_fn_with_state(app.clone(), guard::refuse_other_sites))
+        .layer(from_fn(error::explain_to_organiser))
         .layer(from_fn_with_state(app.clone(), pages::show_errors))
         .layer(from_fn_with_state(app.clone(), visitor::identify))
         .layer(AuthManagerLayerBuilder::new(app.store.clone(), sessions).build())

@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use axum::Router;
 use axum::extract::Request;
-use axum::http::header;
+use axum::http::{StatusCode, header};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
@@ -52,13 +52,22 @@ pub(super) async fn count_request(app: AppState, request: Request, next: Next) -
     response
 }
 
-async fn health(app: AppState) -> SiteResult<&'static str> {
+async fn health(app: AppState) -> SiteResult<(StatusCode, String)> {
     app.store.revision().await?;
-    Ok("ok\n")
+    Ok(match app.health.stall() {
+        Some(cause) => (StatusCode::SERVICE_UNAVAILABLE, format!("{cause}\n")),
+        None => (StatusCode::OK, "ok\n".to_owned()),
+    })
 }
 
 async fn metrics(app: AppState) -> SiteResult<impl IntoResponse> {
-    let (tasks, workers) = (app.queue.tasks().await?, app.queue.workers().await?);
+    let (mut tasks, workers) = (app.queue.tasks().await?, app.queue.workers().await?);
+    for task in &mut tasks {
+        // Only a living worker gives a dead one's job back to the queue.
+        if task.worker.as_ref().is_some_and(|worker| !workers.contains(worker)) {
+            task.progress = Progress::Waiting;
+        }
+    }
     let published = app.live.published();
     with_local_recorder(&app.metrics.0, || {
         for role in Role::BOTH {

@@ -87,7 +87,13 @@ impl KeyExtractor for ByAddress {
 /// The last address is the one that our proxy added. The visitor can make up those before it.
 fn forwarded_address<T>(request: &Request<T>) -> Option<IpAddr> {
     let list = request.headers().get_all("x-forwarded-for").iter().next_back()?;
-    String::from_utf8_lossy(list.as_bytes()).rsplit(',').next()?.trim().parse().ok()
+    let list = String::from_utf8_lossy(list.as_bytes());
+    let last = list.rsplit(',').next()?.trim();
+    // Some proxies add the port, as in `192.0.2.1:4711` and `[2001:db8::1]:4711`.
+    match last.parse::<SocketAddr>() {
+        Ok(with_port) => Some(with_port.ip()),
+        Err(_) => last.trim_matches(['[', ']']).parse().ok(),
+    }
 }
 
 #[derive(Clone, Copy)]

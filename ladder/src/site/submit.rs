@@ -38,7 +38,7 @@ pub(super) fn body_limit(settings: &Settings) -> DefaultBodyLimit {
     DefaultBodyLimit::max(max_body_bytes(settings))
 }
 
-fn max_body_bytes(settings: &Settings) -> usize {
+pub(super) fn max_body_bytes(settings: &Settings) -> usize {
     settings::bytes(settings.limits.archive_mb) as usize + FORM_OVERHEAD
 }
 
@@ -103,6 +103,7 @@ impl NewSubmission {
             }
             _ => return Err(SiteError::invalid("Give either a repository or an archive.")),
         };
+        make_room(app, account, &origin).await?;
         let id = app.store.create_submission(account.id, origin).await?;
         app.live.catch_up().await;
         Ok(id)
@@ -119,6 +120,19 @@ impl NewSubmission {
         }
         Ok(Some(name.to_owned()).filter(|name| !name.is_empty()))
     }
+}
+
+async fn make_room(app: &App, account: &Account, origin: &Origin) -> SiteResult<()> {
+    let limits = &app.settings.limits;
+    let bytes = match origin {
+        Origin::Archive(archive) => archive.len() as u64,
+        // Its size is not known until it is fetched.
+        _ => settings::bytes(limits.archive_mb),
+    };
+    if !app.store.make_room(account.id, bytes, limits).await? {
+        return Err(SiteError::AccountFull(limits.account_bytes() >> 20));
+    }
+    Ok(())
 }
 
 /// A submission, with its code and logs, is for its owner and the organiser.

@@ -11,15 +11,19 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use tower_sessions::Session;
 
-use super::AppState;
 use super::accounts::Credentials;
 use super::error::{SiteError, SiteResult};
+use super::{App, AppState, SESSION_DAYS};
+use crate::clock::{self, DAY};
 use crate::error::{LadderError, Result};
 use crate::ids::AccountId;
 use crate::secret;
 use crate::settings::Audience;
 use crate::store::Store;
 use crate::store::accounts::Account;
+
+/// A visit moves the end of a session at most this often, in seconds.
+const RENEWAL_INTERVAL: i64 = 60 * 60;
 
 pub(super) type AuthSession = axum_login::AuthSession<Store>;
 
@@ -75,6 +79,9 @@ pub(super) async fn identify(
         }
         None => {
             let account = auth.user().await;
+            if account.is_some() {
+                renew(&app, &session).await?;
+            }
             let form_token =
                 account.as_ref().and(session.id()).map(|id| secret::sha256(format!("form {id}")));
             Visitor { account, form_token }
@@ -82,6 +89,17 @@ pub(super) async fn identify(
     };
     request.extensions_mut().insert(visitor);
     Ok(next.run(request).await)
+}
+
+/// Tower-sessions moves the end of a session, and of its cookie, only when the session is changed.
+async fn renew(app: &App, session: &Session) -> Result<()> {
+    let Some(id) = session.id() else { return Ok(()) };
+    let due = clock::now() + SESSION_DAYS * DAY - RENEWAL_INTERVAL;
+    // While the database takes no writes, the organiser must still be able to read why.
+    if app.store.session_expiry(&id).await?.is_some_and(|end| end < due) && app.health.stall().is_none() {
+        session.set_expiry(session.expiry());
+    }
+    Ok(())
 }
 
 impl Visitor {

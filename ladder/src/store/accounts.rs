@@ -1,4 +1,4 @@
-//! Accounts, with their tokens and one-time links.
+//! Accounts, with their one-time links.
 
 use sqlx::FromRow;
 
@@ -68,31 +68,16 @@ impl Store {
         change.commit().await
     }
 
-    /// Deletes its submissions, code, logs and results too.
+    /// Deletes its sessions, submissions, code, logs and results too.
     pub async fn delete_account(&self, id: AccountId) -> Result<()> {
         let mut change = self.change().await?;
         sqlx::query("DELETE FROM accounts WHERE id = $1").bind(id).execute(change.connection()).await?;
         let unused = "DELETE FROM sources
             WHERE hash NOT IN (SELECT source FROM submissions WHERE source IS NOT NULL)";
         sqlx::query(unused).execute(change.connection()).await?;
-        change.commit().await
-    }
-
-    pub async fn create_token(&self, account: AccountId) -> Result<String> {
-        let token = secret::token();
-        let insert = sqlx::query("INSERT INTO tokens VALUES ($1, $2)");
-        insert.bind(sha256(&token)).bind(account).execute(&self.pool).await?;
-        Ok(token)
-    }
-
-    pub async fn revoke_tokens(&self, account: AccountId) -> Result<()> {
-        sqlx::query("DELETE FROM tokens WHERE account = $1").bind(account).execute(&self.pool).await?;
+        change.commit().await?;
+        self.erase_deleted().await;
         Ok(())
-    }
-
-    pub async fn account_of_token(&self, token: &str) -> Result<Option<Account>> {
-        let select = "SELECT accounts.* FROM accounts JOIN tokens ON account = id WHERE hash = $1";
-        Ok(sqlx::query_as(select).bind(sha256(token)).fetch_optional(&self.pool).await?)
     }
 
     /// Returns the link's secret. It works for a day, and replaces any earlier link with the same purpose.
@@ -134,9 +119,15 @@ impl Change {
         Ok(insert.fetch_optional(self.connection()).await?)
     }
 
-    /// This ends the account's sessions and revokes its tokens.
+    /// This ends the account's sessions, and revokes its tokens and its link.
     pub async fn set_password(&mut self, account: AccountId, password_hash: &str) -> Result<Account> {
-        sqlx::query("DELETE FROM tokens WHERE account = $1").bind(account).execute(self.connection()).await?;
+        for delete in [
+            "DELETE FROM sessions WHERE account = $1",
+            "DELETE FROM tokens WHERE account = $1",
+            "DELETE FROM links WHERE account = $1",
+        ] {
+            sqlx::query(delete).bind(account).execute(self.connection()).await?;
+        }
         let update = sqlx::query_as("UPDATE accounts SET password_hash = $2 WHERE id = $1 RETURNING *");
         Ok(update.bind(account).bind(password_hash).fetch_one(self.connection()).await?)
     }

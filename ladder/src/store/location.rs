@@ -8,6 +8,7 @@ use sqlx::ConnectOptions;
 use sqlx::sqlite::SqliteConnectOptions;
 use url::Url;
 
+use super::{FROZEN_TRANSACTION_SECONDS, WRITE_TIMEOUT};
 use crate::error::{LadderError, Result};
 
 /// A ladder's data folder, and its database if that is not the SQLite file in the folder.
@@ -80,6 +81,18 @@ impl fmt::Debug for Location {
 }
 
 impl Database {
+    /// The statements that each new connection runs.
+    pub fn connection_setup(&self) -> String {
+        match self {
+            Self::Sqlite(_) => {
+                format!("PRAGMA busy_timeout = {}; PRAGMA secure_delete = ON", WRITE_TIMEOUT.as_millis())
+            }
+            Self::Postgres(_) => {
+                format!("SET idle_in_transaction_session_timeout = '{FROZEN_TRANSACTION_SECONDS}s'")
+            }
+        }
+    }
+
     pub fn url(&self) -> String {
         match self {
             Self::Sqlite(file) => {
@@ -87,6 +100,13 @@ impl Database {
             }
             Self::Postgres(url) => url.to_string(),
         }
+    }
+}
+
+impl fmt::Debug for Database {
+    /// Leaves out the password.
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
     }
 }
 

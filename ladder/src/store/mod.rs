@@ -3,29 +3,43 @@
 pub(crate) mod accounts;
 pub(crate) mod boards;
 pub(crate) mod entries;
+mod erasing;
+mod facts;
 mod location;
+pub(crate) mod notes;
+mod quota;
 pub(crate) mod ranks;
 pub(crate) mod results;
+mod schema;
 pub(crate) mod seasons;
 mod sessions;
+mod site_lock;
 pub(crate) mod submissions;
+pub(crate) mod tokens;
 
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
-use sqlx::any::AnyPoolOptions;
-use sqlx::migrate::{Migration, MigrationType, Migrator};
-use sqlx::{Any, AnyConnection, AnyPool, Executor, SqlSafeStr, Transaction};
+use sqlx::any::{AnyArguments, AnyPoolOptions};
+use sqlx::query::Query;
+use sqlx::{Any, AnyConnection, AnyPool, AssertSqlSafe, Executor, Transaction};
+use tokio::sync::{Mutex, OwnedMutexGuard};
 
 pub(crate) use location::Database;
 pub use location::Location;
+use schema::LATEST_VERSION;
+pub(crate) use schema::tables;
+pub(crate) use site_lock::SiteLock;
 
-use crate::error::{LadderError, Result};
-use crate::settings::Settings;
+use crate::error::{Context, LadderError, Result};
 
-/// A released migration never changes.
-const MIGRATIONS: [&str; 1] = [include_str!("../../migrations/0001_ladder.sql")];
 const MAX_CONNECTIONS: u32 = 8;
 pub(crate) const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
+/// How long a write waits for the one before it.
+const WRITE_TIMEOUT: Duration = Duration::from_secs(30);
+/// PostgreSQL ends a transaction whose client is silent this long, which frees its locks.
+pub(crate) const FROZEN_TRANSACTION_SECONDS: u64 = 10;
 
 /// Gives an enum `word()`, and the conversion that reads it from a row.
 macro_rules! stored_as_word {
@@ -64,55 +78,65 @@ impl From<Flag> for bool {
 #[derive(Clone, Debug)]
 pub(crate) struct Store {
     pub pool: AnyPool,
+    database: Arc<Database>,
+    /// Writes wait here in order. Waiting in the database, they would take every connection from the readers.
+    turn: Arc<Mutex<()>>,
+    /// Whether deleted text may still be in SQLite's journal.
+    must_erase: Arc<AtomicBool>,
 }
 
 /// A transaction that changes what the scheduler reads.
 pub(crate) struct Change {
     transaction: Transaction<'static, Any>,
     pub revision: i64,
+    _turn: OwnedMutexGuard<()>,
 }
 
 impl Store {
-    /// Connects, and creates or migrates the tables.
-    pub async fn open(database: &Database) -> Result<Self> {
-        let store = Self::connect(database).await?;
-        if matches!(database, Database::Sqlite(_)) {
-            store.pool.execute("PRAGMA journal_mode = WAL").await?;
-        }
-        let migrations = (1..).zip(MIGRATIONS).map(|(version, sql)| {
-            Migration::new(version, "ladder".into(), MigrationType::Simple, sql.into_sql_str(), false)
-        });
-        let mut migrator = Migrator::with_migrations(migrations.collect());
-        // On SQLite, the queue has taken the usual name.
-        migrator.dangerous_set_table_name("ladder_migrations");
-        migrator.run(&store.pool).await.map_err(LadderError::database)?;
-        Ok(store)
-    }
-
     /// Connects without changing the tables.
     pub async fn connect(database: &Database) -> Result<Self> {
         sqlx::any::install_default_drivers();
-        let is_sqlite = matches!(database, Database::Sqlite(_));
+        let setup = database.connection_setup();
         let options = AnyPoolOptions::new().max_connections(MAX_CONNECTIONS).acquire_timeout(CONNECT_TIMEOUT);
         let options = options.after_connect(move |connection, _| {
-            Box::pin(async move {
-                if is_sqlite {
-                    connection.execute("PRAGMA busy_timeout = 30000").await?;
-                }
-                Ok(())
-            })
+            let setup = AssertSqlSafe(setup.clone());
+            Box::pin(async move { connection.execute(setup).await.map(drop) })
         });
-        match options.connect(&database.url()).await {
-            Ok(pool) => Ok(Self { pool }),
-            Err(sqlx::Error::PoolTimedOut) => Err(LadderError::new(format!("{database} does not answer"))),
-            Err(error) => Err(LadderError::new(format!("can't open {database}: {error}"))),
-        }
+        let pool = match options.connect(&database.url()).await {
+            Err(sqlx::Error::PoolTimedOut) => {
+                return Err(LadderError::new(format!("{database} does not answer")));
+            }
+            connected => connected.context(format!("can't open {database}"))?,
+        };
+        Ok(Self {
+            pool,
+            database: Arc::new(database.clone()),
+            turn: Arc::default(),
+            must_erase: Arc::default(),
+        })
+    }
+
+    pub fn database(&self) -> &Database {
+        &self.database
+    }
+
+    async fn turn_to_write(&self) -> Result<OwnedMutexGuard<()>> {
+        let turn = tokio::time::timeout(WRITE_TIMEOUT, self.turn.clone().lock_owned()).await;
+        turn.map_err(|_| LadderError::new("the database is locked"))
+    }
+
+    /// For a write that the scheduler need not see.
+    async fn write(&self, statement: Query<'_, Any, AnyArguments>) -> Result<()> {
+        let _turn = self.turn_to_write().await?;
+        statement.execute(&self.pool).await?;
+        Ok(())
     }
 
     /// Begins by raising the revision. That locks its row, so changes run one after another, and
     /// a reader that has seen one revision has seen all earlier ones.
     pub async fn change(&self) -> Result<Change> {
-        let mut change = Change { transaction: self.pool.begin().await?, revision: 0 };
+        let turn = self.turn_to_write().await?;
+        let mut change = Change { transaction: self.pool.begin().await?, revision: 0, _turn: turn };
         change.revision = change.next_id("revision").await?;
         Ok(change)
     }
@@ -120,19 +144,6 @@ impl Store {
     pub async fn revision(&self) -> Result<i64> {
         let select = sqlx::query_scalar("SELECT value FROM counters WHERE name = 'revision'");
         Ok(select.fetch_optional(&self.pool).await?.unwrap_or(0))
-    }
-
-    /// Passes the settings on to the workers.
-    pub async fn save_settings(&self, settings: &Settings) -> Result<()> {
-        let upsert = "INSERT INTO facts VALUES ('settings', $1) ON CONFLICT (name) DO UPDATE SET value = $1";
-        sqlx::query(upsert).bind(serde_json::to_string(settings)?).execute(&self.pool).await?;
-        Ok(())
-    }
-
-    pub async fn settings(&self) -> Result<Settings> {
-        let select = sqlx::query_scalar("SELECT value FROM facts WHERE name = 'settings'");
-        let json: String = select.fetch_one(&self.pool).await?;
-        Ok(serde_json::from_str(&json)?)
     }
 }
 

@@ -2,82 +2,56 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use labyrinth_arena::Program;
-use labyrinth_arena::source::{BuildOptions, Cache, FetchOptions, Manifest, RoleSettings, SourceError, Tree};
+use labyrinth_arena::source::{BuildOptions, Cache, FetchOptions, Manifest, RoleSettings, Tree};
 use labyrinth_rules::{ByRole, Role};
 use labyrinth_sandbox::Sandbox;
-use rustc_hash::FxHashMap;
 use tempfile::TempDir;
+use tokio::sync::OnceCell;
 
-use crate::error::{LadderError, Result, blocking};
+use super::disk;
+use super::failure::{Failure, Refusal};
+use super::shelves::Shelf;
+use crate::error::{Context, LadderError, Result, blocking};
 use crate::settings::{self, SandboxSettings, Settings};
-use crate::source::archive::{self, ArchiveError};
+use crate::source::archive;
 use crate::store::Store;
 
-/// A folder that is not in use is kept this long, since another process may just have made it.
-const KEEP_UNUSED: Duration = Duration::from_secs(60 * 60);
+/// A build that found the disk full is tried again after this long, or as soon as more is free.
+const PAUSE_AFTER_FULL_DISK: Duration = Duration::from_secs(10 * 60);
 
 /// One role of a submission, ready to be started.
 #[derive(Clone)]
 pub(super) struct Bot {
     pub program: Program,
+    /// Why it can't start, should that happen, if this machine has its program outside the sandbox.
+    pub if_not_started: Option<Refusal>,
 }
 
 pub(super) struct Build {
     pub bots: ByRole<Option<Bot>>,
     pub log: String,
+    /// The space that the larger role's files take.
+    pub bytes: u64,
     settings: SandboxSettings,
 }
 
-pub(super) enum Failure {
-    /// The submission is at fault. Both texts are for its owner.
-    Refused {
-        cause: String,
-        log: String,
+/// How the last attempt to build a source ended.
+#[derive(Default)]
+enum LastBuild {
+    #[default]
+    Unknown,
+    Built(Arc<Build>),
+    DiskFull {
+        free_bytes: u64,
+        at: Instant,
     },
-    Ours(LadderError),
 }
 
-impl Failure {
-    pub fn refused(cause: impl ToString) -> Self {
-        Self::Refused { cause: cause.to_string(), log: String::new() }
-    }
-}
-
-impl From<LadderError> for Failure {
-    fn from(error: LadderError) -> Self {
-        Self::Ours(error)
-    }
-}
-
-impl From<ArchiveError> for Failure {
-    fn from(error: ArchiveError) -> Self {
-        match error {
-            ArchiveError::Refused(cause) => Self::refused(cause),
-            ArchiveError::Disk(error) => {
-                Self::Ours(LadderError::new(format!("the worker's disk failed: {error}")))
-            }
-        }
-    }
-}
-
-impl From<SourceError> for Failure {
-    fn from(error: SourceError) -> Self {
-        match error {
-            SourceError::Build { reason, log, .. } => Self::Refused {
-                cause: format!(
-                    "It can't be built: {reason}. Read the log, and try `arena check` on its folder."
-                ),
-                log,
-            },
-            SourceError::Fetch(cause) => Self::refused(format!("The code can't be fetched: {cause}.")),
-            error if error.is_entry_fault() => Self::refused(error),
-            error => Self::Ours(LadderError::new(error)),
-        }
-    }
-}
+/// It is locked while the source is built.
+type Source = tokio::sync::Mutex<LastBuild>;
 
 pub(super) fn sandbox(settings: &SandboxSettings) -> Sandbox {
     let mut sandbox = Sandbox::default();
@@ -101,30 +75,111 @@ pub(super) struct Builds {
     store: Store,
     /// No bot may see it, even if it lies in a folder that is exposed.
     data_folder: PathBuf,
-    /// Holds a folder for each source, named by its hash.
-    folder: PathBuf,
-    known: Mutex<FxHashMap<String, Arc<Build>>>,
+    shelf: Arc<OnceCell<Arc<Shelf<Source>>>>,
+    /// What `get` has returned stays on the disk until this is dropped.
+    held: Mutex<Vec<Arc<Source>>>,
 }
 
 impl Builds {
     pub fn new(store: &Store, data_folder: &Path) -> Result<Self> {
         let data_folder = data_folder.canonicalize().map_err(LadderError::at(data_folder))?;
-        let folder = data_folder.join("builds");
-        Ok(Self { store: store.clone(), data_folder, folder, known: Mutex::default() })
+        Ok(Self { store: store.clone(), data_folder, shelf: Arc::default(), held: Mutex::default() })
     }
 
-    pub fn temporary_folder(&self) -> Result<TempDir> {
-        let made = std::fs::create_dir_all(&self.folder).and_then(|()| tempfile::tempdir_in(&self.folder));
-        made.map_err(LadderError::at(&self.folder))
+    /// The same builds, with none of them held yet.
+    pub fn for_one_job(&self) -> Self {
+        let (store, data_folder) = (self.store.clone(), self.data_folder.clone());
+        Self { store, data_folder, shelf: self.shelf.clone(), held: Mutex::default() }
     }
 
-    /// Builds the source with this hash, unless this machine has done so.
+    pub async fn temporary_folder(&self) -> Result<TempDir> {
+        let shelf = self.shelf().await?;
+        shelf.temporary_folder().map_err(LadderError::at(shelf.folder()))
+    }
+
+    /// Takes the paths of this worker out of a text for a submission's owner.
+    pub fn without_paths(&self, text: &str) -> String {
+        text.replace(&format!("{}/", self.data_folder.join("builds").display()), "")
+    }
+
+    /// Builds the source with this hash, unless this process has the build.
     pub async fn get(&self, hash: &str, settings: &Settings) -> Result<Arc<Build>, Failure> {
-        let (folder, known) = (self.folder.join(hash), self.known().get(hash).cloned());
-        if let Some(build) = known.filter(|build| build.settings == settings.sandbox && folder.exists()) {
-            return Ok(build);
+        let shelf = self.shelf().await?;
+        let (source, folder) = (shelf.hold(hash), shelf.folder().join(hash));
+        self.held.lock().unwrap_or_else(PoisonError::into_inner).push(source.clone());
+        let mut last = source.lock().await;
+        match &*last {
+            LastBuild::Built(build) if build.settings == settings.sandbox && folder.exists() => {
+                return Ok(build.clone());
+            }
+            LastBuild::DiskFull { free_bytes, at }
+                if at.elapsed() < PAUSE_AFTER_FULL_DISK
+                    && disk::free_bytes(shelf.folder()) < free_bytes.saturating_add(disk::RESERVE) =>
+            {
+                return Err(disk::too_full(shelf.folder()).into());
+            }
+            _ => {}
         }
-        let cache = Cache::open(&folder).map_err(LadderError::new)?;
+        let was_built = matches!(*last, LastBuild::Built(_));
+
+        let built = disk::within_free_space(shelf.folder(), self.build(hash, &folder, settings)).await;
+        let is_disk_full = matches!(&built, Err(Failure::Ours(error)) if error.is_disk_full());
+        let (hash, limit) = (hash.to_owned(), settings::bytes(settings.limits.all_builds_mb));
+        // Another job may be playing a build of earlier settings in the same folder.
+        let discard = built.is_err() && !was_built;
+        let free_bytes = self
+            .on_shelf(move |shelf| {
+                if discard {
+                    disk::remove_folder(&folder)?;
+                }
+                shelf.measure(&hash);
+                let free_bytes = disk::free_bytes(shelf.folder());
+                shelf.shrink_to(limit)?;
+                if is_disk_full {
+                    make_room(shelf)?;
+                }
+                Ok(free_bytes)
+            })
+            .await?;
+        if is_disk_full && !was_built {
+            *last = LastBuild::DiskFull { free_bytes, at: Instant::now() };
+        }
+        let build = Arc::new(built?);
+        *last = LastBuild::Built(build.clone());
+        Ok(build)
+    }
+
+    /// Removes the builds of versions that are replaced, withdrawn or deleted, and those past the limit.
+    pub async fn remove_unused(&self) -> Result<()> {
+        if !self.data_folder.join("builds").is_dir() {
+            return Ok(());
+        }
+        let as_of = Instant::now();
+        let in_use = self.store.sources_in_use().await?.into_iter().collect();
+        let limit = settings::bytes(self.store.settings().await?.limits.all_builds_mb);
+        self.on_shelf(move |shelf| shelf.keep_only(&in_use, as_of).and_then(|()| shelf.shrink_to(limit)))
+            .await
+    }
+
+    async fn shelf(&self) -> Result<Arc<Shelf<Source>>> {
+        let claim = async || -> Result<_> {
+            let builds = self.data_folder.join("builds");
+            let failure = format!("can't make the folder {}", builds.display());
+            Ok(Arc::new(blocking(move || Shelf::claim(&builds)).await?.context(failure)?))
+        };
+        self.shelf.get_or_try_init(claim).await.cloned()
+    }
+
+    async fn on_shelf<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&Shelf<Source>) -> std::io::Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let shelf = self.shelf().await?;
+        blocking(move || work(&shelf).map_err(LadderError::at(shelf.folder()))).await?
+    }
+
+    async fn build(&self, hash: &str, folder: &Path, settings: &Settings) -> Result<Build, Failure> {
+        let cache = Cache::open(folder).context("the worker failed")?;
         let tree = self.unpack(hash, &cache, settings).await?;
         let Manifest { icarus, daedalus, .. } = Manifest::read(&tree.dir)?;
         if icarus.is_none() && daedalus.is_none() {
@@ -132,22 +187,24 @@ impl Builds {
                 "The top of the code needs a labyrinth.toml with an [icarus] or a [daedalus] table. `arena new DIR` writes a bot with one.",
             ));
         }
-        let mut build =
-            Build { bots: ByRole::default(), log: String::new(), settings: settings.sandbox.clone() };
+        let mut build = Build {
+            bots: ByRole::default(),
+            log: String::new(),
+            bytes: 0,
+            settings: settings.sandbox.clone(),
+        };
         for (role, table) in [(Role::Icarus, icarus), (Role::Daedalus, daedalus)] {
             if let Some(table) = table {
                 self.build_role(&cache, &tree, role, table, &mut build).await?;
             }
         }
-        let build = Arc::new(build);
-        self.known().insert(hash.to_owned(), build.clone());
         Ok(build)
     }
 
     async fn unpack(&self, hash: &str, cache: &Cache, settings: &Settings) -> Result<Tree, Failure> {
         let archive =
             self.store.source(hash).await?.ok_or_else(|| LadderError::new("its code was deleted"))?;
-        let (into, limit) = (self.temporary_folder()?, settings::bytes(settings.limits.unpacked_mb));
+        let (into, limit) = (self.temporary_folder().await?, settings::bytes(settings.limits.unpacked_mb));
         let (code, _into) = blocking(move || (archive::unpack(&archive, into.path(), limit), into)).await?;
         Ok(cache.import(&code?, &fetch_options(settings)).await?)
     }
@@ -176,39 +233,28 @@ impl Builds {
             build.log += &format!("== Build of the {}\n{}\n", role.title(), built.log);
         }
 
+        let files = built.dir.clone();
+        build.bytes = build.bytes.max(blocking(move || disk::used_bytes(&files)).await?);
+
         let mut sandbox = sandbox(&build.settings);
         sandbox.hide = vec![self.data_folder.clone()];
+        let name = shlex::Shlex::new(&command).next().unwrap_or_default();
+        let if_not_started =
+            sandbox.explain_missing(&name).map(|cure| Refusal::missing_program(&name, &cure));
         let program = Program::new(&command).map_err(|error| in_table(&error))?.in_dir(built.dir);
         let program = program.with_transport(table.transport.unwrap_or_default()).with_sandbox(Some(sandbox));
         match role {
             Role::Icarus => program.check_as_icarus().map_err(|error| in_table(&error))?,
             Role::Daedalus => program.check_as_daedalus().map_err(|error| in_table(&error))?,
         }
-        build.bots[role] = Some(Bot { program });
+        build.bots[role] = Some(Bot { program, if_not_started });
         Ok(())
     }
+}
 
-    /// Removes the builds of versions that are replaced, withdrawn or deleted.
-    pub async fn remove_unused(&self) -> Result<()> {
-        let in_use = self.store.sources_in_use().await?;
-        self.known().retain(|hash, _| in_use.contains(hash));
-        let folder = self.folder.clone();
-        let remove = move || {
-            for child in std::fs::read_dir(folder).into_iter().flatten() {
-                let child = child?;
-                let is_old = child.metadata()?.modified()?.elapsed().is_ok_and(|age| age > KEEP_UNUSED);
-                if is_old && !in_use.iter().any(|hash| child.file_name() == hash.as_str()) {
-                    // A build can leave folders that are read-only.
-                    std::process::Command::new("chmod").args(["-R", "u+rwX"]).arg(child.path()).output()?;
-                    std::fs::remove_dir_all(child.path())?;
-                }
-            }
-            Ok(())
-        };
-        blocking(remove).await?.map_err(LadderError::at(&self.folder))
-    }
-
-    fn known(&self) -> std::sync::MutexGuard<'_, FxHashMap<String, Arc<Build>>> {
-        self.known.lock().unwrap_or_else(PoisonError::into_inner)
-    }
+/// Gives up builds that can be made again, if that leaves room for any new one.
+fn make_room(shelf: &Shelf<Source>) -> std::io::Result<()> {
+    let missing = disk::ENOUGH.saturating_sub(disk::free_bytes(shelf.folder()));
+    let (total, idle) = shelf.total_and_idle_bytes();
+    if missing <= idle { shelf.shrink_to(total - missing) } else { Ok(()) }
 }

@@ -1,9 +1,12 @@
 //! Workers: they take tasks from the queue, play them in the sandbox, and store the results.
 
 mod builds;
+mod disk;
+mod failure;
 mod play;
 pub(crate) mod practice;
 mod prepare;
+mod shelves;
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -11,7 +14,7 @@ use std::time::Duration;
 use tokio::task::JoinSet;
 use tokio_util::sync::CancellationToken;
 
-use crate::error::{LadderError, Result};
+use crate::error::{Context, LadderError, Result};
 use crate::queue::{Handler, Queue, WorkOrder};
 use crate::secret;
 use crate::settings::Settings;
@@ -19,9 +22,9 @@ use crate::store::{Location, Store};
 use builds::Builds;
 
 const PAUSE_BEFORE_RECONNECTING: Duration = Duration::from_secs(1);
-/// Times the number of the attempt. It gives a full disk or a busy machine time to recover.
+/// Times the number of the attempt. It gives a busy machine time to recover.
 const PAUSE_AFTER_FAILURE: Duration = Duration::from_millis(500);
-const CLEANING_INTERVAL: Duration = Duration::from_secs(10 * 60);
+const CLEANING_INTERVAL: Duration = Duration::from_secs(5);
 
 /// Workers of one ladder, in this process.
 pub struct Workers {
@@ -33,7 +36,7 @@ pub struct Workers {
 
 pub(crate) fn check_sandbox(settings: &Settings) -> Result<()> {
     let checked = builds::sandbox(&settings.sandbox).check();
-    checked.map_err(|error| LadderError::new(format!("a worker needs the sandbox: {error}")))
+    checked.context("a worker needs the sandbox")
 }
 
 impl Workers {
@@ -42,14 +45,10 @@ impl Workers {
     pub async fn join(location: &Location, count: usize) -> Result<Self, LadderError> {
         let database = location.existing_database()?;
         let store = Store::connect(&database).await?;
-        let settings = store.settings().await.map_err(|error| {
-            LadderError::new(format!(
-                "{database} holds no ladder of this release: start `arena serve` on it first ({error})"
-            ))
-        })?;
-        check_sandbox(&settings)?;
+        store.check_version().await?;
+        check_sandbox(&store.settings().await.context("start `arena serve` on the database first")?)?;
         location.create_folder()?;
-        Self::new(&store, &Queue::open(&database, &store).await?, location, count)
+        Self::new(&store, &Queue::open(&store).await?, location, count)
     }
 
     pub(crate) fn new(store: &Store, queue: &Queue, location: &Location, count: usize) -> Result<Self> {
@@ -68,7 +67,7 @@ impl Workers {
             loop {
                 tokio::time::sleep(CLEANING_INTERVAL).await;
                 if let Err(error) = self.builds.remove_unused().await {
-                    tracing::warn!(%error, "can't remove old builds");
+                    tracing::warn!(error = error.with_causes(), "can't remove old builds");
                 }
             }
         };
@@ -97,7 +96,7 @@ impl Worker {
             let host = gethostname::gethostname();
             let name = format!("{}-{}-{:.6}", host.display(), std::process::id(), secret::token());
             if let Err(error) = queue.work(&name, self.clone(), self.stop.clone()).await {
-                tracing::warn!(%error, "a worker will connect again");
+                tracing::warn!(error = error.with_causes(), "a worker will connect again");
                 self.stop.run_until_cancelled(tokio::time::sleep(PAUSE_BEFORE_RECONNECTING)).await;
             }
         }
@@ -121,10 +120,14 @@ impl Worker {
 impl Handler for Worker {
     async fn handle(&self, task: WorkOrder, attempt: usize) -> Result<()> {
         let perform = async {
-            let outcome = self.perform(task, attempt).await;
+            let worker = Self { builds: Arc::new(self.builds.for_one_job()), ..self.clone() };
+            let outcome = worker.perform(task, attempt).await;
             if let Err(error) = &outcome {
-                tracing::warn!(?task, attempt, error = ?error.to_string(), "a job failed");
-                tokio::time::sleep(PAUSE_AFTER_FAILURE * attempt as u32).await;
+                tracing::warn!(?task, attempt, error = ?error.with_causes(), "a job failed");
+                // A job that waits for space is parked at once, and other jobs go on meanwhile.
+                if !error.is_disk_full() {
+                    tokio::time::sleep(PAUSE_AFTER_FAILURE * attempt as u32).await;
+                }
             }
             outcome
         };

@@ -9,8 +9,9 @@ use labyrinth_rules::Role;
 use rustc_hash::FxHashMap;
 
 use super::Worker;
-use super::builds::{Bot, Failure};
-use crate::error::{LadderError, Result, blocking};
+use super::builds::Bot;
+use super::failure::Failure;
+use crate::error::{Context, LadderError, Result, blocking};
 use crate::ids::SeasonId;
 use crate::settings::{Rules, Settings};
 use crate::standings::{Roster, Standings};
@@ -58,7 +59,7 @@ impl Worker {
             Task::Pairing(self.icarus_spec(settings, &icarus).await?, spec)
         };
         let board = self.store.board(key.board).await?;
-        let result = job(task, board.rules, board.seed).play().await.map_err(LadderError::new)?;
+        let result = job(task, board.rules, board.seed).play().await.context("a job could not be played")?;
         let sides = match &result {
             JobResult::Pairing(pairing) => {
                 vec![(Role::Icarus, &pairing.icarus), (Role::Daedalus, &pairing.daedalus)]
@@ -97,7 +98,7 @@ impl Worker {
         let cause = match self.builds.get(hash, settings).await {
             Ok(build) if build.bots[entry.role].is_some() => return Ok(build.bots[entry.role].clone()),
             Ok(_) => "Its code has no such role.".to_owned(),
-            Err(Failure::Refused { cause, .. }) => cause,
+            Err(Failure::Refused(refusal)) => refusal.organiser_note.unwrap_or(refusal.cause),
             Err(Failure::Ours(error)) => return Err(error),
         };
         Err(LadderError::new(format!(

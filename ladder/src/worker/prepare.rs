@@ -1,13 +1,15 @@
 //! From a new submission to its entries: fetch, build and check.
 
+use labyrinth_arena::FaultKind;
 use labyrinth_arena::check::Status;
 use labyrinth_arena::job::{JobResult, Task};
 use labyrinth_arena::source::{self, Cache};
 use labyrinth_rules::Role;
 
-use super::builds::{Bot, Failure, fetch_options};
-use super::{Worker, play};
-use crate::error::{LadderError, Result, blocking};
+use super::builds::{Bot, Build, fetch_options};
+use super::failure::{Failure, Refusal};
+use super::{Worker, disk, play};
+use crate::error::{Context, LadderError, Result, blocking};
 use crate::ids::SubmissionId;
 use crate::settings::{self, Settings};
 use crate::source::{Located, Repository, RepositoryPolicy, archive, locate};
@@ -24,11 +26,15 @@ impl Worker {
         };
         let mut log = String::new();
         match self.build_and_check(settings, &submission, &mut log).await {
-            Ok(roles) => self.store.accept_submission(&submission, &roles, &log).await,
-            Err(Failure::Refused { cause, log: last_part }) => {
-                self.store
-                    .fail_submission(id, &cause, &format!("{log}{last_part}\n== Failed\n{cause}\n"))
-                    .await
+            Ok(roles) => {
+                self.store.set_organiser_note(id, None).await?;
+                self.store.accept_submission(&submission, &roles, &log).await
+            }
+            Err(Failure::Refused(Refusal { cause, build_log, organiser_note })) => {
+                self.store.set_organiser_note(id, organiser_note.as_deref()).await?;
+                let cause = self.builds.without_paths(&cause);
+                log += &format!("{}\n== Failed\n{cause}\n", build_log.unwrap_or_default());
+                self.store.fail_submission(id, &cause, &log).await
             }
             Err(Failure::Ours(error)) => Err(error),
         }
@@ -47,6 +53,7 @@ impl Worker {
         };
         let build = self.builds.get(&hash, settings).await?;
         *log += &build.log;
+        check_size(&build, settings)?;
         self.store.note_progress(submission.id, SubmissionState::Checking, log).await?;
         let mut roles = Vec::new();
         for role in Role::BOTH {
@@ -83,8 +90,10 @@ impl Worker {
         let mut wanted = source::Repository::new(location);
         wanted.reference.clone_from(&submission.git_ref);
 
-        let folder = self.builds.temporary_folder()?;
-        let tree = Cache::open(folder.path()).map_err(LadderError::new)?.fetch(&wanted, &options).await?;
+        let folder = self.builds.temporary_folder().await?;
+        let cache = Cache::open(folder.path()).context("the worker failed")?;
+        let fetch = async { Ok(cache.fetch(&wanted, &options).await?) };
+        let tree = disk::within_free_space(folder.path(), fetch).await?;
         tree.warnings.iter().for_each(|warning| *log += &format!("warning: {warning}\n"));
         let (files, limit) = (tree.dir.clone(), settings::bytes(settings.limits.archive_mb));
         let archive = blocking(move || archive::pack(&files, |_| false, limit)).await??;
@@ -107,15 +116,36 @@ fn pinned(host: &str, addresses: &[std::net::SocketAddr]) -> String {
     format!("{host}:{}:{}", addresses.first().map_or(0, |address| address.port()), list.join(","))
 }
 
+/// Only a new submission is held to this, so a lower limit stops no entry that is playing.
+fn check_size(build: &Build, settings: &Settings) -> Result<(), Failure> {
+    let (limit, found) = (settings.limits.build_mb, build.bytes >> 20);
+    if build.bytes <= settings::bytes(limit) {
+        return Ok(());
+    }
+    Err(Failure::refused_with_note(
+        format!(
+            "Its build leaves {found} MB of files, and at most {limit} MB may stay. Let the build remove what the bot does not need."
+        ),
+        format!("Its build leaves {found} MB. To allow that, raise `build_mb` in ladder.toml."),
+    ))
+}
+
 async fn check(settings: &Settings, role: Role, bot: &Bot, log: &mut String) -> Result<(), Failure> {
     let task = match role {
         Role::Icarus => Task::CheckIcarus(bot.program.clone()),
         Role::Daedalus => Task::CheckDaedalus(bot.program.clone()),
     };
-    let result = play::job(task, settings.rules, CHECK_SEED).play().await.map_err(LadderError::new)?;
+    let result =
+        play::job(task, settings.rules, CHECK_SEED).play().await.context("a check could not be run")?;
     let JobResult::Check(checks, faults) = result else {
         return Err(LadderError::new("a check had no result").into());
     };
+    // The evidence of this fault would show the owner our paths.
+    if let Some(refusal) = &bot.if_not_started
+        && faults.faults.iter().any(|fault| fault.kind == FaultKind::CannotStart)
+    {
+        return Err(Failure::Refused(refusal.clone()));
+    }
     *log += &format!("== Check of the {}\n", role.title());
     for check in &checks {
         let status = match check.status {

@@ -22,8 +22,16 @@ macro_rules! on_both_databases {
 }
 
 mod accounts;
+#[cfg(target_os = "linux")]
+mod blocking;
+mod database;
+#[cfg(target_os = "linux")]
+mod disk;
 mod fairness;
 mod house;
+mod leaks;
+#[cfg(target_os = "linux")]
+mod other_programs;
 mod recovery;
 mod seasons;
 mod sources;

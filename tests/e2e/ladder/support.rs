@@ -102,6 +102,17 @@ impl Ladder {
         format!("--data data {}", database.unwrap_or_default())
     }
 
+    pub fn site_id(&self) -> u32 {
+        self.site.as_ref().unwrap().0.id()
+    }
+
+    /// The paths of the files called `name`, anywhere in `folder`.
+    pub fn files_named(&self, folder: &str, name: &str) -> Vec<String> {
+        let found =
+            Command::new("find").arg(self.folder.path(folder)).args(["-name", name]).output().unwrap();
+        String::from_utf8(found.stdout).unwrap().lines().map(str::to_owned).collect()
+    }
+
     pub fn kill_site(&mut self) {
         self.site = None;
     }
@@ -124,7 +135,11 @@ impl Ladder {
             Some(postgres) => format!("--data {own_folder} --database {}", postgres.url),
             None => self.location(),
         };
-        let mut command = self.folder.command(&format!("arena worker {flags}"));
+        Self::join(self.folder.command(&format!("arena worker {flags}")))
+    }
+
+    /// Starts the worker of this command, and waits until it has joined.
+    pub fn join(mut command: Command) -> Process {
         let mut worker = Process(command.stdout(Stdio::piped()).spawn().unwrap());
         BufReader::new(worker.0.stdout.take().unwrap()).lines().next().expect("the worker joined").unwrap();
         worker

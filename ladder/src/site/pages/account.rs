@@ -15,6 +15,7 @@ use crate::site::{App, AppState};
 use crate::store::accounts::Account;
 use crate::store::entries::Status;
 use crate::store::submissions::Submission;
+use crate::store::tokens::ListedToken;
 
 #[derive(Template)]
 #[template(path = "account.html")]
@@ -25,6 +26,7 @@ struct AccountPage {
     bots: Vec<(Role, Option<u64>)>,
     submissions: Vec<Submission>,
     new_token: Option<String>,
+    tokens: Vec<ListedToken>,
 }
 
 async fn page(app: &App, frame: Frame, account: Account, new_token: Option<String>) -> SiteResult<Response> {
@@ -38,7 +40,8 @@ async fn page(app: &App, frame: Frame, account: Account, new_token: Option<Strin
         }
     }
     let submissions = app.store.submissions_of(account.id).await?;
-    render(AccountPage { frame, account, bots, submissions, new_token })
+    let tokens = app.store.tokens_of(account.id).await?;
+    render(AccountPage { tokens, frame, account, bots, submissions, new_token })
 }
 
 pub(super) async fn show(app: AppState, frame: Frame, Member(account): Member) -> SiteResult<Response> {
@@ -57,6 +60,16 @@ pub(super) async fn create_token(
 
 pub(super) async fn revoke_tokens(app: AppState, Member(account): Member, _: Posted) -> SiteResult<Redirect> {
     app.store.revoke_tokens(account.id).await?;
+    Ok(Redirect::to("/account"))
+}
+
+pub(super) async fn revoke_token(
+    app: AppState,
+    Member(account): Member,
+    Path(hash): Path<String>,
+    _: Posted,
+) -> SiteResult<Redirect> {
+    app.store.revoke_token(account.id, &hash).await?;
     Ok(Redirect::to("/account"))
 }
 

@@ -23,7 +23,7 @@ use axum::routing::{get, post};
 use super::error::{ErrorBody, SiteError, SiteResult};
 use super::rate_limit::RateLimits;
 use super::visitor::{self, Visitor};
-use super::{App, AppState, Routes, badge, export, submit};
+use super::{App, AppState, Routes, badge, export, submit, upload};
 use crate::error::LadderError;
 use crate::settings::Settings;
 
@@ -49,6 +49,7 @@ pub(super) fn routes(app: &Arc<App>, limits: &RateLimits) -> Routes {
         .route("/seasons/{id}/tournament.tar.gz", get(export::tournament))
         .route_layer(from_fn(visitor::require_organiser));
     let submit = post(submission::create).layer(submit::body_limit(&app.settings));
+    let submit = submit.layer(from_fn_with_state(app.clone(), upload::receive));
     Router::new()
         .route("/rules", get(standings::rules))
         .route("/api", get(standings::api))
@@ -68,6 +69,7 @@ pub(super) fn routes(app: &Arc<App>, limits: &RateLimits) -> Routes {
         .route("/account", get(account::show))
         .route("/account/tokens", post(account::create_token))
         .route("/account/tokens/revoke", post(account::revoke_tokens))
+        .route("/account/tokens/{hash}/revoke", post(account::revoke_token))
         .route("/account/withdraw/{role}", post(account::withdraw))
         .route("/account/password", post(account::change_password).route_layer(limits.sign_ins.clone()))
         .route("/account/delete", post(account::delete).route_layer(limits.sign_ins.clone()))

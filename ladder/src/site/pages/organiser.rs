@@ -14,6 +14,7 @@ use crate::site::visitor::Posted;
 use crate::site::{App, AppState};
 use crate::store::accounts::{Account, Link};
 use crate::store::entries::Status;
+use crate::store::notes::OrganiserNote;
 use crate::store::submissions::Submission;
 
 const SHOWN_TASKS: usize = 30;
@@ -22,6 +23,9 @@ const SHOWN_TASKS: usize = 30;
 #[template(path = "organiser.html")]
 struct OrganiserPage {
     frame: Frame,
+    /// Why the database takes no writes.
+    stall: Option<String>,
+    notes: Vec<OrganiserNote>,
     backlog: usize,
     parked: usize,
     /// Each with its description.
@@ -49,6 +53,8 @@ async fn page(app: &App, frame: Frame, reset_link: Option<(String, String)>) -> 
     }
     render(OrganiserPage {
         frame,
+        stall: app.health.stall(),
+        notes: app.store.organiser_notes().await?,
         backlog: app.live.published().backlog,
         parked,
         tasks,

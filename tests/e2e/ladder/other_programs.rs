@@ -1,0 +1,168 @@
+//! What we assume of git, PostgreSQL and proxies. Every server here is one that the test starts on loopback.
+
+use std::fs::{self, Permissions};
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::{TcpListener, TcpStream};
+use std::os::unix::fs::PermissionsExt;
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::sync::Arc;
+
+use rustls::pki_types::PrivatePkcs8KeyDer;
+use rustls::{ServerConfig, ServerConnection, StreamOwned};
+use serde_json::json;
+
+use super::database::Database;
+use super::support::{Backend, ICARUS, Ladder, PASSWORD, wait_for};
+use crate::support::{Ended, assert_has};
+
+type Tls = StreamOwned<ServerConnection, TcpStream>;
+
+/// Gives each connection to `serve`, under a certificate for `localhost`. Returns the port and the
+/// certificate as PEM.
+#[allow(deprecated, reason = "the clients use ring too")]
+fn serve_tls(serve: impl Fn(Tls) -> Option<()> + Clone + Send + 'static) -> (u16, String) {
+    let identity = rcgen::generate_simple_self_signed(["localhost".to_owned()]).unwrap();
+    let key = PrivatePkcs8KeyDer::from(identity.signing_key.serialize_der());
+    let config = ServerConfig::builder_with_provider(Arc::new(rustls::crypto::ring::default_provider()))
+        .with_safe_default_protocol_versions()
+        .unwrap()
+        .with_no_client_auth()
+        .with_single_cert(vec![identity.cert.der().clone()], key.into());
+    let config = Arc::new(config.unwrap());
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let port = listener.local_addr().unwrap().port();
+    std::thread::spawn(move || {
+        for socket in listener.incoming() {
+            let tls = StreamOwned::new(ServerConnection::new(config.clone()).unwrap(), socket.unwrap());
+            let serve = serve.clone();
+            std::thread::spawn(move || serve(tls));
+        }
+    });
+    (port, identity.cert.pem())
+}
+
+/// Answers one request with `git http-backend`, for the repositories in `root`.
+fn answer_git(client: Tls, root: &Path) -> Option<()> {
+    let mut client = BufReader::new(client);
+    let head: Vec<_> =
+        client.by_ref().lines().map_while(Result::ok).take_while(|line| !line.is_empty()).collect();
+    let header = |name: &str| head.iter().find_map(|line| line.strip_prefix(name)).unwrap_or_default();
+    let (method, rest) = head.first()?.split_once(' ')?;
+    let target = rest.split(' ').next()?;
+    let (path, query) = target.split_once('?').unwrap_or((target, ""));
+    let mut body = vec![0; header("Content-Length: ").parse().unwrap_or(0)];
+    client.read_exact(&mut body).ok()?;
+
+    let mut backend = Command::new("git");
+    backend.arg("http-backend").env("GIT_PROJECT_ROOT", root).env("GIT_HTTP_EXPORT_ALL", "1");
+    backend.env("REQUEST_METHOD", method).env("PATH_INFO", path).env("QUERY_STRING", query);
+    backend.env("CONTENT_TYPE", header("Content-Type: ")).env("GIT_PROTOCOL", header("Git-Protocol: "));
+    let mut backend = backend.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    backend.stdin.take().unwrap().write_all(&body).unwrap();
+    let output = backend.wait_with_output().unwrap().stdout;
+
+    let tls = client.get_mut();
+    tls.write_all(&[b"HTTP/1.1 200 OK\r\nConnection: close\r\n", &output[..]].concat()).ok()?;
+    tls.conn.send_close_notify();
+    tls.flush().ok()
+}
+
+#[test]
+#[ignore = "needs bubblewrap, git and Python"]
+fn https_is_fetched_by_a_git_that_can_pin_from_a_server_that_is_trusted() {
+    let mut ladder = Ladder::stopped(Backend::Sqlite);
+    let script =
+        "git init -q --object-format=$0 && git add . && git -c user.name=a -c user.email=a commit -qm a";
+    for hash in ["sha1", "sha256"] {
+        ladder.write_bot(&format!("repos/{hash}"), ICARUS);
+        let mut git = Command::new("sh");
+        git.args(["-c", script, hash]).current_dir(ladder.folder.path(&format!("repos/{hash}")));
+        Ended::from(git.env("GIT_CONFIG_GLOBAL", "/dev/null").output().unwrap()).ok();
+    }
+    let [(port, certificate), (untrusted_port, _)] = [(); 2].map(|()| {
+        let root = ladder.folder.path("repos");
+        serve_tls(move |client| answer_git(client, &root))
+    });
+    let [trusted, untrusted] = [port, untrusted_port].map(|port| format!("https://localhost:{port}"));
+    ladder.folder.write("roots.pem", certificate);
+    ladder.configure(&format!("allow_repos = ['{trusted}', '{untrusted}']\nlimits.attempts = 1"));
+    ladder.restart(0);
+    let worker = |path: &str| {
+        let mut command = ladder.folder.command("arena worker --data data");
+        command
+            .env("PATH", path)
+            .envs(["SSL_CERT_FILE", "GIT_SSL_CAINFO"].map(|name| (name, ladder.folder.path("roots.pem"))));
+        Ladder::join(command)
+    };
+    let (organiser, ada) = (ladder.organiser(), ladder.member("ada"));
+    let submit =
+        |repo| ada.post_json("/api/v1/submissions", &json!({ "repo": repo })).json()["id"].as_i64().unwrap();
+
+    fs::create_dir(ladder.folder.path("old")).unwrap();
+    ladder.folder.write("old/git", "#!/bin/sh\necho git version 2.36.6");
+    fs::set_permissions(ladder.folder.path("old/git"), Permissions::from_mode(0o755)).unwrap();
+    let path = std::env::var("PATH").unwrap();
+    let with_old_git = worker(&format!("{}:{path}", ladder.folder.path("old").display()));
+    let first = submit(format!("{trusted}/sha1"));
+    wait_for("the advice", || organiser.page("/organiser").contains("Install git 2.37").then_some(()));
+    // With one attempt each, a job that it still held would be parked.
+    let is_idle = || {
+        ["waiting", "running"].map(|state| ladder.metric(&format!("ladder_queue_jobs{{state=\"{state}\"}}")))
+            == [0, 0]
+    };
+    wait_for("an empty queue", || is_idle().then_some(()));
+    drop(with_old_git);
+
+    let _worker = worker(&path);
+    organiser.post_form("/organiser/parked/retry", &[]).expect(303);
+    assert_eq!(ada.outcome(first)["commit"].as_str().map(str::len), Some(40));
+    let second = ada.outcome(submit(format!("{trusted}/sha256")));
+    assert_eq!(
+        (second["state"].as_str(), second["commit"].as_str().map(str::len)),
+        (Some("ranked"), Some(64))
+    );
+    assert_has(ada.outcome(submit(format!("{untrusted}/sha1")))["failure"].as_str().unwrap(), "certificate");
+}
+
+#[test]
+#[ignore = "needs PostgreSQL"]
+fn a_postgres_that_lacks_what_the_queue_needs_is_named() {
+    let mut ladder = Ladder::stopped(Backend::Postgres);
+    let mut database = Database::of(&ladder);
+    let url = ladder.postgres.as_ref().unwrap().url.replace("postgres@", "guest@");
+    let serve = |ladder: &Ladder| {
+        ladder.folder.run(&format!("arena serve --port 0 --workers 0 --data data --database {url}"))
+    };
+    // This user gets the answer that PostgreSQL 12 gives.
+    database.run(
+        "CREATE USER guest; GRANT ALL ON SCHEMA public TO guest; CREATE SCHEMA apalis AUTHORIZATION guest;
+        CREATE FUNCTION public.current_setting(text) RETURNS text AS $$ SELECT '120022' $$ LANGUAGE sql;
+        ALTER USER guest SET search_path = public, pg_catalog",
+    );
+    serve(&ladder).fails_with("PostgreSQL 12: use 13 or later");
+    database.run("DROP FUNCTION public.current_setting");
+    serve(&ladder).fails_with("pgcrypto and hstore").fails_with("permission denied");
+
+    // An owner needs no other rights.
+    database.run("ALTER DATABASE postgres OWNER TO guest");
+    ladder.postgres.as_mut().unwrap().url.clone_from(&url);
+    ladder.restart(0);
+    ladder.member("ada");
+}
+
+#[test]
+fn a_forwarded_address_may_have_a_port() {
+    let ladder = Ladder::start(
+        Backend::Sqlite,
+        0,
+        "public_url = 'https://ladder.example'\nlimits.sign_ups_per_hour = 1",
+    );
+    let attempt = |address| {
+        let visitor = ladder.visitor().with_header("x-forwarded-for", address);
+        visitor.post_json("/api/v1/accounts", &json!({ "name": "", "password": PASSWORD })).status
+    };
+    let first_visits = ["192.0.2.1:4711", "192.0.2.2:4711", "[2001:db8:1::1]:4711", "[2001:db8:2::1]"];
+    assert_eq!(first_visits.map(attempt), [400; 4]);
+    assert_eq!(["192.0.2.1", "192.0.2.2:80", "2001:db8:1::1", "2001:db8:2::1"].map(attempt), [429; 4]);
+}
