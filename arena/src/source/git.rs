@@ -285,8 +285,8 @@ fn reader_option(location: &str) -> Option<String> {
     let path = Path::new(location.strip_prefix("file://").unwrap_or(location));
     let folder = path.canonicalize().ok().filter(|folder| path.is_absolute() && folder.is_dir())?;
     let repository = folder.join(".git").canonicalize().unwrap_or_else(|_| folder.clone());
-    // A link to somebody else's repository gets no trust.
-    if !repository.starts_with(&folder) {
+    // A `.git` that is a link or a file can lead to somebody else's repository.
+    if !repository.starts_with(&folder) || !repository.is_dir() {
         return None;
     }
     let mut words = vec!["git".to_owned()];
