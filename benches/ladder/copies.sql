@@ -2,11 +2,11 @@
 CREATE TEMP TABLE numbers AS
     WITH RECURSIVE up(n) AS (SELECT 2 UNION ALL SELECT n + 1 FROM up WHERE n < $ACCOUNTS) SELECT n FROM up;
 INSERT INTO accounts SELECT n, 'bot' || n, 'bot' || n, password_hash, 0, 0, created_at FROM accounts, numbers;
-INSERT INTO submissions (id, account, source, state, created_at)
-    SELECT n, n, source, state, created_at FROM submissions, numbers;
+INSERT INTO submissions (id, account, source, stage, created_at)
+    SELECT n, n, source, stage, created_at FROM submissions, numbers;
 
 CREATE TEMP TABLE copies AS SELECT id + 2 * (n - 1) AS copy, id AS original, n FROM entries, numbers WHERE submission = 1;
-INSERT INTO entries SELECT copy, role, 'bot' || n, n, status FROM copies JOIN entries ON id = original;
+INSERT INTO entries SELECT copy, role, 'bot' || n, n, is_replaced FROM copies JOIN entries ON id = original;
 INSERT INTO practice SELECT copy, '', '[]' FROM copies;
 
 -- Their audits, and their results against the built-ins.

@@ -12,10 +12,11 @@ use url::Url;
 
 use crate::error::{LadderError, Result};
 use crate::ids::SubmissionId;
-use crate::site::api::{Placing, SubmissionStatus, Submitted};
+use crate::life::State;
+use crate::site::api::Submitted;
 use crate::site::error::ErrorBody;
+use crate::site::status::{Placing, SubmissionStatus};
 use crate::source::archive::{self, Format};
-use crate::store::submissions::SubmissionState;
 
 /// Secrets, and what the ladder builds itself.
 const LEFT_OUT: [&str; 7] = [".git", ".env", ".labyrinth", ".venv", "venv", "target", "__pycache__"];
@@ -34,11 +35,11 @@ pub struct Client {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Progress {
-    /// The state, and any ranks.
+    /// The state, any ranks, and what it waits for.
     pub summary: String,
-    /// Whether it is ranked or has failed.
+    /// Whether nothing is left to wait for.
     pub is_over: bool,
-    /// If it has failed: why, and what to do.
+    /// If it has failed or will not be played: why, and what to do.
     pub failure: Option<String>,
 }
 
@@ -101,9 +102,16 @@ impl Client {
     /// Asks how far a submission has come.
     pub fn progress(&self, id: SubmissionId) -> Result<Progress, LadderError> {
         let status: SubmissionStatus = self.json(self.get(&format!("submissions/{id}")))?;
-        let ranks = status.ranks.iter().filter(|_| status.state >= SubmissionState::Playing).map(describe);
-        let parts: Vec<_> = [status.state.word().to_owned()].into_iter().chain(ranks).collect();
-        Ok(Progress { summary: parts.join("; "), is_over: status.state.is_final(), failure: status.failure })
+        let ranks = status.ranks.iter().filter(|_| status.state >= State::Playing).map(describe);
+        let mut parts: Vec<_> = [status.state.word().to_owned()].into_iter().chain(ranks).collect();
+        let failure = match status.state {
+            State::Disabled | State::Withdrawn | State::Superseded => status.note,
+            _ => {
+                parts.extend(status.note);
+                status.failure
+            }
+        };
+        Ok(Progress { summary: parts.join("; "), is_over: status.state.is_over(), failure })
     }
 
     /// The log of a submission's build, checks and practice games.
@@ -142,6 +150,7 @@ impl Client {
 
 fn describe(placing: &Placing) -> String {
     let (role, mark) = (placing.role.title(), if placing.provisional { " (provisional)" } else { "" });
+    let mark = placing.warnings.iter().fold(mark.to_owned(), |text, warning| format!("{text}, {warning}"));
     match placing.rank {
         Some(rank) => format!("{role}: rank {rank} of {}{mark}", placing.entries),
         None => format!("{role}: no rank{mark}"),

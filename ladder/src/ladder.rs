@@ -11,7 +11,7 @@ use crate::health::Health;
 use crate::queue::{self, Queue};
 use crate::scheduler::Scheduler;
 use crate::settings::{self, Settings};
-use crate::site::{self, App, Metrics, Uploads};
+use crate::site::{self, App, Metrics, OnceForms, Uploads};
 use crate::store::accounts::Link;
 use crate::store::{Location, SiteLock, Store};
 use crate::upkeep;
@@ -58,7 +58,16 @@ impl Ladder {
         let (scheduler, live) = Scheduler::new(&store, &queue, &settings).await?;
         let workers = Workers::new(&store, &queue, location, workers)?;
         let (health, uploads) = (Health::new(&store), Uploads::new(location.folder().into(), &settings));
-        let app = App { store, queue, settings, live, health, uploads, metrics: Metrics::new() };
+        let app = App {
+            store,
+            queue,
+            settings,
+            live,
+            health,
+            uploads,
+            metrics: Metrics::new(),
+            once: OnceForms::new(),
+        };
         Ok(Self { app, lock, scheduler, workers, organiser_token })
     }
 

@@ -11,6 +11,7 @@ mod error;
 mod health;
 mod ids;
 mod ladder;
+mod life;
 mod password_reset;
 mod queue;
 mod scheduler;

@@ -80,6 +80,16 @@ pub(crate) struct QueuedOrder {
     pub last_error: Option<String>,
 }
 
+impl QueuedOrder {
+    /// Shows it as waiting if its worker is not among those that are alive. The queue itself takes it
+    /// back only when another worker comes.
+    pub fn release_unless_held_by(&mut self, workers: &[String]) {
+        if self.worker.take_if(|worker| !workers.contains(worker)).is_some() {
+            self.progress = Progress::Waiting;
+        }
+    }
+}
+
 #[derive(FromRow)]
 struct TaskRow {
     task: String,

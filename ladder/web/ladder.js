@@ -10,6 +10,8 @@ import { request } from "viewer/server.js";
 const REFRESH_MS = { unfinished: 1000, other: 5000 };
 /** The visitor was signed out, or the page is gone. */
 const LASTING_REFUSALS = [401, 403, 404];
+/** After this long without an answer, a form can be sent again. */
+const RESEND_MS = 5000;
 
 /** @param {string | undefined} text */
 const numberOrNull = (text) => (Number.isNaN(Number(text)) ? null : Number(text));
@@ -60,5 +62,22 @@ async function refresh() {
   }
 }
 
+/** @type {WeakMap<EventTarget, number>} */
+const sentAt = new WeakMap();
+
+/**
+ * A second click would drop the answer to the first, such as the session of a new account.
+ * @param {SubmitEvent} event
+ */
+function ignoreSecondClick(event) {
+  const form = event.target;
+  if (!(form instanceof HTMLFormElement) || form.method !== "post") return;
+  if (event.timeStamp - (sentAt.get(form) ?? -Infinity) < RESEND_MS) event.preventDefault();
+  else sentAt.set(form, event.timeStamp);
+}
+
+document.addEventListener("submit", ignoreSecondClick);
+// So that a reload fetches the page, and does not send the form again.
+if (source !== location.href) history.replaceState(null, "", source + location.hash);
 completeRankings(document);
 if (parts.size > 0) poll(refresh, () => REFRESH_MS[document.querySelector("[data-unfinished]") ? "unfinished" : "other"]);

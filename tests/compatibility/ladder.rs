@@ -131,6 +131,9 @@ fn assert_submission_holds(old: &Value, organiser: &Visitor) {
     for state in ["queued", "failed"] {
         assert_eq!(new["state"] == state, old["state"] == state, "{new}");
     }
+    for (owner, state) in [("withdrawn", "withdrawn"), ("barred", "disabled"), ("locked", "disabled")] {
+        assert!(old["owner"] != owner || new["state"] == state, "{new}");
+    }
     let log = organiser.get(&format!("/api/v1/submissions/{id}/log")).expect(200).text();
     assert!(log.contains(text(&old["log"])), "the log of submission {id}: {log}");
     let code = organiser.get(&format!("/submissions/{id}/code")).expect(200).bytes;

@@ -1,25 +1,22 @@
 //! Takes each season from its deadline to its final standings.
 
 use labyrinth_rules::Role;
-
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::plan::Backlog;
 use crate::clock;
 use crate::error::Result;
-use crate::ids::{EntryId, SeasonId};
+use crate::ids::{BoardId, EntryId, SeasonId};
+use crate::life::{Entry, Season, SeasonState, Submission};
 use crate::queue::WorkOrder;
 use crate::settings::Settings;
 use crate::standings::Roster;
 use crate::store::Store;
-use crate::store::entries::Status;
 use crate::store::results::ResultKey;
-use crate::store::seasons::{Season, SeasonState};
-use crate::store::submissions::{Submission, SubmissionState};
 
 #[derive(Default)]
 pub(super) struct Finals {
-    /// The next deadline that has not passed.
+    /// The next deadline of an open season.
     next_deadline: Option<i64>,
     playing: FxHashMap<SeasonId, Played>,
 }
@@ -40,26 +37,20 @@ impl Finals {
         &mut self,
         store: &Store,
         settings: &Settings,
-        submissions: &[Submission],
+        pending: &[Submission],
         backlog: &mut Backlog,
     ) -> Result<()> {
         let (seasons, now) = (store.seasons().await?, clock::now());
-        for season in &seasons {
-            // What was submitted in time plays, however long it waits in the queue.
-            let is_waited_for = |submission: &Submission| {
-                submission.created_at <= season.deadline && submission.state < SubmissionState::Playing
-            };
-            match season.state {
-                SeasonState::Open if season.deadline < now && !submissions.iter().any(is_waited_for) => {
-                    store.begin_final(season, &choose_finalists(store, settings, season).await?).await?;
-                }
-                SeasonState::Open => {}
-                SeasonState::Playing => self.add_work(store, season, backlog).await?,
-                SeasonState::Finished => drop(self.playing.remove(&season.id)),
-            }
+        let in_state = |state| seasons.iter().filter(move |season| season.state(now) == state);
+        for season in seasons.iter().filter(|season| season.can_begin(pending, now)) {
+            // It is refused if something changed meanwhile, and each change brings us here again.
+            _ = store.begin_final(season.id, |candidates| choose_finalists(candidates, settings)).await?;
         }
-        self.next_deadline =
-            seasons.iter().map(|season| season.deadline).filter(|&deadline| deadline >= now).min();
+        for season in in_state(SeasonState::Playing) {
+            self.add_work(store, season, backlog).await?;
+        }
+        self.playing.retain(|id, _| in_state(SeasonState::Playing).any(|season| season.id == *id));
+        self.next_deadline = in_state(SeasonState::Open).map(|season| season.deadline).min();
         Ok(())
     }
 
@@ -72,7 +63,7 @@ impl Finals {
             })
             .await?;
         let size_before = backlog.size;
-        backlog.add_final(season.board, &Roster::in_order(store.finalists(season.id).await?), &played.keys);
+        backlog.add_final(season.board, &Roster::in_order(store.players(season).await?), &played.keys);
         if backlog.size == size_before {
             backlog.add(WorkOrder::Conclude { season: season.id }, None, true);
         }
@@ -80,14 +71,15 @@ impl Finals {
     }
 }
 
-/// The built-ins, and each bot's last version that was submitted in time and passed its checks.
-async fn choose_finalists(store: &Store, settings: &Settings, season: &Season) -> Result<Vec<EntryId>> {
-    let mut entries = store.entries_submitted_by(season.deadline).await?;
-    entries.extend(store.builtin_entries().await?);
-    let roster = Roster::new(entries, settings);
-    let newest = Role::BOTH.into_iter().flat_map(|role| roster.contenders(role));
-    Ok(newest
-        .filter(|entry| matches!(entry.status, Status::Active | Status::Replaced))
-        .map(|entry| entry.id)
-        .collect())
+/// The built-ins of the settings, and each bot's newest version among the candidates.
+pub(crate) fn choose_finalists(candidates: Vec<Entry>, settings: &Settings) -> Vec<EntryId> {
+    let roster = Roster::new(candidates, settings);
+    Role::BOTH.into_iter().flat_map(|role| roster.contenders(role)).map(|entry| entry.id).collect()
+}
+
+/// Whether `played` holds every audit and pairing of a final between the entries of `roster`.
+pub(crate) fn is_final_played(board: BoardId, roster: &Roster, played: &FxHashSet<ResultKey>) -> bool {
+    let mut left = Backlog::default();
+    left.add_final(board, roster, played);
+    left.size == 0
 }

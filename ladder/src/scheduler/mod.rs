@@ -2,6 +2,7 @@
 //!
 //! What is left to do always follows from the database. So a task that gets lost is made again.
 
+mod activity;
 mod fair_share;
 mod finals;
 mod plan;
@@ -13,6 +14,10 @@ use std::time::{Duration, Instant};
 use rustc_hash::FxHashSet;
 use tokio::sync::{Notify, watch};
 
+pub(crate) use activity::{Activity, Pace};
+#[cfg(test)]
+pub(crate) use finals::choose_finalists;
+pub(crate) use finals::is_final_played;
 pub(crate) use publisher::Published;
 
 use crate::error::Result;
@@ -35,12 +40,17 @@ const CATCH_UP_TIMEOUT: Duration = Duration::from_secs(2);
 pub(crate) struct LiveBoard {
     store: Store,
     published: watch::Receiver<Arc<Published>>,
+    activity: watch::Receiver<Arc<Activity>>,
     wake: Arc<Notify>,
 }
 
 impl LiveBoard {
     pub fn published(&self) -> Arc<Published> {
         self.published.borrow().clone()
+    }
+
+    pub fn activity(&self) -> Arc<Activity> {
+        self.activity.borrow().clone()
     }
 
     /// Waits a moment for the standings to reflect every change so far.
@@ -75,10 +85,12 @@ impl Scheduler {
             finals: Finals::default(),
             backlog: Backlog::default(),
             snapshots: watch::Sender::default(),
+            activity: watch::Sender::default(),
         };
         feeder.reload(store.revision().await?).await?;
         let (publisher, published) = Publisher::new(store, feeder.snapshots.subscribe()).await?;
-        Ok((Self { feeder, publisher }, LiveBoard { store: store.clone(), published, wake }))
+        let live = LiveBoard { store: store.clone(), published, activity: feeder.activity.subscribe(), wake };
+        Ok((Self { feeder, publisher }, live))
     }
 
     pub async fn run(self) {
@@ -102,6 +114,7 @@ struct Feeder {
     finals: Finals,
     backlog: Backlog,
     snapshots: watch::Sender<Arc<Snapshot>>,
+    activity: watch::Sender<Arc<Activity>>,
 }
 
 impl Feeder {
@@ -112,6 +125,8 @@ impl Feeder {
             let elapsed = std::mem::replace(&mut last_tick, Instant::now()).elapsed();
             if let Err(error) = self.tick(&mut shares, elapsed).await {
                 tracing::warn!(error = error.with_causes(), "the scheduler will try again");
+                // No worker gets anything to do meanwhile.
+                self.activity.send_replace(Arc::default());
                 tokio::time::sleep(PAUSE_AFTER_FAILURE).await;
             }
             drop(tokio::time::timeout(TICK, self.wake.notified()).await);
@@ -126,6 +141,7 @@ impl Feeder {
             self.reload(revision).await?;
         }
         let workers = self.queue.workers().await?.len();
+        self.activity.send_replace(Arc::new(Activity::new(&self.backlog.ready, &queued, workers)));
         let (remove, add) = shares.choose(&self.backlog.ready, &queued, workers, elapsed);
         if !remove.is_empty() {
             self.queue.remove(&remove).await?;
@@ -137,9 +153,9 @@ impl Feeder {
     }
 
     async fn reload(&mut self, revision: i64) -> Result<()> {
-        // In this order, each result's entries are known, and so are each playing submission's.
+        // In this order, each result's entries are known, and so are those of each submission that is no longer pending.
         self.read_new_results().await?;
-        let submissions = self.store.unfinished_submissions().await?;
+        let pending = self.store.pending_submissions().await?;
         let roster = Roster::new(self.store.active_entries().await?, &self.settings);
 
         let active: FxHashSet<EntryId> = roster.all().map(|entry| entry.id).collect();
@@ -154,16 +170,16 @@ impl Feeder {
         self.active = active;
 
         let mut backlog = Backlog::default();
-        backlog.add_submissions(&submissions);
+        backlog.add_submissions(&pending);
         backlog.add_open_ladder(self.board, &roster, &self.scores);
         let is_complete = backlog.size == 0;
-        self.finals.advance(&self.store, &self.settings, &submissions, &mut backlog).await?;
+        self.finals.advance(&self.store, &self.settings, &pending, &mut backlog).await?;
         self.backlog = backlog;
         self.snapshots.send_replace(Arc::new(Snapshot {
             revision,
             roster,
             scores: self.scores.clone(),
-            submissions,
+            pending_submissions: pending.len(),
             backlog: self.backlog.size,
             is_complete,
         }));

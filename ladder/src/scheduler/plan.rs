@@ -5,11 +5,10 @@ use labyrinth_rules::Role;
 use rustc_hash::FxHashSet;
 
 use crate::ids::{AccountId, BoardId};
+use crate::life::{Entry, Submission};
 use crate::queue::WorkOrder;
 use crate::standings::{Roster, SAMPLE_SIZE, Scores};
-use crate::store::entries::Entry;
 use crate::store::results::ResultKey;
-use crate::store::submissions::{Submission, SubmissionState};
 
 /// Only this many of an entry's pairings are listed at a time. The rest are only counted.
 const PAIRINGS_AHEAD: usize = 64;
@@ -41,10 +40,15 @@ impl Backlog {
     /// An account's submissions are built one after another.
     pub fn add_submissions(&mut self, oldest_first: &[Submission]) {
         let mut accounts = FxHashSet::default();
-        for submission in oldest_first.iter().filter(|submission| submission.state < SubmissionState::Playing)
-        {
+        for submission in oldest_first {
             if accounts.insert(submission.account) {
-                self.add(WorkOrder::Prepare { submission: submission.id }, Some(submission.account), true);
+                // One that only gets its turn back after a failure does not go before others.
+                let is_urgent = submission.failed_successors == 0;
+                self.add(
+                    WorkOrder::Prepare { submission: submission.id },
+                    Some(submission.account),
+                    is_urgent,
+                );
             } else {
                 self.size += 1;
             }

@@ -5,18 +5,17 @@ use std::time::Instant;
 
 use axum::body::Bytes;
 use labyrinth_rules::Role;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use tokio::sync::watch;
 
 use super::PAUSE_AFTER_FAILURE;
 use crate::clock;
 use crate::error::{Result, blocking};
 use crate::ids::EntryId;
-use crate::standings::{Roster, Scores, Standings};
+use crate::life::{Entry, Place};
+use crate::standings::{Roster, Row, Scores, Standings};
 use crate::store::Store;
-use crate::store::entries::Entry;
 use crate::store::ranks::RankPoint;
-use crate::store::submissions::{Submission, SubmissionState};
 
 /// On a busy ladder, an entry's history gets at most one point in this time.
 const HISTORY_SECONDS: i64 = 600;
@@ -27,8 +26,7 @@ pub(super) struct Snapshot {
     pub revision: i64,
     pub roster: Roster,
     pub scores: Scores,
-    /// The unfinished ones.
-    pub submissions: Vec<Submission>,
+    pub pending_submissions: usize,
     pub backlog: usize,
     pub is_complete: bool,
 }
@@ -43,6 +41,25 @@ pub(crate) struct Published {
     pub scores: Scores,
     pub backlog: usize,
     pub unfinished_submissions: usize,
+    /// The versions on the ladder that are not the newest of their bot.
+    older_versions: FxHashSet<EntryId>,
+}
+
+impl Published {
+    /// None if this version is not in the standings.
+    pub fn row(&self, entry: &Entry) -> Option<&Row> {
+        self.standings.rows[entry.role].iter().find(|row| row.entry == entry.id)
+    }
+
+    pub fn place(&self, entry: &Entry) -> Place {
+        match self.row(entry) {
+            None if self.older_versions.contains(&entry.id) => Place::Overtaken,
+            None => Place::Unsettled,
+            Some(row) if row.provisional => Place::Unsettled,
+            Some(row) if row.rank.is_some() => Place::Ranked,
+            Some(_) => Place::Unranked,
+        }
+    }
 }
 
 pub(super) struct Publisher {
@@ -87,10 +104,6 @@ impl Publisher {
         for entry in snapshot.roster.outdated(&snapshot.scores) {
             self.store.replace_entry(entry).await?;
         }
-        // Only now, so that whoever sees `ranked` also sees the rank.
-        for submission in snapshot.submissions.iter().filter(|submission| snapshot.has_played(submission)) {
-            self.store.finish_submission(submission.id).await?;
-        }
         Ok(())
     }
 
@@ -113,32 +126,29 @@ impl Publisher {
     }
 }
 
-impl Snapshot {
-    /// Whether all its entries that are still on the ladder have met their opponents and have practised.
-    fn has_played(&self, submission: &Submission) -> bool {
-        let is_done = |entry: &Entry| {
-            self.roster.is_newest(entry)
-                && entry.has_practice
-                && !self.roster.is_provisional(entry, &self.scores)
-        };
-        let mut entries = self.roster.all().filter(|entry| entry.submission == Some(submission.id));
-        submission.state == SubmissionState::Playing && entries.all(is_done)
-    }
-}
-
 async fn rank(snapshot: Arc<Snapshot>) -> Result<Arc<Published>> {
     blocking(move || {
         let mut standings = Standings::live(&snapshot.roster, &snapshot.scores)?;
         standings.complete = snapshot.is_complete;
-        Ok(Arc::new(Published {
+        let mut older_versions: FxHashSet<_> = snapshot.roster.all().map(|entry| entry.id).collect();
+        let newest = || Role::BOTH.into_iter().flat_map(|role| snapshot.roster.contenders(role));
+        for entry in newest() {
+            older_versions.remove(&entry.id);
+        }
+        let mut published = Published {
             revision: snapshot.revision,
             json: serde_json::to_vec(&standings)?.into(),
             html: OnceLock::new(),
             standings,
             scores: snapshot.scores.clone(),
             backlog: snapshot.backlog,
-            unfinished_submissions: snapshot.submissions.len(),
-        }))
+            unfinished_submissions: snapshot.pending_submissions,
+            older_versions,
+        };
+        let unsettled = newest().filter(|entry| published.place(entry) == Place::Unsettled);
+        let playing: FxHashSet<_> = unsettled.filter_map(|entry| entry.submission).collect();
+        published.unfinished_submissions += playing.len();
+        Ok(Arc::new(published))
     })
     .await?
 }

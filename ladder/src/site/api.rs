@@ -9,7 +9,7 @@ use axum::middleware::from_fn_with_state;
 use axum::response::IntoResponse;
 use axum::routing::{get, post};
 use axum::{Json, Router};
-use labyrinth_rules::Role;
+
 use serde::{Deserialize, Serialize};
 use utoipa::openapi::security::{Http, HttpAuthScheme, SecurityScheme};
 use utoipa::{OpenApi, ToSchema};
@@ -17,12 +17,12 @@ use utoipa::{OpenApi, ToSchema};
 use super::accounts::{self, Credentials};
 use super::error::{ErrorBody, SiteError, SiteResult};
 use super::rate_limit::RateLimits;
+use super::status::SubmissionStatus;
 use super::submit::{self, NewSubmission, visible_submission};
 use super::visitor::{self, Member, Visitor};
 use super::{App, AppState, Routes, upload};
 use crate::ids::{SeasonId, SubmissionId};
 use crate::standings::Row;
-use crate::store::submissions::{Submission, SubmissionState};
 
 const JSON: [(header::HeaderName, &str); 1] = [(header::CONTENT_TYPE, "application/json")];
 
@@ -152,51 +152,10 @@ async fn create_submission(
     Ok((StatusCode::CREATED, Json(Submitted { id })))
 }
 
-#[derive(Serialize, Deserialize, ToSchema)]
-pub(crate) struct SubmissionStatus {
-    pub id: SubmissionId,
-    pub state: SubmissionState,
-    /// The commit that was fetched from a repository.
-    pub commit: Option<String>,
-    /// If it failed: why, and what to do.
-    pub failure: Option<String>,
-    /// Its entries that are in the standings.
-    pub ranks: Vec<Placing>,
-}
-
-#[derive(Serialize, Deserialize, ToSchema)]
-pub(crate) struct Placing {
-    pub role: Role,
-    pub rank: Option<u64>,
-    /// How many entries have this role.
-    pub entries: usize,
-    pub mean: Option<f64>,
-    pub provisional: bool,
-}
-
-impl SubmissionStatus {
-    pub(super) async fn of(app: &App, submission: &Submission) -> SiteResult<Self> {
-        let entries = app.store.entries_of_submission(submission.id).await?;
-        let published = app.live.published();
-        let ranks = entries.iter().filter_map(|entry| {
-            let rows = &published.standings.rows[entry.role];
-            let row = rows.iter().find(|row| row.entry == entry.id)?;
-            let (rank, mean, provisional) = (row.rank, row.mean, row.provisional);
-            Some(Placing { role: entry.role, rank, entries: rows.len(), mean, provisional })
-        });
-        Ok(Self {
-            id: submission.id,
-            state: submission.state,
-            commit: submission.git_commit.clone(),
-            failure: submission.failure.clone(),
-            ranks: ranks.collect(),
-        })
-    }
-}
-
 /// Follow a submission
 ///
-/// With its owner's token. `state` is queued, building, checking, playing, ranked or failed.
+/// With its owner's token. `state` goes through queued, building, checking and playing. `is_over` is true once it
+/// is ranked, unranked, disabled, withdrawn, replaced, superseded or failed.
 /// A provisional rank appears in `ranks` while it is playing.
 #[utoipa::path(get, path = "/api/v1/submissions/{id}", params(("id" = i64, Path)), security(("token" = [])), responses(
     (status = 200, description = "Its state", body = SubmissionStatus),
@@ -208,7 +167,8 @@ async fn submission(
     Path(id): Path<SubmissionId>,
 ) -> SiteResult<Json<SubmissionStatus>> {
     let submission = visible_submission(&app, &account, id).await?;
-    Ok(Json(SubmissionStatus::of(&app, &submission).await?))
+    let entries = app.store.entries_of_submissions(&[id]).await?;
+    Ok(Json(SubmissionStatus::of(&app, &submission, &entries)))
 }
 
 /// Read a submission's log

@@ -17,11 +17,11 @@ use super::AppState;
 use super::error::{SiteError, SiteResult};
 use crate::error::{LadderError, Result, blocking};
 use crate::ids::SeasonId;
+use crate::life::Entry;
 use crate::settings::{self, SandboxSettings};
 use crate::source::archive;
 use crate::standings::Standings;
 use crate::store::boards::Board;
-use crate::store::entries::Entry;
 
 type Tar = tar::Builder<GzEncoder<File>>;
 
@@ -67,7 +67,7 @@ pub(super) async fn tournament(app: AppState, Path(id): Path<SeasonId>) -> SiteR
         .await?
         .filter(|season| season.revealed().is_some())
         .ok_or(SiteError::NotFound)?;
-    let finalists = app.store.finalists(id).await?;
+    let finalists = app.store.players(&season).await?;
     let text = tournament_file(app.store.board(season.board).await?, &app.settings.sandbox, &finalists)?;
 
     let top = format!("season-{id}");

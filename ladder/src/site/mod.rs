@@ -8,9 +8,11 @@ pub(crate) mod error;
 mod export;
 mod guard;
 mod monitoring;
+mod once;
 mod pages;
 mod rate_limit;
 mod server;
+pub(crate) mod status;
 mod submit;
 mod upload;
 mod visitor;
@@ -26,6 +28,7 @@ use tower_sessions::cookie::SameSite;
 use tower_sessions::{Expiry, SessionManagerLayer};
 
 pub(crate) use monitoring::Metrics;
+pub(crate) use once::OnceForms;
 pub(crate) use server::serve;
 pub(crate) use upload::Uploads;
 
@@ -51,6 +54,7 @@ pub(crate) struct App {
     pub health: Health,
     pub uploads: Uploads,
     pub metrics: Metrics,
+    pub once: OnceForms,
 }
 
 type AppState = axum::extract::State<Arc<App>>;

@@ -27,7 +27,7 @@ impl Metrics {
             describe_gauge!("ladder_entries", "Entries in the standings, by role");
             describe_gauge!(
                 "ladder_unfinished_submissions",
-                "Submissions that are neither ranked nor failed"
+                "Submissions that are queued, building, checking or playing"
             );
             describe_gauge!("ladder_backlog_jobs", "Jobs that are known to be left, queued or not");
             describe_gauge!("ladder_queue_jobs", "Jobs in the queue, by state");
@@ -63,10 +63,7 @@ async fn health(app: AppState) -> SiteResult<(StatusCode, String)> {
 async fn metrics(app: AppState) -> SiteResult<impl IntoResponse> {
     let (mut tasks, workers) = (app.queue.tasks().await?, app.queue.workers().await?);
     for task in &mut tasks {
-        // Only a living worker gives a dead one's job back to the queue.
-        if task.worker.as_ref().is_some_and(|worker| !workers.contains(worker)) {
-            task.progress = Progress::Waiting;
-        }
+        task.release_unless_held_by(&workers);
     }
     let published = app.live.published();
     with_local_recorder(&app.metrics.0, || {

@@ -9,11 +9,12 @@ use super::App;
 use super::error::{SiteError, SiteResult};
 use super::visitor::Visitor;
 use crate::ids::SubmissionId;
+use crate::life::Submission;
 use crate::settings::{self, Settings};
 use crate::source::RepositoryPolicy;
 use crate::source::archive::Format;
 use crate::store::accounts::Account;
-use crate::store::submissions::{Origin, Submission};
+use crate::store::careers::{Origin, Sender};
 
 const MAX_REF_LENGTH: usize = 200;
 /// For the other fields of a form with an archive.
@@ -104,7 +105,8 @@ impl NewSubmission {
             _ => return Err(SiteError::invalid("Give either a repository or an archive.")),
         };
         make_room(app, account, &origin).await?;
-        let id = app.store.create_submission(account.id, origin).await?;
+        let sender = if visitor.has_sent_token() { Sender::Program } else { Sender::Browser };
+        let id = app.store.create_submission(account.id, origin, sender).await?;
         app.live.catch_up().await;
         Ok(id)
     }

@@ -107,6 +107,11 @@ impl Visitor {
         self.account.as_ref().is_some_and(|account| account.is_organiser)
     }
 
+    /// Whether it is a program with a token, and not a browser.
+    pub const fn has_sent_token(&self) -> bool {
+        self.account.is_some() && self.form_token.is_none()
+    }
+
     pub fn check_form_token(&self, sent: &str) -> SiteResult<()> {
         // Comparing hashes takes a time that tells nothing about the token.
         match &self.form_token {

@@ -16,8 +16,8 @@ pub(crate) use scores::{Meeting, Scores};
 
 use crate::error::Result;
 use crate::ids::{BoardId, EntryId, SeasonId};
+use crate::life::Entry;
 use crate::store::Store;
-use crate::store::entries::Entry;
 use crate::store::results::ResultKey;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

@@ -4,8 +4,8 @@ use labyrinth_rules::{ByRole, Role};
 
 use super::Scores;
 use crate::ids::EntryId;
+use crate::life::Entry;
 use crate::settings::Settings;
-use crate::store::entries::Entry;
 
 /// A new entry is ranked once it has met this many built-ins.
 pub(crate) const SAMPLE_SIZE: usize = labyrinth_arena::ranking::REFERENCE_ENTRIES;

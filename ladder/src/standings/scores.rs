@@ -9,7 +9,7 @@ use labyrinth_rules::Role;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::ids::EntryId;
-use crate::store::entries::Entry;
+use crate::life::Entry;
 use crate::store::results::ResultKey;
 
 /// A clone is cheap, and shares the results. Only the rows that change later are copied.

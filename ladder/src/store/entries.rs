@@ -1,102 +1,133 @@
 //! Entries: the versions of each bot, and the built-ins.
 
 use labyrinth_rules::Role;
-use sqlx::FromRow;
+use sqlx::any::AnyRow;
+use sqlx::{Any, AssertSqlSafe, Executor, FromRow, Row};
 
-use super::{Change, Flag, Store, storable, stored_as_word};
+use super::{Change, Store, flag, storable};
 use crate::error::{LadderError, Result};
-use crate::ids::{AccountId, EntryId, SeasonId, SubmissionId};
+use crate::ids::{EntryId, SeasonId, SubmissionId};
+use crate::life::{Decisions, Entry, Finalist};
 use crate::settings::Settings;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Status {
-    Active,
-    /// A newer version has taken its place.
-    Replaced,
-    /// By its owner.
-    Withdrawn,
-    /// By the organiser.
-    Disabled,
-}
+/// How many versions of a bot are read at once.
+pub(crate) const VERSIONS_PER_PAGE: usize = 50;
 
-stored_as_word!(Status { Active = "active", Replaced = "replaced", Withdrawn = "withdrawn", Disabled = "disabled" });
-
-#[derive(Clone, Debug, FromRow)]
-pub(crate) struct Entry {
-    pub id: EntryId,
-    #[sqlx(try_from = "String")]
-    pub role: Role,
-    pub name: String,
-    #[sqlx(try_from = "String")]
-    pub status: Status,
-    /// None for a built-in, like the next three.
-    pub submission: Option<SubmissionId>,
-    pub account: Option<AccountId>,
-    pub source: Option<String>,
-    pub submitted_at: Option<i64>,
-    #[sqlx(try_from = "Flag")]
-    pub has_practice: bool,
-}
-
-impl Entry {
-    pub const fn is_builtin(&self) -> bool {
-        self.submission.is_none()
-    }
-
-    /// Orders the versions of one bot. A rerun of an old submission stays old.
-    pub const fn version(&self) -> (Option<SubmissionId>, EntryId) {
-        (self.submission, self.id)
-    }
+/// The practice games of one entry.
+#[derive(Default)]
+pub(crate) struct Practice {
+    pub games_json: String,
+    pub log: String,
 }
 
 macro_rules! select_entries {
     ($rest:literal) => {
-        sqlx::query_as(concat!(
-            "SELECT e.id, role, e.name, status, submission, account, source, s.created_at AS submitted_at,
-                (SELECT COUNT(*) FROM practice WHERE entry = e.id) AS has_practice
-            FROM entries e LEFT JOIN submissions s ON s.id = submission LEFT JOIN accounts a ON a.id = account ",
-            $rest
-        ))
+        select_entries!("", $rest)
     };
+    ($more_columns:literal, $rest:literal) => {
+        concat!(
+            "SELECT e.id, e.role, e.name, submission, is_replaced, s.account, source, s.created_at AS submitted_at,
+                (SELECT COUNT(*) FROM practice WHERE entry = e.id) AS has_practice,
+                COALESCE(a.is_disabled, 0) AS is_account_disabled, COALESCE(b.is_disabled, 0) AS is_disabled,
+                COALESCE(withdrawn_through, 0) AS withdrawn_through",
+            $more_columns,
+            " FROM entries e LEFT JOIN submissions s ON s.id = submission LEFT JOIN accounts a ON a.id = s.account
+                LEFT JOIN bots b ON b.account = s.account AND b.role = e.role ",
+            $rest
+        )
+    };
+}
+
+impl FromRow<'_, AnyRow> for Entry {
+    fn from_row(row: &AnyRow) -> sqlx::Result<Self> {
+        Ok(Self {
+            id: row.try_get("id")?,
+            role: role(&row.try_get::<String, _>("role")?)?,
+            name: row.try_get("name")?,
+            submission: row.try_get("submission")?,
+            account: row.try_get("account")?,
+            source: row.try_get("source")?,
+            submitted_at: row.try_get("submitted_at")?,
+            has_practice: flag(row, "has_practice")?,
+            is_replaced: flag(row, "is_replaced")?,
+            decisions: Decisions {
+                is_disabled: flag(row, "is_disabled")?,
+                withdrawn_through: row.try_get("withdrawn_through")?,
+            },
+            is_account_disabled: flag(row, "is_account_disabled")?,
+        })
+    }
+}
+
+impl FromRow<'_, AnyRow> for Finalist {
+    fn from_row(row: &AnyRow) -> sqlx::Result<Self> {
+        Ok(Self { entry: Entry::from_row(row)?, is_dropped: flag(row, "is_dropped")? })
+    }
+}
+
+pub(super) fn role(word: &str) -> sqlx::Result<Role> {
+    word.parse().map_err(|error| sqlx::Error::Decode(Box::new(error)))
+}
+
+pub(super) async fn of_submissions(
+    from: impl Executor<'_, Database = Any>,
+    submissions: &[SubmissionId],
+) -> Result<Vec<Entry>> {
+    if submissions.is_empty() {
+        return Ok(Vec::new());
+    }
+    let numbers: Vec<String> = submissions.iter().map(SubmissionId::to_string).collect();
+    let select = format!("{} ({})", select_entries!("WHERE submission IN"), numbers.join(", "));
+    Ok(sqlx::query_as(AssertSqlSafe(select)).fetch_all(from).await?)
+}
+
+/// The built-ins, and every version that was submitted up to `time`.
+pub(super) async fn submitted_by(from: impl Executor<'_, Database = Any>, time: i64) -> Result<Vec<Entry>> {
+    let select = sqlx::query_as(select_entries!("WHERE submission IS NULL OR s.created_at <= $1"));
+    Ok(select.bind(time).fetch_all(from).await?)
+}
+
+pub(super) async fn finalists(
+    from: impl Executor<'_, Database = Any>,
+    season: SeasonId,
+) -> Result<Vec<Finalist>> {
+    let select = select_entries!(
+        ", is_dropped",
+        "JOIN finalists f ON f.entry = e.id WHERE season = $1 ORDER BY position"
+    );
+    Ok(sqlx::query_as(select).bind(season).fetch_all(from).await?)
 }
 
 impl Store {
     pub async fn entry(&self, id: EntryId) -> Result<Option<Entry>> {
-        Ok(select_entries!("WHERE e.id = $1").bind(id).fetch_optional(&self.pool).await?)
+        Ok(sqlx::query_as(select_entries!("WHERE e.id = $1")).bind(id).fetch_optional(&self.pool).await?)
     }
 
+    /// Those that are on the open ladder.
     pub async fn active_entries(&self) -> Result<Vec<Entry>> {
-        let select = select_entries!("WHERE status = 'active' AND COALESCE(is_disabled, 0) = 0");
-        Ok(select.fetch_all(&self.pool).await?)
+        let select = sqlx::query_as(select_entries!("WHERE is_replaced = 0"));
+        let mut entries: Vec<Entry> = select.fetch_all(&self.pool).await?;
+        entries.retain(Entry::is_on_ladder);
+        Ok(entries)
     }
 
     pub async fn builtin_entries(&self) -> Result<Vec<Entry>> {
-        Ok(select_entries!("WHERE submission IS NULL").fetch_all(&self.pool).await?)
+        Ok(sqlx::query_as(select_entries!("WHERE submission IS NULL")).fetch_all(&self.pool).await?)
     }
 
-    /// The versions of one bot, the newest first.
-    pub async fn versions(&self, role: Role, name: &str) -> Result<Vec<Entry>> {
+    /// Up to `count` versions of one bot, the newest first, after the `skipped` newest.
+    pub async fn versions(&self, role: Role, name: &str, skipped: usize, count: usize) -> Result<Vec<Entry>> {
         let select = select_entries!(
-            "WHERE e.name = $1 AND role = $2 AND COALESCE(is_disabled, 0) = 0 ORDER BY submission DESC, e.id DESC"
+            "WHERE e.id IN (SELECT id FROM entries WHERE name = $1 AND role = $2
+                ORDER BY submission DESC, id DESC LIMIT $3 OFFSET $4)
+            ORDER BY submission DESC, e.id DESC"
         );
-        Ok(select.bind(storable(name)).bind(role.word()).fetch_all(&self.pool).await?)
+        let select = sqlx::query_as(select).bind(storable(name)).bind(role.word());
+        Ok(select.bind(count as i64).bind(skipped as i64).fetch_all(&self.pool).await?)
     }
 
-    pub async fn entries_of_submission(&self, submission: SubmissionId) -> Result<Vec<Entry>> {
-        let select = select_entries!("WHERE submission = $1 ORDER BY e.id");
-        Ok(select.bind(submission).fetch_all(&self.pool).await?)
-    }
-
-    /// Every version that was submitted up to `time`, by accounts that are not disabled.
-    pub async fn entries_submitted_by(&self, time: i64) -> Result<Vec<Entry>> {
-        let select = select_entries!("WHERE s.created_at <= $1 AND is_disabled = 0");
-        Ok(select.bind(time).fetch_all(&self.pool).await?)
-    }
-
-    pub async fn finalists(&self, season: SeasonId) -> Result<Vec<Entry>> {
-        let select =
-            select_entries!("JOIN finalists f ON f.entry = e.id WHERE season = $1 ORDER BY position");
-        Ok(select.bind(season).fetch_all(&self.pool).await?)
+    pub async fn entries_of_submissions(&self, submissions: &[SubmissionId]) -> Result<Vec<Entry>> {
+        of_submissions(&self.pool, submissions).await
     }
 
     /// Makes an entry for each built-in of the settings that has none.
@@ -109,7 +140,7 @@ impl Store {
                 let select = select.bind(role.word()).bind(name);
                 let found: Option<Option<SubmissionId>> = select.fetch_optional(change.connection()).await?;
                 match found {
-                    None => change.create_entry(role, name, None).await?,
+                    None => _ = change.create_entry(role, name, None).await?,
                     Some(None) => {}
                     Some(Some(_)) => {
                         let cause =
@@ -122,23 +153,11 @@ impl Store {
         change.commit().await
     }
 
-    /// Changes the status of those versions of an account's bot that have the status `from`.
-    pub async fn set_bot_status(&self, role: Role, name: &str, from: &[Status], to: Status) -> Result<()> {
-        let mut change = self.change().await?;
-        for from in from {
-            let update = "UPDATE entries SET status = $4
-                WHERE role = $1 AND name = $2 AND status = $3 AND submission IS NOT NULL";
-            let update = sqlx::query(update).bind(role.word()).bind(storable(name));
-            update.bind(from.word()).bind(to.word()).execute(change.connection()).await?;
-        }
-        change.commit().await
-    }
-
     /// Marks a version as replaced, and deletes its results on the open ladder.
     pub async fn replace_entry(&self, id: EntryId) -> Result<()> {
         let mut change = self.change().await?;
         for statement in [
-            "UPDATE entries SET status = 'replaced' WHERE id = $1 AND status = 'active'",
+            "UPDATE entries SET is_replaced = 1 WHERE id = $1",
             "DELETE FROM results WHERE (icarus = $1 OR daedalus = $1)
                 AND board IN (SELECT id FROM boards WHERE is_final = 0)",
         ] {
@@ -148,16 +167,9 @@ impl Store {
     }
 
     /// Keeps the first practice of an entry that still exists.
-    pub async fn save_practice(&self, entry: EntryId, games_json: &str, log: &str) -> Result<()> {
+    pub async fn save_practice(&self, entry: EntryId, practice: &Practice) -> Result<()> {
         let mut change = self.change().await?;
-        let insert =
-            "INSERT INTO practice SELECT id, $2, $3 FROM entries WHERE id = $1 ON CONFLICT DO NOTHING";
-        sqlx::query(insert)
-            .bind(entry)
-            .bind(storable(log))
-            .bind(games_json)
-            .execute(change.connection())
-            .await?;
+        change.save_practice(entry, practice).await?;
         change.commit().await
     }
 
@@ -173,10 +185,18 @@ impl Change {
         role: Role,
         name: &str,
         submission: Option<SubmissionId>,
-    ) -> Result<()> {
-        let id = self.next_id("entries").await?;
-        let insert = sqlx::query("INSERT INTO entries VALUES ($1, $2, $3, $4, 'active')");
+    ) -> Result<EntryId> {
+        let id = EntryId(self.next_id("entries").await?);
+        let insert = sqlx::query("INSERT INTO entries (id, role, name, submission) VALUES ($1, $2, $3, $4)");
         insert.bind(id).bind(role.word()).bind(name).bind(submission).execute(self.connection()).await?;
+        Ok(id)
+    }
+
+    pub(super) async fn save_practice(&mut self, entry: EntryId, practice: &Practice) -> Result<()> {
+        let insert =
+            "INSERT INTO practice SELECT id, $2, $3 FROM entries WHERE id = $1 ON CONFLICT DO NOTHING";
+        let insert = sqlx::query(insert).bind(entry).bind(storable(&practice.log));
+        insert.bind(&practice.games_json).execute(self.connection()).await?;
         Ok(())
     }
 }

@@ -2,6 +2,7 @@
 
 pub(crate) mod accounts;
 pub(crate) mod boards;
+pub(crate) mod careers;
 pub(crate) mod entries;
 mod erasing;
 mod facts;
@@ -14,16 +15,16 @@ mod schema;
 pub(crate) mod seasons;
 mod sessions;
 mod site_lock;
-pub(crate) mod submissions;
+mod submissions;
 pub(crate) mod tokens;
 
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
-use sqlx::any::{AnyArguments, AnyPoolOptions};
+use sqlx::any::{AnyArguments, AnyPoolOptions, AnyRow};
 use sqlx::query::Query;
-use sqlx::{Any, AnyConnection, AnyPool, AssertSqlSafe, Executor, Transaction};
+use sqlx::{Any, AnyConnection, AnyPool, AssertSqlSafe, Executor, Row, Transaction};
 use tokio::sync::{Mutex, OwnedMutexGuard};
 
 pub(crate) use location::Database;
@@ -33,6 +34,7 @@ pub(crate) use schema::tables;
 pub(crate) use site_lock::SiteLock;
 
 use crate::error::{Context, LadderError, Result};
+use crate::life::Refusal;
 
 const MAX_CONNECTIONS: u32 = 8;
 pub(crate) const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
@@ -74,6 +76,13 @@ impl From<Flag> for bool {
         flag.0 != 0
     }
 }
+
+fn flag(row: &AnyRow, column: &str) -> sqlx::Result<bool> {
+    row.try_get::<Flag, _>(column).map(bool::from)
+}
+
+/// What a transition gave, or why the model refused it. The outer error is the database's.
+pub(crate) type Outcome<T = ()> = Result<Result<T, Refusal>>;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Store {

@@ -4,6 +4,7 @@ use labyrinth_rules::Role;
 use sqlx::FromRow;
 
 use super::Store;
+use super::entries::VERSIONS_PER_PAGE;
 use crate::error::Result;
 use crate::ids::EntryId;
 
@@ -27,10 +28,18 @@ impl Store {
         change.commit().await
     }
 
-    /// The last points of all versions of a bot, the newest first.
+    /// The last points of a bot's newest versions, the newest first.
     pub async fn rank_history(&self, role: Role, name: &str) -> Result<Vec<RankPoint>> {
-        let select = "SELECT ranks.* FROM ranks JOIN entries ON id = entry WHERE name = $1 AND role = $2
+        let select = "SELECT * FROM ranks WHERE entry IN (
+                SELECT id FROM entries WHERE name = $1 AND role = $2 ORDER BY submission DESC, id DESC LIMIT $3)
             ORDER BY recorded_at DESC, entry DESC LIMIT 2000";
-        Ok(sqlx::query_as(select).bind(name).bind(role.word()).fetch_all(&self.pool).await?)
+        let select = sqlx::query_as(select).bind(name).bind(role.word()).bind(VERSIONS_PER_PAGE as i64);
+        Ok(select.fetch_all(&self.pool).await?)
+    }
+
+    /// The last point of one version.
+    pub async fn last_rank(&self, entry: EntryId) -> Result<Option<RankPoint>> {
+        let select = sqlx::query_as("SELECT * FROM ranks WHERE entry = $1 ORDER BY recorded_at DESC LIMIT 1");
+        Ok(select.bind(entry).fetch_optional(&self.pool).await?)
     }
 }

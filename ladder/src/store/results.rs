@@ -46,11 +46,12 @@ pub(crate) struct RankedLog {
 }
 
 impl Store {
-    /// A repeat changes nothing, and neither does the result of an entry that was deleted meanwhile.
+    /// A repeat changes nothing, and neither does the result of an entry or a season that was deleted meanwhile.
     pub async fn save_result(&self, key: ResultKey, result_json: &str, log: Option<&str>) -> Result<()> {
         let mut change = self.change().await?;
-        let insert = "INSERT INTO results SELECT $1, i.id, d.id, $4, $5, $6 FROM entries i, entries d
-            WHERE i.id = $2 AND d.id = $3 ON CONFLICT DO NOTHING";
+        let insert =
+            "INSERT INTO results SELECT b.id, i.id, d.id, $4, $5, $6 FROM boards b, entries i, entries d
+            WHERE b.id = $1 AND i.id = $2 AND d.id = $3 ON CONFLICT DO NOTHING";
         let insert = sqlx::query(insert).bind(key.board).bind(key.icarus).bind(key.daedalus);
         let insert = insert.bind(change.revision).bind(result_json).bind(log.map(storable));
         insert.execute(change.connection()).await?;

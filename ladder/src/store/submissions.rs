@@ -1,90 +1,78 @@
-//! Submissions and their sources.
+//! Submissions and their sources. Their transitions are in `careers.rs`.
 
-use labyrinth_rules::Role;
-use serde::{Deserialize, Serialize};
-use sqlx::FromRow;
+use sqlx::any::AnyRow;
+use sqlx::{Any, Executor, FromRow, Row};
 
-use super::{Change, Store, storable, stored_as_word};
-use crate::clock;
+use super::{Change, Store, entries, flag, storable, stored_as_word};
 use crate::error::Result;
 use crate::ids::{AccountId, SubmissionId};
+use crate::life::{Stage, Submission};
 use crate::secret::sha256;
 
-/// How far a submission has come.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, utoipa::ToSchema)]
-#[serde(rename_all = "snake_case")]
-pub(crate) enum SubmissionState {
-    Queued,
-    Building,
-    Checking,
-    Playing,
-    Ranked,
-    Failed,
-}
-
-stored_as_word!(SubmissionState {
+stored_as_word!(Stage {
     Queued = "queued",
     Building = "building",
     Checking = "checking",
-    Playing = "playing",
-    Ranked = "ranked",
+    Accepted = "accepted",
     Failed = "failed",
+    Superseded = "superseded",
 });
-
-impl SubmissionState {
-    pub fn is_final(self) -> bool {
-        self >= Self::Ranked
-    }
-}
-
-#[derive(Clone, Debug, FromRow)]
-pub(crate) struct Submission {
-    pub id: SubmissionId,
-    pub account: AccountId,
-    pub account_name: String,
-    pub repo: Option<String>,
-    pub git_ref: Option<String>,
-    pub git_commit: Option<String>,
-    /// The hash of its archive. A repository has none until it is fetched.
-    pub source: Option<String>,
-    #[sqlx(try_from = "String")]
-    pub state: SubmissionState,
-    /// What went wrong, and what to do.
-    pub failure: Option<String>,
-    pub created_at: i64,
-}
-
-pub(crate) enum Origin {
-    Repository { repo: String, git_ref: Option<String> },
-    Archive(Vec<u8>),
-}
 
 macro_rules! select_submissions {
     ($rest:literal) => {
         sqlx::query_as(concat!(
-            "SELECT s.id, account, a.name AS account_name, repo, git_ref, git_commit, source, state, failure,
-                s.created_at FROM submissions s JOIN accounts a ON a.id = account ",
+            "SELECT s.id, account, a.name AS account_name, is_disabled, s.created_at, repo, git_ref, git_commit,
+                source, only_role, copy_of, stage, failure, superseded_by, failed_successors
+            FROM submissions s JOIN accounts a ON a.id = account ",
             $rest
         ))
     };
 }
 
-impl Store {
-    pub async fn create_submission(&self, account: AccountId, origin: Origin) -> Result<SubmissionId> {
-        let mut change = self.change().await?;
-        let id = SubmissionId(change.next_id("submissions").await?);
-        let (repo, git_ref, source) = match origin {
-            Origin::Repository { repo, git_ref } => (Some(repo), git_ref, None),
-            Origin::Archive(archive) => (None, None, Some(change.add_source(archive).await?)),
-        };
-        let insert = "INSERT INTO submissions (id, account, repo, git_ref, source, state, created_at)
-            VALUES ($1, $2, $3, $4, $5, 'queued', $6)";
-        let insert = sqlx::query(insert).bind(id).bind(account).bind(repo).bind(git_ref).bind(source);
-        insert.bind(clock::now()).execute(change.connection()).await?;
-        change.commit().await?;
-        Ok(id)
+impl FromRow<'_, AnyRow> for Submission {
+    fn from_row(row: &AnyRow) -> sqlx::Result<Self> {
+        let (stage, only_role): (String, Option<String>) = (row.try_get("stage")?, row.try_get("only_role")?);
+        Ok(Self {
+            id: row.try_get("id")?,
+            account: row.try_get("account")?,
+            account_name: row.try_get("account_name")?,
+            is_account_disabled: flag(row, "is_disabled")?,
+            created_at: row.try_get("created_at")?,
+            repo: row.try_get("repo")?,
+            git_ref: row.try_get("git_ref")?,
+            git_commit: row.try_get("git_commit")?,
+            source: row.try_get("source")?,
+            only_role: only_role.as_deref().map(entries::role).transpose()?,
+            copy_of: row.try_get("copy_of")?,
+            stage: Stage::try_from(stage).map_err(|error| sqlx::Error::Decode(Box::new(error)))?,
+            failure: row.try_get("failure")?,
+            superseded_by: row.try_get("superseded_by")?,
+            failed_successors: row.try_get("failed_successors")?,
+        })
     }
+}
 
+/// Those that a [`crate::life::Career`] holds.
+pub(super) async fn of_career(
+    from: impl Executor<'_, Database = Any>,
+    account: AccountId,
+    about: Option<SubmissionId>,
+) -> Result<Vec<Submission>> {
+    let select = select_submissions!(
+        "WHERE account = $1 AND (stage IN ('queued', 'building', 'checking') OR s.id = $2 OR superseded_by = $2
+            OR s.id = (SELECT MAX(id) FROM submissions WHERE account = $1)) ORDER BY s.id"
+    );
+    Ok(select.bind(account).bind(about.unwrap_or_default()).fetch_all(from).await?)
+}
+
+pub(super) async fn pending(from: impl Executor<'_, Database = Any>) -> Result<Vec<Submission>> {
+    let select = select_submissions!(
+        "WHERE stage IN ('queued', 'building', 'checking') AND is_disabled = 0 ORDER BY s.id"
+    );
+    Ok(select.fetch_all(from).await?)
+}
+
+impl Store {
     pub async fn submission(&self, id: SubmissionId) -> Result<Option<Submission>> {
         Ok(select_submissions!("WHERE s.id = $1").bind(id).fetch_optional(&self.pool).await?)
     }
@@ -99,18 +87,17 @@ impl Store {
         Ok(select_submissions!("ORDER BY s.id DESC LIMIT 50").fetch_all(&self.pool).await?)
     }
 
-    /// Those that are neither ranked nor failed, the oldest first.
-    pub async fn unfinished_submissions(&self) -> Result<Vec<Submission>> {
-        let select = select_submissions!(
-            "WHERE state IN ('queued', 'building', 'checking', 'playing') AND is_disabled = 0 ORDER BY s.id"
-        );
-        Ok(select.fetch_all(&self.pool).await?)
+    /// Those that workers have to build and check, the oldest first.
+    pub async fn pending_submissions(&self) -> Result<Vec<Submission>> {
+        pending(&self.pool).await
     }
 
-    /// The log of its build and its checks, and then those of its practice games.
+    /// The log of its build and its checks, and then those of its newest practice games.
     pub async fn submission_log(&self, id: SubmissionId) -> Result<String> {
         let select = "SELECT 0 AS part, log FROM submissions WHERE id = $1
-            UNION ALL SELECT entry, log FROM practice JOIN entries ON id = entry WHERE submission = $1 ORDER BY part";
+            UNION ALL SELECT entry, log FROM practice
+                WHERE entry IN (SELECT MAX(id) FROM entries WHERE submission = $1 GROUP BY role)
+            ORDER BY part";
         let parts: Vec<(i64, String)> = sqlx::query_as(select).bind(id).fetch_all(&self.pool).await?;
         Ok(parts.into_iter().map(|(_, log)| log).collect())
     }
@@ -120,12 +107,27 @@ impl Store {
         Ok(select.bind(hash).fetch_optional(&self.pool).await?)
     }
 
-    /// The hashes of the sources that may still be played.
+    /// The hashes of the sources that may still be played without an action of their owner: those that
+    /// are pending or may get their turn back, those on the ladder or only disabled, and those that a
+    /// season has chosen or would choose now.
     pub async fn sources_in_use(&self) -> Result<Vec<String>> {
-        let select = "SELECT source FROM submissions WHERE source IS NOT NULL AND (
-            state NOT IN ('ranked', 'failed') OR id IN (
-                SELECT submission FROM entries WHERE status = 'active' OR id IN (
-                    SELECT entry FROM finalists JOIN seasons ON seasons.id = season WHERE seasons.state = 'playing')))";
+        let select = "WITH pending AS (SELECT id FROM submissions WHERE stage IN ('queued', 'building', 'checking')),
+            versions AS (
+                SELECT e.id, e.role, s.account, submission, is_replaced, created_at
+                FROM entries e JOIN submissions s ON s.id = submission
+                    LEFT JOIN bots b ON b.account = s.account AND b.role = e.role
+                WHERE submission > COALESCE(withdrawn_through, 0)),
+            unfinished AS (SELECT * FROM seasons WHERE standings IS NULL AND is_cancelled = 0)
+            SELECT source FROM submissions WHERE source IS NOT NULL AND id IN (
+                SELECT id FROM pending
+                UNION SELECT id FROM submissions WHERE superseded_by IN (
+                    SELECT id FROM pending
+                    UNION SELECT id FROM submissions WHERE superseded_by IN (SELECT id FROM pending))
+                UNION SELECT submission FROM versions WHERE is_replaced = 0 OR id IN (
+                    SELECT entry FROM finalists WHERE season IN (SELECT id FROM unfinished))
+                UNION SELECT MAX(submission) FROM versions, unfinished
+                    WHERE has_begun = 0 AND created_at <= deadline AND submission <= COALESCE(closed_after, submission)
+                    GROUP BY unfinished.id, account, role)";
         Ok(sqlx::query_scalar(select).fetch_all(&self.pool).await?)
     }
 
@@ -138,73 +140,44 @@ impl Store {
             sqlx::query(update).bind(id).bind(hash).bind(commit).execute(change.connection()).await?;
         if updated.rows_affected() == 1 { change.commit().await } else { Ok(()) }
     }
-
-    pub async fn note_progress(&self, id: SubmissionId, state: SubmissionState, log: &str) -> Result<()> {
-        let mut change = self.change().await?;
-        change.advance(id, state, log, None).await?;
-        change.commit().await
-    }
-
-    pub async fn fail_submission(&self, id: SubmissionId, failure: &str, log: &str) -> Result<()> {
-        let mut change = self.change().await?;
-        change.advance(id, SubmissionState::Failed, log, Some(failure)).await?;
-        change.commit().await
-    }
-
-    /// Makes an entry for each of its `roles`.
-    pub async fn accept_submission(&self, submission: &Submission, roles: &[Role], log: &str) -> Result<()> {
-        let mut change = self.change().await?;
-        if change.advance(submission.id, SubmissionState::Playing, log, None).await? {
-            for &role in roles {
-                change.create_entry(role, &submission.account_name, Some(submission.id)).await?;
-            }
-        }
-        change.commit().await
-    }
-
-    /// Ends a submission that is playing. It fails if all its entries were taken off the ladder meanwhile.
-    pub async fn finish_submission(&self, id: SubmissionId) -> Result<()> {
-        let mut change = self.change().await?;
-        let ranked = "UPDATE submissions SET state = 'ranked' WHERE id = $1 AND state = 'playing'
-            AND id IN (SELECT submission FROM entries WHERE submission = $1 AND status IN ('active', 'replaced'))";
-        let failed = "UPDATE submissions SET state = 'failed',
-            failure = 'It was withdrawn or disabled before it was ranked. Submit it again to enter.'
-            WHERE id = $1 AND state = 'playing'";
-        for update in [ranked, failed] {
-            sqlx::query(update).bind(id).execute(change.connection()).await?;
-        }
-        change.commit().await
-    }
-
-    /// Builds, checks and plays the same code again.
-    pub async fn rerun_submission(&self, id: SubmissionId) -> Result<()> {
-        let mut change = self.change().await?;
-        let update = "UPDATE submissions SET state = 'queued', failure = NULL, log = ''
-            WHERE id = $1 AND state IN ('playing', 'ranked', 'failed')";
-        sqlx::query(update).bind(id).execute(change.connection()).await?;
-        change.commit().await
-    }
 }
 
 impl Change {
-    async fn add_source(&mut self, archive: Vec<u8>) -> Result<String> {
+    pub(super) async fn add_source(&mut self, archive: Vec<u8>) -> Result<String> {
         let hash = sha256(&archive);
         let insert = sqlx::query("INSERT INTO sources VALUES ($1, $2) ON CONFLICT DO NOTHING");
         insert.bind(&hash).bind(archive).execute(self.connection()).await?;
         Ok(hash)
     }
 
-    /// Changes nothing, and returns false, if another attempt has already accepted or failed the submission.
-    async fn advance(
-        &mut self,
-        id: SubmissionId,
-        state: SubmissionState,
-        log: &str,
-        failure: Option<&str>,
-    ) -> Result<bool> {
-        let update = "UPDATE submissions SET state = $2, log = $3, failure = $4
-            WHERE id = $1 AND state IN ('queued', 'building', 'checking')";
-        let update = sqlx::query(update).bind(id).bind(state.word()).bind(storable(log));
-        Ok(update.bind(failure.map(storable)).execute(self.connection()).await?.rows_affected() == 1)
+    /// Adds a submission, or stores what a transition has changed in it.
+    pub(super) async fn save_submission(&mut self, submission: &Submission) -> Result<()> {
+        let upsert = "INSERT INTO submissions (id, stage, failure, superseded_by, failed_successors,
+                account, created_at, repo, git_ref, git_commit, source, only_role, copy_of)
+            VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13)
+            ON CONFLICT (id) DO UPDATE SET stage = $2, failure = $3, superseded_by = $4, failed_successors = $5";
+        sqlx::query(upsert)
+            .bind(submission.id)
+            .bind(submission.stage.word())
+            .bind(&submission.failure)
+            .bind(submission.superseded_by)
+            .bind(submission.failed_successors)
+            .bind(submission.account)
+            .bind(submission.created_at)
+            .bind(&submission.repo)
+            .bind(&submission.git_ref)
+            .bind(&submission.git_commit)
+            .bind(&submission.source)
+            .bind(submission.only_role.map(|role| role.word()))
+            .bind(submission.copy_of)
+            .execute(self.connection())
+            .await?;
+        Ok(())
+    }
+
+    pub(super) async fn save_log(&mut self, id: SubmissionId, log: &str) -> Result<()> {
+        let update = sqlx::query("UPDATE submissions SET log = $2 WHERE id = $1");
+        update.bind(id).bind(storable(log)).execute(self.connection()).await?;
+        Ok(())
     }
 }

@@ -13,9 +13,10 @@ use super::builds::Bot;
 use super::failure::Failure;
 use crate::error::{Context, LadderError, Result, blocking};
 use crate::ids::SeasonId;
+use crate::life::Entry;
+use crate::scheduler::is_final_played;
 use crate::settings::{Rules, Settings};
 use crate::standings::{Roster, Standings};
-use crate::store::entries::Entry;
 use crate::store::results::ResultKey;
 
 /// How much of a program's output is kept from one job, in bytes.
@@ -40,6 +41,22 @@ pub(super) fn describe(role: Role, faults: &FaultLog) -> String {
         text += &format!("The {} printed:\n{}\n", role.title(), output.trim_end());
     }
     text
+}
+
+/// `bot`, or without one the built-in flavour `name`.
+pub(super) fn icarus_spec(name: &str, bot: Option<Bot>) -> IcarusSpec {
+    match bot {
+        Some(bot) => IcarusSpec::Program(bot.program),
+        None => IcarusSpec::Builtin(name.to_owned()),
+    }
+}
+
+/// `bot`, or without one the built-in maze `name`.
+pub(super) fn daedalus_spec(name: &str, bot: Option<Bot>) -> DaedalusSpec {
+    match bot {
+        Some(bot) => DaedalusSpec::Program(bot.program),
+        None => DaedalusSpec::Builtin { maze: name.to_owned(), braid: 0.0 },
+    }
 }
 
 impl Worker {
@@ -78,22 +95,16 @@ impl Worker {
             .await
     }
 
-    pub(super) async fn icarus_spec(&self, settings: &Settings, entry: &Entry) -> Result<IcarusSpec> {
-        Ok(match self.bot(settings, entry).await? {
-            Some(bot) => IcarusSpec::Program(bot.program),
-            None => IcarusSpec::Builtin(entry.name.clone()),
-        })
+    async fn icarus_spec(&self, settings: &Settings, entry: &Entry) -> Result<IcarusSpec> {
+        Ok(icarus_spec(&entry.name, self.bot(settings, entry).await?))
     }
 
-    pub(super) async fn daedalus_spec(&self, settings: &Settings, entry: &Entry) -> Result<DaedalusSpec> {
-        Ok(match self.bot(settings, entry).await? {
-            Some(bot) => DaedalusSpec::Program(bot.program),
-            None => DaedalusSpec::Builtin { maze: entry.name.clone(), braid: 0.0 },
-        })
+    async fn daedalus_spec(&self, settings: &Settings, entry: &Entry) -> Result<DaedalusSpec> {
+        Ok(daedalus_spec(&entry.name, self.bot(settings, entry).await?))
     }
 
     /// None for a built-in. The entry has been built before, so a failure now is this worker's.
-    async fn bot(&self, settings: &Settings, entry: &Entry) -> Result<Option<Bot>> {
+    pub(super) async fn bot(&self, settings: &Settings, entry: &Entry) -> Result<Option<Bot>> {
         let Some(hash) = &entry.source else { return Ok(None) };
         let cause = match self.builds.get(hash, settings).await {
             Ok(build) if build.bots[entry.role].is_some() => return Ok(build.bots[entry.role].clone()),
@@ -117,8 +128,14 @@ impl Worker {
                 Ok(())
             })
             .await?;
-        let roster = Roster::in_order(self.store.finalists(season.id).await?);
-        let standings = blocking(move || Standings::final_of(&roster, &results, season.board)).await??;
-        self.store.finish_season(season.id, &serde_json::to_string(&standings)?).await
+        let players = self.store.players(&season).await?;
+        let ranked: Vec<_> = players.iter().map(|entry| entry.id).collect();
+        let roster = Roster::in_order(players);
+        // If the players have changed since this order, the scheduler gives a new one when it is due.
+        if is_final_played(season.board, &roster, &results.keys().copied().collect()) {
+            let standings = blocking(move || Standings::final_of(&roster, &results, season.board)).await??;
+            _ = self.store.finish_season(season.id, &ranked, &serde_json::to_string(&standings)?).await?;
+        }
+        Ok(())
     }
 }

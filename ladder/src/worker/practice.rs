@@ -5,11 +5,14 @@ use labyrinth_arena::job::{GameLog, Job, JobEvent, JobResult, PairingResult, Tas
 use labyrinth_rules::Role;
 use serde::{Deserialize, Serialize};
 
+use super::builds::Bot;
+use super::failure::Failure;
 use super::{Worker, play};
 use crate::error::{LadderError, Result};
 use crate::ids::EntryId;
 use crate::settings::Settings;
 use crate::standings::Roster;
+use crate::store::entries::Practice;
 
 /// The same for all bots, so that any two can be watched in one maze.
 const SEED: u64 = 2;
@@ -23,27 +26,72 @@ pub(crate) struct PracticePairing {
     pub games: Vec<GameLog>,
 }
 
+/// One bot's practice, just played.
+struct Practised {
+    practice: Practice,
+    /// The last fault that ended the bot, if such a fault came in every pairing.
+    lasting_fault: Option<String>,
+}
+
 impl Worker {
+    /// For an entry that did not practise before it was accepted, such as a built-in.
     pub(super) async fn practise(&self, settings: &Settings, entry: EntryId) -> Result<()> {
         let Some(entry) = self.store.entry(entry).await? else { return Ok(()) };
+        let bot = self.bot(settings, &entry).await?;
+        let practised = self.play_practice(settings, entry.role, &entry.name, bot).await?;
+        self.store.save_practice(entry.id, &practised.practice).await
+    }
+
+    /// The last test of a new version. One that breaks down in every pairing is refused.
+    pub(super) async fn first_practice(
+        &self,
+        settings: &Settings,
+        role: Role,
+        bot: &Bot,
+        log: &mut String,
+    ) -> Result<Practice, Failure> {
+        let Practised { practice, lasting_fault } =
+            self.play_practice(settings, role, "", Some(bot.clone())).await?;
+        let Some(fault) = lasting_fault else { return Ok(practice) };
+        let cause = format!(
+            "The {} broke down in every practice pairing: {fault}\nRead the log, and try `arena score` on its folder.",
+            role.title()
+        );
+        *log += &practice.log;
+        Err(Failure::refused(cause))
+    }
+
+    /// Plays `bot`, or without one the built-in `name`.
+    async fn play_practice(
+        &self,
+        settings: &Settings,
+        role: Role,
+        name: &str,
+        bot: Option<Bot>,
+    ) -> Result<Practised> {
         let roster = Roster::new(self.store.builtin_entries().await?, settings);
-        let (mut pairings, mut log) = (Vec::new(), String::new());
-        for opponent in roster.sample_for(entry.role) {
-            let (icarus, daedalus) = entry.role.pair(&entry, opponent);
+        let (mut pairings, mut log, mut fatal_faults) = (Vec::new(), String::new(), Vec::new());
+        for opponent in roster.sample_for(role) {
+            let (icarus, daedalus) = role.pair((name, bot.clone()), (opponent.name.as_str(), None));
             let task = Task::Pairing(
-                self.icarus_spec(settings, icarus).await?,
-                self.daedalus_spec(settings, daedalus).await?,
+                play::icarus_spec(icarus.0, icarus.1),
+                play::daedalus_spec(daedalus.0, daedalus.1),
             );
             let mut job = play::job(task, settings.rules, SEED);
             job.games = GAMES;
             let (result, games) = play_keeping_games(&job).await?;
-            let (own_faults, _) = entry.role.pair(&result.icarus, &result.daedalus);
-            log += &format!("== Practice of the {} against {}\n", entry.role.title(), opponent.name);
+            let (own_faults, _) = role.pair(&result.icarus, &result.daedalus);
+            fatal_faults.extend(own_faults.fatal_fault().map(ToString::to_string));
+            log += &format!("== Practice of the {} against {}\n", role.title(), opponent.name);
             log += &format!("{} games, {} unsolved\n", result.games(), result.unsolved);
-            log += &play::describe(entry.role, own_faults);
+            log += &play::describe(role, own_faults);
             pairings.push(PracticePairing { opponent: opponent.name.clone(), method: result.method, games });
         }
-        self.store.save_practice(entry.id, &serde_json::to_string(&pairings)?, &log).await
+        let lasting_fault = if fatal_faults.len() == pairings.len() { fatal_faults.pop() } else { None };
+        Ok(Practised {
+            practice: Practice { games_json: serde_json::to_string(&pairings)?, log },
+            lasting_fault,
+        })
     }
 }
 

@@ -1,4 +1,4 @@
-//! From a new submission to its entries: fetch, build and check.
+//! From a new submission to its entries: fetch, build, check and practise.
 
 use labyrinth_arena::FaultKind;
 use labyrinth_arena::check::Status;
@@ -11,33 +11,36 @@ use super::failure::{Failure, Refusal};
 use super::{Worker, disk, play};
 use crate::error::{Context, LadderError, Result, blocking};
 use crate::ids::SubmissionId;
+use crate::life::{Stage, Submission};
 use crate::settings::{self, Settings};
 use crate::source::{Located, Repository, RepositoryPolicy, archive, locate};
-use crate::store::submissions::{Submission, SubmissionState};
+use crate::store::entries::Practice;
 
 /// The checks' mazes are no secret.
 const CHECK_SEED: u64 = 1;
 
 impl Worker {
     pub(super) async fn prepare(&self, settings: &Settings, id: SubmissionId) -> Result<()> {
-        let submission = self.store.submission(id).await?;
-        let Some(submission) = submission.filter(|found| found.state < SubmissionState::Playing) else {
-            return Ok(());
-        };
+        let Some(submission) = self.store.submission(id).await? else { return Ok(()) };
         let mut log = String::new();
-        match self.build_and_check(settings, &submission, &mut log).await {
+        if self.store.note_progress(&submission, Stage::Building, &log).await?.is_err() {
+            return Ok(());
+        }
+        // Either end is refused if another attempt has reached one first.
+        _ = match self.build_and_check(settings, &submission, &mut log).await {
             Ok(roles) => {
                 self.store.set_organiser_note(id, None).await?;
-                self.store.accept_submission(&submission, &roles, &log).await
+                self.store.accept_submission(&submission, &roles, &log).await?
             }
             Err(Failure::Refused(Refusal { cause, build_log, organiser_note })) => {
                 self.store.set_organiser_note(id, organiser_note.as_deref()).await?;
                 let cause = self.builds.without_paths(&cause);
                 log += &format!("{}\n== Failed\n{cause}\n", build_log.unwrap_or_default());
-                self.store.fail_submission(id, &cause, &log).await
+                self.store.fail_submission(&submission, &cause, &log).await?
             }
-            Err(Failure::Ours(error)) => Err(error),
-        }
+            Err(Failure::Ours(error)) => return Err(error),
+        };
+        Ok(())
     }
 
     async fn build_and_check(
@@ -45,8 +48,7 @@ impl Worker {
         settings: &Settings,
         submission: &Submission,
         log: &mut String,
-    ) -> Result<Vec<Role>, Failure> {
-        self.store.note_progress(submission.id, SubmissionState::Building, log).await?;
+    ) -> Result<Vec<(Role, Practice)>, Failure> {
         let hash = match &submission.source {
             Some(hash) => hash.clone(),
             None => self.fetch(settings, submission, log).await?,
@@ -54,12 +56,12 @@ impl Worker {
         let build = self.builds.get(&hash, settings).await?;
         *log += &build.log;
         check_size(&build, settings)?;
-        self.store.note_progress(submission.id, SubmissionState::Checking, log).await?;
+        _ = self.store.note_progress(submission, Stage::Checking, log).await?;
         let mut roles = Vec::new();
-        for role in Role::BOTH {
+        for role in Role::BOTH.into_iter().filter(|&role| submission.is_for(role)) {
             if let Some(bot) = &build.bots[role] {
                 check(settings, role, bot, log).await?;
-                roles.push(role);
+                roles.push((role, self.first_practice(settings, role, bot, log).await?));
             }
         }
         Ok(roles)

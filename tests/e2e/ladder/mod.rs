@@ -25,9 +25,11 @@ mod accounts;
 #[cfg(target_os = "linux")]
 mod blocking;
 mod database;
+mod decisions;
 #[cfg(target_os = "linux")]
 mod disk;
 mod fairness;
+mod forms;
 mod house;
 mod leaks;
 #[cfg(target_os = "linux")]

@@ -82,6 +82,12 @@ impl Visitor {
         self.post_bare_form(path, &[fields, &[("form_token", &token)]].concat())
     }
 
+    /// Sends a form, and returns the page that it leads to.
+    #[track_caller]
+    pub fn act(&self, path: &str, fields: &[(&str, &str)]) -> String {
+        self.page(self.post_form(path, fields).expect(303).header("location"))
+    }
+
     pub fn post_bare_form(&self, path: &str, fields: &[(&str, &str)]) -> Answer {
         let encode = |text: &str| text.bytes().map(|byte| format!("%{byte:02X}")).collect::<String>();
         let pairs: Vec<_> = fields.iter().map(|(name, value)| format!("{name}={}", encode(value))).collect();
@@ -92,9 +98,9 @@ impl Visitor {
         self.get(&format!("/api/v1/submissions/{submission}")).expect(200).json()
     }
 
-    /// Waits until the submission is ranked or has failed.
+    /// Waits until the submission has nothing left to wait for.
     pub fn outcome(&self, submission: i64) -> Value {
-        let is_over = |status: &Value| status["state"] == "ranked" || status["state"] == "failed";
+        let is_over = |status: &Value| status["is_over"] == true;
         wait_for("the end of a submission", || Some(self.status(submission)).filter(is_over))
     }
 

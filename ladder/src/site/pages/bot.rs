@@ -7,14 +7,13 @@ use labyrinth_rules::Role;
 use serde::Deserialize;
 
 use super::{Frame, render};
+use crate::life::{Entry, State};
 use crate::site::AppState;
 use crate::site::chart::RankChart;
 use crate::site::error::{SiteError, SiteResult};
 use crate::standings::{Meeting, Row};
-use crate::store::entries::{Entry, Status};
+use crate::store::entries::VERSIONS_PER_PAGE;
 use crate::store::ranks::RankPoint;
-
-const SHOWN_VERSIONS: usize = 50;
 
 #[derive(Template)]
 #[template(path = "bot.html")]
@@ -26,25 +25,55 @@ struct BotPage<'a> {
     row: Option<&'a Row>,
     rivals: &'a [Row],
     meetings: Vec<(&'a Row, Meeting)>,
-    /// Each with its last rank.
-    versions: Vec<(Entry, Option<RankPoint>)>,
+    newest: Entry,
+    versions: Vec<Version>,
+    /// Of the versions, from 0.
+    page: u32,
+    has_older_versions: bool,
     chart: Option<RankChart>,
-    can_see_code: bool,
+    is_owner: bool,
+}
+
+struct Version {
+    entry: Entry,
+    state: State,
+    last_rank: Option<RankPoint>,
+}
+
+impl Version {
+    fn can_come_back(&self) -> bool {
+        matches!(self.state, State::Replaced | State::Withdrawn) && !self.entry.is_disabled()
+    }
+}
+
+#[derive(Deserialize)]
+pub(super) struct Paging {
+    #[serde(default)]
+    page: u32,
 }
 
 pub(super) async fn show(
     app: AppState,
     frame: Frame,
     Path((role, name)): Path<(Role, String)>,
+    Query(Paging { page }): Query<Paging>,
 ) -> SiteResult<Response> {
-    let versions = app.store.versions(role, &name).await?;
-    let owner = versions.first().ok_or(SiteError::NotFound)?.account;
+    let newest = app.store.versions(role, &name, 0, 1).await?.pop();
+    let newest = newest.filter(|entry| !entry.is_account_disabled).ok_or(SiteError::NotFound)?;
+    let mut entries =
+        app.store.versions(role, &name, page as usize * VERSIONS_PER_PAGE, VERSIONS_PER_PAGE + 1).await?;
+    let has_older_versions = entries.len() > VERSIONS_PER_PAGE;
+    entries.truncate(VERSIONS_PER_PAGE);
     let history = app.store.rank_history(role, &name).await?;
-    let with_last_rank = |entry: Entry| {
-        let last = history.iter().find(|point| point.entry == entry.id).copied();
-        (entry, last)
-    };
     let published = app.live.published();
+    let mut versions = Vec::new();
+    for entry in entries {
+        let last_rank = match history.iter().find(|point| point.entry == entry.id) {
+            Some(&point) => Some(point),
+            None => app.store.last_rank(entry.id).await?,
+        };
+        versions.push(Version { state: entry.state(published.place(&entry)), entry, last_rank });
+    }
     let row = published.standings.row(role, &name);
     let scores = &published.scores;
     let meetings = published.standings.rows[role.other()]
@@ -53,14 +82,17 @@ pub(super) async fn show(
         .collect();
     let viewer = frame.visitor.account.as_ref();
     render(BotPage {
-        can_see_code: viewer.is_some_and(|account| account.is_organiser || Some(account.id) == owner),
+        is_owner: viewer.is_some_and(|account| Some(account.id) == newest.account),
         frame,
         role,
         name,
         row,
         rivals: &published.standings.rows[role],
         meetings,
-        versions: versions.into_iter().take(SHOWN_VERSIONS).map(with_last_rank).collect(),
+        newest,
+        versions,
+        page,
+        has_older_versions,
         chart: RankChart::new(&history),
     })
 }

@@ -2,6 +2,7 @@
 
 mod account;
 mod bot;
+mod notice;
 mod organiser;
 mod replay;
 mod season;
@@ -26,6 +27,7 @@ use super::visitor::{self, Visitor};
 use super::{App, AppState, Routes, badge, export, submit, upload};
 use crate::error::LadderError;
 use crate::settings::Settings;
+use notice::{Notice, Notices};
 
 pub(super) fn routes(app: &Arc<App>, limits: &RateLimits) -> Routes {
     let results = Router::new()
@@ -45,7 +47,9 @@ pub(super) fn routes(app: &Arc<App>, limits: &RateLimits) -> Routes {
         .route("/organiser/submissions/{id}/rerun", post(organiser::rerun))
         .route("/organiser/parked/retry", post(organiser::retry_parked))
         .route("/seasons", post(season::create))
-        .route("/seasons/{id}/deadline", post(season::move_deadline))
+        .route("/seasons/{id}/{form}", post(season::change))
+        .route("/seasons/{id}/delete", post(season::delete))
+        .route("/seasons/{id}/finalists/{entry}/{action}", post(season::change_finalist))
         .route("/seasons/{id}/tournament.tar.gz", get(export::tournament))
         .route_layer(from_fn(visitor::require_organiser));
     let submit = post(submission::create).layer(submit::body_limit(&app.settings));
@@ -66,6 +70,10 @@ pub(super) fn routes(app: &Arc<App>, limits: &RateLimits) -> Routes {
         .route("/submit", submit.route_layer(limits.submissions.clone()).get(submission::form))
         .route("/submissions/{id}", get(submission::show))
         .route("/submissions/{id}/code", get(submission::code))
+        .route(
+            "/submissions/{id}/go-back/{role}",
+            post(submission::go_back).route_layer(limits.submissions.clone()),
+        )
         .route("/account", get(account::show))
         .route("/account/tokens", post(account::create_token))
         .route("/account/tokens/revoke", post(account::revoke_tokens))
@@ -94,14 +102,21 @@ pub(super) struct Frame {
     path: String,
     /// The site's address, for commands and links that are copied elsewhere.
     site_url: String,
-    /// Why a form was refused.
-    notice: Option<String>,
+    /// What the last action did, or why it was refused.
+    notice: Option<Notice>,
 }
 
 impl FromRequestParts<Arc<App>> for Frame {
     type Rejection = SiteError;
 
     async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> SiteResult<Self> {
+        let notice = Notices::from_request_parts(parts, app).await?.take(parts.uri.path()).await?;
+        Ok(Self { notice, ..Self::without_notice(parts, app).await? })
+    }
+}
+
+impl Frame {
+    async fn without_notice(parts: &mut Parts, app: &Arc<App>) -> SiteResult<Self> {
         let host = parts.headers.get(header::HOST).and_then(|host| host.to_str().ok());
         let site_url = match &app.settings.public_url {
             Some(url) => url.origin().ascii_serialization(),
@@ -115,9 +130,7 @@ impl FromRequestParts<Arc<App>> for Frame {
             notice: None,
         })
     }
-}
 
-impl Frame {
     fn is_at(&self, path: &str) -> bool {
         self.path == path
     }
@@ -131,7 +144,7 @@ impl Frame {
         if matches!(error, SiteError::Internal(_) | SiteError::ExpiredLink) {
             return Err(error);
         }
-        self.notice = Some(error.to_string());
+        self.notice = Some(Notice::refusal(&error));
         Ok((error.status(), render(form(self))?).into_response())
     }
 }
@@ -141,12 +154,7 @@ fn render(page: impl Template) -> SiteResult<Response> {
 }
 
 /// Outside the API, turns an error's JSON into a page.
-pub(super) async fn show_errors(
-    _: AppState,
-    frame: Frame,
-    request: Request,
-    next: Next,
-) -> SiteResult<Response> {
+pub(super) async fn show_errors(app: AppState, request: Request, next: Next) -> SiteResult<Response> {
     #[derive(Template)]
     #[template(path = "error.html")]
     struct ErrorPage {
@@ -155,8 +163,11 @@ pub(super) async fn show_errors(
         message: String,
     }
 
-    let is_visit = request.method().is_safe();
-    let mut response = next.run(request).await;
+    let (mut parts, body) = request.into_parts();
+    let frame = Frame::without_notice(&mut parts, &app).await?;
+    let is_visit = parts.method.is_safe();
+    let wanted_page = sign_in::wanted_page(&parts);
+    let mut response = next.run(Request::from_parts(parts, body)).await;
     // These come from axum, with a parser's words or with none.
     let is_wrong_address =
         is_visit && matches!(response.status(), StatusCode::BAD_REQUEST | StatusCode::METHOD_NOT_ALLOWED);
@@ -169,7 +180,7 @@ pub(super) async fn show_errors(
     parts.headers.remove(header::CONTENT_TYPE);
     parts.headers.remove(header::CONTENT_LENGTH);
     let page = match parts.status {
-        StatusCode::UNAUTHORIZED => sign_in::ask_to_sign_in(frame)?,
+        StatusCode::UNAUTHORIZED => sign_in::ask_to_sign_in(frame, wanted_page)?,
         status => render(ErrorPage { frame, status, message: error.error })?,
     };
     Ok((parts, page).into_response())

@@ -2,20 +2,22 @@
 
 use askama::Template;
 use axum::extract::Path;
-use axum::response::{IntoResponse, Redirect, Response};
+use axum::response::Response;
 use labyrinth_rules::Role;
 use serde::Deserialize;
 
+use super::notice::Notices;
 use super::{Frame, render};
 use crate::ids::SubmissionId;
+use crate::life::{State, Submission};
 use crate::queue::{Progress, QueuedOrder, WorkOrder};
 use crate::site::error::{SiteError, SiteResult};
+use crate::site::once::Stamped;
+use crate::site::status::with_states;
 use crate::site::visitor::Posted;
 use crate::site::{App, AppState};
 use crate::store::accounts::{Account, Link};
-use crate::store::entries::Status;
 use crate::store::notes::OrganiserNote;
-use crate::store::submissions::Submission;
 
 const SHOWN_TASKS: usize = 30;
 
@@ -32,7 +34,8 @@ struct OrganiserPage {
     tasks: Vec<(QueuedOrder, String)>,
     workers: Vec<String>,
     accounts: Vec<Account>,
-    submissions: Vec<Submission>,
+    submissions: Vec<(Submission, State)>,
+    stamp: String,
     /// An account's name, and the secret of its new link.
     reset_link: Option<(String, String)>,
 }
@@ -42,7 +45,10 @@ pub(super) async fn show(app: AppState, frame: Frame) -> SiteResult<Response> {
 }
 
 async fn page(app: &App, frame: Frame, reset_link: Option<(String, String)>) -> SiteResult<Response> {
-    let mut queued = app.queue.tasks().await?;
+    let (mut queued, workers) = (app.queue.tasks().await?, app.queue.workers().await?);
+    for task in &mut queued {
+        task.release_unless_held_by(&workers);
+    }
     queued.retain(|task| task.progress != Progress::Done);
     queued.sort_by_key(|task| (task.progress != Progress::Parked, task.progress != Progress::Running));
     let parked = queued.iter().filter(|task| task.progress == Progress::Parked).count();
@@ -51,6 +57,7 @@ async fn page(app: &App, frame: Frame, reset_link: Option<(String, String)>) -> 
         let description = describe(app, task.task).await?;
         tasks.push((task, description));
     }
+    let stamp = app.once.stamp().clone();
     render(OrganiserPage {
         frame,
         stall: app.health.stall(),
@@ -58,9 +65,10 @@ async fn page(app: &App, frame: Frame, reset_link: Option<(String, String)>) -> 
         backlog: app.live.published().backlog,
         parked,
         tasks,
-        workers: app.queue.workers().await?,
+        workers,
         accounts: app.store.accounts().await?,
-        submissions: app.store.newest_submissions().await?,
+        submissions: with_states(app, app.store.newest_submissions().await?).await?,
+        stamp,
         reset_link,
     })
 }
@@ -89,20 +97,28 @@ pub(super) enum AccountAction {
 pub(super) async fn change_account(
     app: AppState,
     frame: Frame,
+    notices: Notices,
     Path((name, action)): Path<(String, AccountAction)>,
-    _: Posted,
+    Posted(form): Posted<Stamped>,
 ) -> SiteResult<Response> {
     let account = app.store.account_named(&name).await?.ok_or(SiteError::NotFound)?;
-    match action {
-        AccountAction::Disable => app.store.set_account_disabled(account.id, true).await?,
-        AccountAction::Enable => app.store.set_account_disabled(account.id, false).await?,
+    let (is_disabled, word) = match action {
+        AccountAction::Disable if account.is_organiser => {
+            return Err(SiteError::Forbidden(
+                "The ladder needs its organiser, so this account can't be disabled.",
+            ));
+        }
+        AccountAction::Disable => (true, "disabled"),
+        AccountAction::Enable => (false, "enabled"),
         AccountAction::ResetPassword => {
-            let token = app.store.create_link(Link::ResetPassword { account: account.id }).await?;
+            let make = app.store.create_link(Link::ResetPassword { account: account.id });
+            let token = app.once.answer(&frame.visitor, &frame.path, form, make).await?;
             return page(&app, frame, Some((account.name, token))).await;
         }
-    }
+    };
+    app.store.set_account_disabled(account.id, is_disabled).await?;
     app.live.catch_up().await;
-    Ok(Redirect::to("/organiser").into_response())
+    notices.done("/organiser", format!("The account {} is {word}.", account.name)).await
 }
 
 #[derive(Deserialize)]
@@ -114,29 +130,40 @@ pub(super) enum BotAction {
 
 pub(super) async fn change_bot(
     app: AppState,
+    notices: Notices,
     Path((role, name, action)): Path<(Role, String, BotAction)>,
     _: Posted,
-) -> SiteResult<Redirect> {
-    let name = app.store.account_named(&name).await?.ok_or(SiteError::NotFound)?.name;
-    let (from, to) = match action {
-        BotAction::Disable => (Status::Active, Status::Disabled),
-        BotAction::Enable => (Status::Disabled, Status::Active),
+) -> SiteResult<Response> {
+    let account = app.store.account_named(&name).await?.ok_or(SiteError::NotFound)?;
+    let (is_disabled, text) = match action {
+        BotAction::Disable => (true, "The entry is disabled, also in finals that are not over."),
+        BotAction::Enable => (false, "The entry is enabled."),
     };
-    app.store.set_bot_status(role, &name, &[from], to).await?;
+    app.store.set_bot_disabled(account.id, role, is_disabled).await?;
     app.live.catch_up().await;
-    Ok(Redirect::to(&format!("/bots/{}/{}", role.word(), name.replace('/', "%2F"))))
+    notices.done(&format!("/bots/{}/{}", role.word(), account.name), text).await
 }
 
-pub(super) async fn rerun(app: AppState, Path(id): Path<SubmissionId>, _: Posted) -> SiteResult<Redirect> {
-    app.store.rerun_submission(id).await?;
+pub(super) async fn rerun(
+    app: AppState,
+    notices: Notices,
+    Path(id): Path<SubmissionId>,
+    _: Posted,
+) -> SiteResult<Response> {
+    let submission = app.store.submission(id).await?.ok_or(SiteError::NotFound)?;
+    let outcome = app.store.run_again(&submission).await?;
     app.live.catch_up().await;
-    Ok(Redirect::to(&format!("/submissions/{id}")))
+    let page = format!("/submissions/{id}");
+    match outcome {
+        Ok(()) => notices.done(&page, "It is built, checked and played again.").await,
+        Err(refusal) => notices.refused(&page, refusal).await,
+    }
 }
 
 /// Once they are out of the queue, the scheduler adds them again.
-pub(super) async fn retry_parked(app: AppState, _: Posted) -> SiteResult<Redirect> {
+pub(super) async fn retry_parked(app: AppState, notices: Notices, _: Posted) -> SiteResult<Response> {
     let tasks = app.queue.tasks().await?;
     let parked = tasks.iter().filter(|task| task.progress == Progress::Parked).map(|task| task.task);
     app.queue.remove(&parked.collect::<Vec<_>>()).await?;
-    Ok(Redirect::to("/organiser"))
+    notices.done("/organiser", "The parked jobs are queued again.").await
 }

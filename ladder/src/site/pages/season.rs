@@ -1,54 +1,45 @@
-//! Seasons.
+//! Seasons, and what the organiser does to them.
 
 use askama::Template;
 use axum::extract::Path;
-use axum::response::{Redirect, Response};
+use axum::response::Response;
 use labyrinth_rules::Role;
 use serde::Deserialize;
 
+use super::notice::Notices;
 use super::{Frame, render};
 use crate::clock;
-use crate::ids::SeasonId;
-use crate::site::AppState;
+use crate::ids::{EntryId, SeasonId};
+use crate::life::{Finalist, Refusal, Season, SeasonState, Submission};
+use crate::queue::WorkOrder;
+use crate::scheduler::Pace;
 use crate::site::error::{SiteError, SiteResult};
 use crate::site::visitor::Posted;
+use crate::site::{App, AppState};
 use crate::standings::Standings;
-use crate::store::seasons::{Season, SeasonState};
+use crate::store::seasons::SeasonAction;
 
 const MAX_NAME_LENGTH: usize = 80;
 
-#[derive(Template)]
-#[template(path = "seasons.html")]
-struct SeasonsPage {
-    frame: Frame,
-    seasons: Vec<Season>,
-}
-
-pub(super) async fn list(app: AppState, frame: Frame) -> SiteResult<Response> {
-    render(SeasonsPage { frame, seasons: app.store.seasons().await? })
-}
-
-#[derive(Template)]
-#[template(path = "season.html")]
-struct SeasonPage {
-    frame: Frame,
-    season: Season,
-    standings: Option<Standings>,
-}
-
-pub(super) async fn show(app: AppState, frame: Frame, Path(id): Path<SeasonId>) -> SiteResult<Response> {
-    let season = app.store.season(id).await?.ok_or(SiteError::NotFound)?;
-    render(SeasonPage { frame, season, standings: Standings::of_final(&app.store, id).await? })
-}
-
-#[derive(Deserialize)]
+/// What was typed into a form of a season. Each form has only some of the fields.
+#[derive(Default, Deserialize)]
+#[serde(default)]
 pub(super) struct SeasonForm {
-    #[serde(default)]
-    name: String,
+    name: Option<String>,
     deadline: String,
 }
 
 impl SeasonForm {
+    fn name(&self) -> SiteResult<&str> {
+        let name = self.name.as_deref().unwrap_or_default().trim();
+        if !(1..=MAX_NAME_LENGTH).contains(&name.chars().count()) || name.contains(char::is_control) {
+            return Err(SiteError::Invalid(format!(
+                "A season's name is one line of 1 to {MAX_NAME_LENGTH} characters."
+            )));
+        }
+        Ok(name)
+    }
+
     fn deadline(&self) -> SiteResult<i64> {
         match clock::parse(&self.deadline) {
             None => Err(SiteError::invalid("Give the deadline in UTC, like 2030-06-30T18:00.")),
@@ -61,27 +52,191 @@ impl SeasonForm {
     }
 }
 
-pub(super) async fn create(app: AppState, Posted(form): Posted<SeasonForm>) -> SiteResult<Redirect> {
-    let name = form.name.trim();
-    if !(1..=MAX_NAME_LENGTH).contains(&name.chars().count()) || name.contains(char::is_control) {
-        return Err(SiteError::Invalid(format!(
-            "A season's name is one line of 1 to {MAX_NAME_LENGTH} characters."
-        )));
-    }
-    let id = app.store.create_season(name, form.deadline()?, app.settings.rules).await?;
-    app.live.catch_up().await;
-    Ok(Redirect::to(&format!("/seasons/{id}")))
+#[derive(Template)]
+#[template(path = "seasons.html")]
+struct SeasonsPage {
+    frame: Frame,
+    seasons: Vec<Season>,
+    now: i64,
+    typed: SeasonForm,
 }
 
-pub(super) async fn move_deadline(
+pub(super) async fn list(app: AppState, frame: Frame) -> SiteResult<Response> {
+    let seasons = app.store.seasons().await?;
+    render(SeasonsPage { frame, seasons, now: clock::now(), typed: SeasonForm::default() })
+}
+
+pub(super) async fn create(
     app: AppState,
-    Path(id): Path<SeasonId>,
-    Posted(form): Posted<SeasonForm>,
-) -> SiteResult<Redirect> {
-    let deadline = if form.deadline == "now" { clock::now() } else { form.deadline()? };
-    if !app.store.move_deadline(id, deadline).await? {
-        return Err(SiteError::invalid("Only an open season's deadline can move."));
-    }
+    frame: Frame,
+    notices: Notices,
+    Posted(typed): Posted<SeasonForm>,
+) -> SiteResult<Response> {
+    let (name, deadline) = match (typed.name(), typed.deadline()) {
+        (Ok(name), Ok(deadline)) => (name, deadline),
+        (Err(error), _) | (_, Err(error)) => {
+            let seasons = app.store.seasons().await?;
+            return frame.refuse(error, |frame| SeasonsPage { frame, seasons, now: clock::now(), typed });
+        }
+    };
+    let id = app.store.create_season(name, deadline, app.settings.rules).await?;
     app.live.catch_up().await;
-    Ok(Redirect::to(&format!("/seasons/{id}")))
+    notices.done(&format!("/seasons/{id}"), "The season is open.").await
+}
+
+#[derive(Template)]
+#[template(path = "season.html")]
+struct SeasonPage {
+    frame: Frame,
+    details: Details,
+    typed: SeasonForm,
+}
+
+struct Details {
+    season: Season,
+    state: SeasonState,
+    standings: Option<Standings>,
+    /// Past the deadline: the submissions that the final waits for.
+    awaited: Vec<Submission>,
+    /// While the final is played: the accounts' entries.
+    finalists: Vec<Finalist>,
+    pace: Pace,
+    /// Why jobs of this season are parked, each cause once.
+    causes: Vec<String>,
+}
+
+impl Details {
+    async fn read(app: &App, id: SeasonId) -> SiteResult<Self> {
+        let season = app.store.season(id).await?.ok_or(SiteError::NotFound)?;
+        let state = season.state(clock::now());
+        let (mut standings, mut awaited, mut finalists) = (None, Vec::new(), Vec::new());
+        match state {
+            SeasonState::Waiting => awaited = app.store.pending_submissions().await?,
+            SeasonState::Playing => finalists = app.store.finalists(id).await?,
+            SeasonState::Finished => standings = Standings::of_final(&app.store, id).await?,
+            SeasonState::Open | SeasonState::Cancelled => {}
+        }
+        awaited.retain(|submission| season.is_waiting_for(submission));
+        finalists.retain(|finalist| !finalist.entry.is_builtin());
+
+        let is_its_own = |order| match order {
+            WorkOrder::Prepare { submission } => awaited.iter().any(|awaited| awaited.id == submission),
+            WorkOrder::Play(key) => key.board == season.board,
+            WorkOrder::Conclude { season } => season == id,
+            WorkOrder::Practise { .. } => false,
+        };
+        let activity = app.live.activity();
+        let parked = activity.parked.iter().filter(|order| is_its_own(order.task));
+        let mut causes: Vec<String> = parked.filter_map(|order| order.last_error.clone()).collect();
+        causes.sort();
+        causes.dedup();
+        let pace = activity.pace(is_its_own);
+        Ok(Self { season, state, standings, awaited, finalists, pace, causes })
+    }
+
+    const fn is_under_way(&self) -> bool {
+        matches!(self.state, SeasonState::Waiting | SeasonState::Playing)
+    }
+}
+
+pub(super) async fn show(app: AppState, frame: Frame, Path(id): Path<SeasonId>) -> SiteResult<Response> {
+    render(SeasonPage { frame, details: Details::read(&app, id).await?, typed: SeasonForm::default() })
+}
+
+/// The last part of the address of a form on a season's page.
+#[derive(Clone, Copy, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(super) enum FormName {
+    Deadline,
+    Rename,
+    StopWaiting,
+    Cancel,
+}
+
+pub(super) async fn change(
+    app: AppState,
+    frame: Frame,
+    notices: Notices,
+    Path((id, form)): Path<(SeasonId, FormName)>,
+    Posted(typed): Posted<SeasonForm>,
+) -> SiteResult<Response> {
+    let action = match form {
+        FormName::Deadline if typed.deadline == "now" => Ok(SeasonAction::Close),
+        FormName::Deadline => typed.deadline().map(SeasonAction::MoveDeadline),
+        FormName::Rename => typed.name().map(|name| SeasonAction::Rename(name.to_owned())),
+        FormName::StopWaiting => Ok(SeasonAction::StopWaiting),
+        FormName::Cancel => Ok(SeasonAction::Cancel),
+    };
+    let error = match action {
+        Ok(action @ SeasonAction::MoveDeadline(_)) => match apply(&app, id, &action).await? {
+            Err(refusal) => SiteError::invalid(refusal),
+            outcome => return tell(&notices, id, &action, outcome).await,
+        },
+        Ok(action) => return tell(&notices, id, &action, apply(&app, id, &action).await?).await,
+        Err(error) => error,
+    };
+    let details = Details::read(&app, id).await?;
+    frame.refuse(error, |frame| SeasonPage { frame, details, typed })
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(super) enum FinalistAction {
+    Drop,
+    PutBack,
+}
+
+pub(super) async fn change_finalist(
+    app: AppState,
+    notices: Notices,
+    Path((id, entry, action)): Path<(SeasonId, EntryId, FinalistAction)>,
+    _: Posted,
+) -> SiteResult<Response> {
+    let action = match action {
+        FinalistAction::Drop => SeasonAction::Drop(entry),
+        FinalistAction::PutBack => SeasonAction::PutBack(entry),
+    };
+    tell(&notices, id, &action, apply(&app, id, &action).await?).await
+}
+
+async fn apply(app: &App, id: SeasonId, action: &SeasonAction) -> SiteResult<Result<(), Refusal>> {
+    let outcome = app.store.change_season(id, action.clone()).await?;
+    app.live.catch_up().await;
+    Ok(outcome)
+}
+
+async fn tell(
+    notices: &Notices,
+    id: SeasonId,
+    action: &SeasonAction,
+    outcome: Result<(), Refusal>,
+) -> SiteResult<Response> {
+    let done = match action {
+        SeasonAction::Rename(_) => "The season is renamed.",
+        SeasonAction::MoveDeadline(_) => "The deadline is moved.",
+        SeasonAction::Close => "The season is closed.",
+        SeasonAction::StopWaiting => "The final begins without what is not built yet.",
+        SeasonAction::Cancel => "The season is cancelled.",
+        SeasonAction::Drop(_) => "The entry is dropped from this final.",
+        SeasonAction::PutBack(_) => "The entry is no longer dropped from this final.",
+    };
+    match outcome {
+        Ok(()) => notices.done(&format!("/seasons/{id}"), done).await,
+        Err(refusal @ Refusal::Gone) => notices.refused("/seasons", refusal).await,
+        Err(refusal) => notices.refused(&format!("/seasons/{id}"), refusal).await,
+    }
+}
+
+pub(super) async fn delete(
+    app: AppState,
+    notices: Notices,
+    Path(id): Path<SeasonId>,
+    _: Posted,
+) -> SiteResult<Response> {
+    let Some(season) = app.store.season(id).await? else {
+        return notices.refused("/seasons", Refusal::Gone).await;
+    };
+    app.store.delete_season(&season).await?;
+    app.live.catch_up().await;
+    notices.done("/seasons", format!("The season “{}” is deleted.", season.name)).await
 }

@@ -1,9 +1,13 @@
 //! The forms that end with a visitor signed in.
 
 use askama::Template;
-use axum::extract::Path;
+use axum::extract::{Path, Query};
+use axum::http::request::Parts;
+use axum::http::{Uri, header};
 use axum::response::{IntoResponse, Redirect, Response};
+use serde::Deserialize;
 
+use super::notice::{Notice, Notices};
 use super::{Frame, render};
 use crate::error::LadderError;
 use crate::site::accounts::{self, Credentials};
@@ -11,6 +15,9 @@ use crate::site::error::{SiteError, SiteResult};
 use crate::site::visitor::{AuthSession, Posted};
 use crate::site::{App, AppState};
 use crate::store::accounts::{Account, Link};
+
+pub(super) const NEW_PASSWORD: &str =
+    "Your password is changed. Your tokens are revoked, and you are signed out elsewhere.";
 
 #[derive(Clone, Copy, PartialEq)]
 enum Purpose {
@@ -45,20 +52,63 @@ struct Form {
     frame: Frame,
     purpose: Purpose,
     name: String,
+    invitation_code: String,
+    /// The page that was asked for, or nothing.
+    next: String,
 }
 
-pub(super) async fn sign_up_form(frame: Frame) -> SiteResult<Response> {
-    render(Form { frame, purpose: Purpose::SignUp, name: String::new() })
+impl Form {
+    fn new(frame: Frame, purpose: Purpose, next: String) -> Self {
+        Self { frame, purpose, name: String::new(), invitation_code: String::new(), next }
+    }
+
+    fn filled_in(self, credentials: &Credentials) -> Self {
+        Self { name: credentials.name.clone(), invitation_code: credentials.invitation_code.clone(), ..self }
+    }
 }
 
-pub(super) async fn sign_in_form(frame: Frame) -> SiteResult<Response> {
-    render(Form { frame, purpose: Purpose::SignIn, name: String::new() })
+#[derive(Deserialize)]
+pub(super) struct Destination {
+    #[serde(default)]
+    next: String,
 }
 
-/// Stands in for a page that only members can see.
-pub(super) fn ask_to_sign_in(frame: Frame) -> SiteResult<Response> {
-    let frame = Frame { notice: Some("Sign in to see this page.".to_owned()), ..frame };
-    render(Form { frame, purpose: Purpose::SignIn, name: String::new() })
+#[derive(Deserialize)]
+pub(super) struct SignInFields {
+    #[serde(default)]
+    next: String,
+    #[serde(flatten)]
+    credentials: Credentials,
+}
+
+pub(super) async fn sign_up_form(frame: Frame, Query(to): Query<Destination>) -> SiteResult<Response> {
+    render(Form::new(frame, Purpose::SignUp, to.next))
+}
+
+pub(super) async fn sign_in_form(frame: Frame, Query(to): Query<Destination>) -> SiteResult<Response> {
+    render(Form::new(frame, Purpose::SignIn, to.next))
+}
+
+/// Stands in for the page `next`, which only members can see.
+pub(super) fn ask_to_sign_in(frame: Frame, next: String) -> SiteResult<Response> {
+    let frame = Frame { notice: Some(Notice::refusal("Sign in to see this page.")), ..frame };
+    render(Form::new(frame, Purpose::SignIn, next))
+}
+
+/// The page that a request asks for. For a form, it is the page that the form is on.
+pub(super) fn wanted_page(request: &Parts) -> String {
+    let address = match request.method.is_safe() {
+        true => Some(request.uri.clone()),
+        false => request.headers.get(header::REFERER).and_then(|page| Uri::try_from(page.as_bytes()).ok()),
+    };
+    address.as_ref().and_then(Uri::path_and_query).map(ToString::to_string).unwrap_or_default()
+}
+
+/// Whether a browser takes it as a path on this site. It would read `//host` and `/\host` as another site.
+fn is_own_page(address: &str) -> bool {
+    address.starts_with('/')
+        && !address.starts_with("//")
+        && address.bytes().all(|byte| byte.is_ascii_graphic() && byte != b'\\')
 }
 
 pub(super) async fn link_form(
@@ -71,10 +121,10 @@ pub(super) async fn link_form(
 
 async fn form_of_link(app: &App, frame: Frame, token: &str) -> SiteResult<Form> {
     Ok(match app.store.link(token).await?.ok_or(SiteError::ExpiredLink)? {
-        Link::CreateOrganiser => Form { frame, purpose: Purpose::CreateOrganiser, name: String::new() },
+        Link::CreateOrganiser => Form::new(frame, Purpose::CreateOrganiser, String::new()),
         Link::ResetPassword { account } => {
             let name = app.store.account(account).await?.ok_or(SiteError::ExpiredLink)?.name;
-            Form { frame, purpose: Purpose::ResetPassword, name }
+            Form { name, ..Form::new(frame, Purpose::ResetPassword, String::new()) }
         }
     })
 }
@@ -83,41 +133,54 @@ pub(super) async fn sign_up(
     app: AppState,
     auth: AuthSession,
     frame: Frame,
-    Posted(credentials): Posted<Credentials>,
+    notices: Notices,
+    Posted(SignInFields { next, credentials }): Posted<SignInFields>,
 ) -> SiteResult<Response> {
-    let form = Form { frame, purpose: Purpose::SignUp, name: credentials.name.clone() };
-    finish(&auth, form, accounts::sign_up(&app, credentials).await).await
+    let form = Form::new(frame, Purpose::SignUp, next).filled_in(&credentials);
+    finish(&auth, &notices, form, accounts::sign_up(&app, credentials).await).await
 }
 
 pub(super) async fn sign_in(
     app: AppState,
     auth: AuthSession,
     frame: Frame,
-    Posted(credentials): Posted<Credentials>,
+    notices: Notices,
+    Posted(SignInFields { next, credentials }): Posted<SignInFields>,
 ) -> SiteResult<Response> {
-    let form = Form { frame, purpose: Purpose::SignIn, name: credentials.name.clone() };
-    finish(&auth, form, accounts::sign_in(&app, credentials).await).await
+    let form = Form::new(frame, Purpose::SignIn, next).filled_in(&credentials);
+    finish(&auth, &notices, form, accounts::sign_in(&app, credentials).await).await
 }
 
 pub(super) async fn follow_link(
     app: AppState,
     auth: AuthSession,
     frame: Frame,
+    notices: Notices,
     Path(token): Path<String>,
     Posted(credentials): Posted<Credentials>,
 ) -> SiteResult<Response> {
-    let form = Form { name: credentials.name.clone(), ..form_of_link(&app, frame, &token).await? };
-    finish(&auth, form, accounts::follow_link(&app, &token, credentials).await).await
+    let form = form_of_link(&app, frame, &token).await?.filled_in(&credentials);
+    finish(&auth, &notices, form, accounts::follow_link(&app, &token, credentials).await).await
 }
 
-async fn finish(auth: &AuthSession, form: Form, outcome: SiteResult<Account>) -> SiteResult<Response> {
-    let Form { frame, purpose, name } = form;
-    match outcome {
-        Ok(account) => {
-            start_session(auth, &account).await?;
-            Ok(Redirect::to(purpose.next_page()).into_response())
+async fn finish(
+    auth: &AuthSession,
+    notices: &Notices,
+    form: Form,
+    outcome: SiteResult<Account>,
+) -> SiteResult<Response> {
+    let account = match outcome {
+        Ok(account) => account,
+        Err(error) => {
+            let Form { frame, purpose, name, invitation_code, next } = form;
+            return frame.refuse(error, |frame| Form { frame, purpose, name, invitation_code, next });
         }
-        Err(error) => frame.refuse(error, |frame| Form { frame, purpose, name }),
+    };
+    start_session(auth, &account).await?;
+    let page = if is_own_page(&form.next) { &form.next } else { form.purpose.next_page() };
+    match form.purpose {
+        Purpose::ResetPassword => notices.done(page, NEW_PASSWORD).await,
+        _ => Ok(Redirect::to(page).into_response()),
     }
 }
 

@@ -8,6 +8,7 @@ use utoipa::openapi::path::Operation;
 
 use super::{Frame, render};
 use crate::error::LadderError;
+use crate::scheduler::Pace;
 use crate::site::error::SiteResult;
 use crate::site::{AppState, api};
 use crate::standings::Standings;
@@ -16,7 +17,8 @@ use crate::standings::Standings;
 #[template(path = "standings.html")]
 struct StandingsPage<'a> {
     frame: Frame,
-    is_complete: bool,
+    /// None if no game is left.
+    pace: Option<Pace>,
     rankings: &'a str,
 }
 
@@ -33,7 +35,8 @@ pub(super) async fn show(app: AppState, frame: Frame) -> SiteResult<Response> {
     let published = app.live.published();
     let standings = &published.standings;
     let rankings = published.html.get_or_init(|| Rankings { standings }.to_string());
-    render(StandingsPage { frame, is_complete: standings.complete, rankings })
+    let pace = (!standings.complete).then(|| app.live.activity().pace(|_| true));
+    render(StandingsPage { frame, pace, rankings })
 }
 
 #[derive(Template)]

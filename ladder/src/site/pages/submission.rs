@@ -3,34 +3,69 @@
 use askama::Template;
 use axum::extract::{Path, Request};
 use axum::response::{IntoResponse, Redirect, Response};
+use labyrinth_rules::Role;
 
+use super::notice::Notices;
 use super::{Frame, render};
 use crate::ids::SubmissionId;
-use crate::site::api::SubmissionStatus;
+use crate::life::{State, Submission};
 use crate::site::error::{SiteError, SiteResult};
+use crate::site::status::SubmissionStatus;
 use crate::site::submit::{NewSubmission, visible_submission};
-use crate::site::visitor::Member;
-use crate::site::{AppState, export};
+use crate::site::visitor::{Member, Posted};
+use crate::site::{App, AppState, export};
 use crate::source::archive::Format;
 use crate::store::results::RankedLog;
-use crate::store::submissions::{Submission, SubmissionState};
 
 #[derive(Template)]
 #[template(path = "submit.html")]
 struct Form {
     frame: Frame,
     new: NewSubmission,
+    /// The account's roles that the organiser has disabled.
+    disabled: Vec<Role>,
 }
 
-pub(super) async fn form(frame: Frame, _: Member) -> SiteResult<Response> {
-    render(Form { frame, new: NewSubmission::default() })
+async fn disabled_roles(app: &App, frame: &Frame) -> SiteResult<Vec<Role>> {
+    let account = frame.visitor.account.as_ref().ok_or(SiteError::SignInNeeded)?;
+    let decisions = app.store.decisions(account.id).await?;
+    Ok(Role::BOTH.into_iter().filter(|&role| decisions[role].is_disabled).collect())
+}
+
+pub(super) async fn form(app: AppState, frame: Frame) -> SiteResult<Response> {
+    let disabled = disabled_roles(&app, &frame).await?;
+    render(Form { frame, new: NewSubmission::default(), disabled })
 }
 
 pub(super) async fn create(app: AppState, frame: Frame, request: Request) -> SiteResult<Response> {
-    let mut new = NewSubmission::read(&app, request).await?;
-    match new.store(&app, &frame.visitor).await {
-        Ok(id) => Ok(Redirect::to(&format!("/submissions/{id}")).into_response()),
-        Err(error) => frame.refuse(error, |frame| Form { frame, new }),
+    let (new, error) = match NewSubmission::read(&app, request).await {
+        Ok(mut new) => match new.store(&app, &frame.visitor).await {
+            Ok(id) => return Ok(Redirect::to(&format!("/submissions/{id}")).into_response()),
+            Err(error) => (new, error),
+        },
+        Err(error) => (NewSubmission::default(), error),
+    };
+    let disabled = disabled_roles(&app, &frame).await?;
+    frame.refuse(error, |frame| Form { frame, new, disabled })
+}
+
+/// Enters an earlier version again. Only its owner can.
+pub(super) async fn go_back(
+    app: AppState,
+    notices: Notices,
+    Member(account): Member,
+    Path((id, role)): Path<(SubmissionId, Role)>,
+    _: Posted,
+) -> SiteResult<Response> {
+    let earlier = app.store.submission(id).await?.filter(|found| found.account == account.id);
+    let outcome = app.store.go_back(&earlier.ok_or(SiteError::NotFound)?, role).await?;
+    app.live.catch_up().await;
+    match outcome {
+        Ok(new) => {
+            let text = format!("The {} of submission {id} is entered again.", role.title());
+            notices.done(&format!("/submissions/{new}"), text).await
+        }
+        Err(refusal) => notices.refused(&format!("/submissions/{id}"), refusal).await,
     }
 }
 
@@ -40,23 +75,33 @@ struct SubmissionPage {
     frame: Frame,
     submission: Submission,
     status: SubmissionStatus,
+    /// Its entries that are off the ladder.
+    gone: Vec<(Role, State)>,
     log: String,
     /// Only for the organiser, since a bot can print the secret mazes.
     ranked_logs: Vec<RankedLog>,
 }
 
 impl SubmissionPage {
-    fn stages(&self) -> Vec<SubmissionState> {
-        match self.submission.state {
-            SubmissionState::Failed => vec![SubmissionState::Failed],
-            _ => vec![
-                SubmissionState::Queued,
-                SubmissionState::Building,
-                SubmissionState::Checking,
-                SubmissionState::Playing,
-                SubmissionState::Ranked,
-            ],
+    fn stages(&self) -> Vec<State> {
+        let last = self.status.state.max(State::Ranked);
+        match last {
+            State::Ranked | State::Unranked => {
+                vec![State::Queued, State::Building, State::Checking, State::Playing, last]
+            }
+            _ => vec![last],
         }
+    }
+
+    fn is_owner(&self) -> bool {
+        self.frame.visitor.account.as_ref().is_some_and(|account| account.id == self.submission.account)
+    }
+
+    const fn can_run_again(&self) -> bool {
+        matches!(
+            self.status.state,
+            State::Playing | State::Ranked | State::Unranked | State::Superseded | State::Failed
+        )
     }
 }
 
@@ -67,10 +112,17 @@ pub(super) async fn show(
     Path(id): Path<SubmissionId>,
 ) -> SiteResult<Response> {
     let submission = visible_submission(&app, &account, id).await?;
-    let status = SubmissionStatus::of(&app, &submission).await?;
+    let entries = app.store.entries_of_submissions(&[id]).await?;
+    let status = SubmissionStatus::of(&app, &submission, &entries);
+    let published = app.live.published();
+    let states = submission
+        .newest_entries(&entries)
+        .into_iter()
+        .map(|entry| (entry.role, entry.state(published.place(entry))));
+    let gone = states.filter(|&(_, state)| state >= State::Disabled).collect();
     let log = app.store.submission_log(id).await?;
     let ranked_logs = if account.is_organiser { app.store.ranked_logs(id).await? } else { Vec::new() };
-    render(SubmissionPage { frame, submission, status, log, ranked_logs })
+    render(SubmissionPage { frame, submission, status, gone, log, ranked_logs })
 }
 
 pub(super) async fn code(
