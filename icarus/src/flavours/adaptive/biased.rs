@@ -51,7 +51,8 @@ impl Planner<'_> {
             let branches = sample_branches(self.forecast, effort, rng);
             let means = branches.iter().map(|branch| branch.mean().at_least(1e-30));
             let (rooms, odds): (Vec<_>, Vec<_>) = means.map(|mean| (mean.rooms, mean.odds)).unzip();
-            let corrections = history.corrections(map, path_model, self.forecast, &rooms, &odds);
+            let corrections =
+                history.corrections(map, path_model, self.forecast.needs_samples(), doors, &rooms, &odds);
             let branches = doors.iter().zip(&branches).zip(corrections);
             self.first_door(
                 branches

@@ -7,7 +7,7 @@ use labyrinth_maze::{Direction, Rng};
 
 use super::grid::{Grid, offsets, with_border};
 use super::loops::Surroundings;
-use super::paths::{Door, ShortestPaths};
+use super::paths::{Door, ShortestPaths, cheapest};
 
 /// The most rooms of a maze, and the most unseen walls, with which he looks ahead.
 pub(super) const MAX_ROOMS: usize = 400;
@@ -42,7 +42,7 @@ pub(super) fn choose(surroundings: &Surroundings, paths: &ShortestPaths, usual: 
                 + walker.mean_steps(&maze, &known.is_unvisited, maze.cell(door.behind));
         }
     }
-    super::cheapest(doors.into_iter().zip(costs)).unwrap_or(usual)
+    cheapest(doors.into_iter().zip(costs)).unwrap_or(usual)
 }
 
 struct KnownWalls {

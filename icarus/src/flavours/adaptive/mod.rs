@@ -42,11 +42,12 @@ use labyrinth_maze::{Direction, Rng, Seed};
 
 use self::biased::Planner;
 use self::current_game::CurrentGame;
+use self::flow::Flow;
 use self::forecast::Forecast;
 use self::loops::Surroundings;
-use self::model::{MAX_ROOMS, Model};
-use self::paths::{Door, Reach, ShortestPaths};
-use self::size::area;
+use self::model::Model;
+use self::paths::{Door, Reach, ShortestPaths, cheapest};
+use self::size::{MAX_ROOMS, area};
 use self::snapshot::Snapshot;
 use super::Flavour;
 use crate::{Map, Offset, Strategy};
@@ -79,6 +80,7 @@ struct Adaptive {
     model: Arc<Model>,
     paths: ShortestPaths,
     game: CurrentGame,
+    flow: Flow,
     /// Drawn during the game, since `learn` gets no random generator.
     learning_seed: u64,
 }
@@ -95,7 +97,7 @@ impl Adaptive {
         if let (&[only], false) = (self.paths.doors(), may_go_farther) {
             return Some(only);
         }
-        let bounds = self.game.bounds(&self.model);
+        let bounds = self.game.bounds(&self.model.axes);
         if !is_braided {
             return uniform::choose(map, self.paths.doors(), bounds);
         }
@@ -120,7 +122,7 @@ impl Adaptive {
             return None;
         }
         self.paths.search(map, map.here(), Reach::All);
-        let CurrentGame { sight, recognition, chances, flow, history, .. } = &mut self.game;
+        let CurrentGame { sight, recognition, chances, history, .. } = &mut self.game;
         let snapshot = Snapshot::new(map, self.paths.doors(), sight, recognition.recalled());
         if snapshot.doors.len() < 2 {
             return None;
@@ -139,25 +141,22 @@ impl Adaptive {
         let head_start = HEAD_START_PER_LOOP * walls.loops * forecast.spread;
         let planner = Planner { map, paths: &self.paths, forecast: &forecast, uniform_door, head_start };
         if forecast.spread < MIN_SAMPLED_SPREAD && !forecast.needs_samples() && snapshot.recalled.is_none() {
-            planner.choose_by_flow(flow)
+            planner.choose_by_flow(&mut self.flow)
         } else {
             planner.choose_by_samples(&self.model.path_model, history, rng)
         }
     }
 }
 
-fn cheapest(costs: impl Iterator<Item = (Door, f32)>) -> Option<Door> {
-    costs.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(door, _)| door)
-}
-
 impl Strategy for Adaptive {
     fn awake(&mut self, _: &Map) {
         self.game = CurrentGame::default();
+        self.flow = Flow::default();
     }
 
     fn choose(&mut self, map: &Map, rng: &mut Rng, route: &mut Vec<Direction>) {
         self.learning_seed = rng.bits();
-        self.game.update(&self.model, map);
+        self.game.update(&self.model.memory, map);
         let Some(uniform_door) = self.choose_uniform(map, rng) else { return };
         let door = self.choose_biased(map, uniform_door, rng).unwrap_or(uniform_door);
         self.paths.route_through(map, door, route);
@@ -165,7 +164,7 @@ impl Strategy for Adaptive {
 
     fn learn(&mut self, map: &Map, treasure: Option<Offset>) {
         let mut game = std::mem::take(&mut self.game);
-        game.update(&self.model, map);
+        game.update(&self.model.memory, map);
         let rng = &mut Seed::new(self.learning_seed).rng();
         Arc::make_mut(&mut self.model).learn(map, &mut game, treasure, rng);
     }

@@ -8,14 +8,12 @@ use super::path_model::PathModel;
 use super::paths::{Reach, ShortestPaths};
 use super::placement::{Example, PlacementModel};
 use super::sample::sample_mazes;
-use super::size::{AxisModel, Extent, Rectangle, area, combine, draw_evenly};
+use super::size::{AxisModel, Extent, MAX_ROOMS, Rectangle, area, combine, draw_evenly};
 use super::snapshot::{Snapshot, as_entered};
 use super::treasure_map::{ChanceCache, chance_left};
 use super::wall_stats::WallStats;
 use crate::{Map, Offset, RoomId};
 
-/// Larger mazes take too long to sample.
-pub(super) const MAX_ROOMS: usize = 4096;
 /// The rooms of all rectangles that are weighed at one time.
 const RECTANGLE_EFFORT: usize = 24_000;
 /// The samples that complete a finished game, if they have no more than `EXAMPLE_EFFORT` rooms together.
@@ -64,7 +62,8 @@ impl Model {
         self.memory.learn(
             map,
             treasure,
-            &game.recognition,
+            &game.recognition.matches,
+            game.recognition.was_wrong,
             self.axes.each_ref().map(AxisModel::longest_seen),
         );
 

@@ -7,7 +7,6 @@
 use labyrinth_maze::Direction;
 use rustc_hash::FxHashMap;
 
-use super::forecast::Forecast;
 use super::paths::Door;
 use super::regression::{Choice, Features, Regression};
 use crate::{Map, Offset, RoomId};
@@ -72,11 +71,11 @@ impl PathHistory {
         &mut self,
         map: &Map,
         path_model: &PathModel,
-        forecast: &Forecast,
+        has_wall_rule: bool,
+        doors: &[Door],
         rooms: &[f32],
         odds: &[f32],
     ) -> Vec<Correction> {
-        let doors = &forecast.snapshot.doors;
         for room in map.rooms().skip(self.room_features.len()) {
             let entry = parent(map, room).map(|(from, side)| self.features_through(map, from, side));
             self.room_features.push(entry.unwrap_or_default());
@@ -95,7 +94,7 @@ impl PathHistory {
         let room_shares = shares(rooms, &sizes);
         let plain = shares(odds, &sizes);
         let treasure_factors = path_model.of_treasure.factors(&features, &plain);
-        let least_gain = if forecast.needs_samples() { GAIN_TO_TRUST_WITH_WALL_RULE } else { GAIN_TO_TRUST };
+        let least_gain = if has_wall_rule { GAIN_TO_TRUST_WITH_WALL_RULE } else { GAIN_TO_TRUST };
         let is_trusted = path_model.gain > least_gain * path_model.choices;
         let correction = |(&size, &lift): (&f32, &f32)| match is_trusted {
             true => Correction { rooms: size, odds: size * lift },

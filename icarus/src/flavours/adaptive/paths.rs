@@ -13,6 +13,11 @@ pub(super) struct Door {
     pub behind: Offset,
 }
 
+/// The door with the lowest cost. Of equal ones, it is the first.
+pub(super) fn cheapest(costs: impl Iterator<Item = (Door, f32)>) -> Option<Door> {
+    costs.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(door, _)| door)
+}
+
 /// Which doors a search finds.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Reach {

@@ -3,7 +3,7 @@
 use labyrinth_maze::Direction;
 
 use super::memory::KnownMaze;
-use super::size::SeenRange;
+use super::size::{SeenRange, include};
 use crate::{Map, Offset, RoomId};
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -46,11 +46,6 @@ impl Sight {
             [0, 1].map(|axis| self.seen_ranges[axis].union(maze.ranges[axis]))
         })
     }
-}
-
-pub(super) fn include(ranges: &mut [SeenRange; 2], offset: Offset, visited: bool) {
-    ranges[0].include(offset.x, visited);
-    ranges[1].include(offset.y, visited);
 }
 
 /// The doors that lead from visited rooms to `offset`.

@@ -7,7 +7,10 @@ use std::collections::VecDeque;
 use labyrinth_maze::Rng;
 
 use super::histogram::{BINS, Histogram};
+use crate::Offset;
 
+/// Larger mazes take too long to sample.
+pub(super) const MAX_ROOMS: usize = 4096;
 /// The longest side that is modelled.
 const MAX_SIDE: usize = 128;
 /// The games from which the size is learnt.
@@ -76,6 +79,12 @@ impl SeenRange {
     pub fn is_modelled(self) -> bool {
         self.len() <= MAX_SIDE
     }
+}
+
+/// Notes in the columns and the rows that a room exists at `offset`.
+pub(super) fn include(ranges: &mut [SeenRange; 2], offset: Offset, visited: bool) {
+    ranges[0].include(offset.x, visited);
+    ranges[1].include(offset.y, visited);
 }
 
 /// A guess at one axis: the first line, counted from the start, and the number of lines.

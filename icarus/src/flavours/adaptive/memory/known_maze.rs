@@ -3,8 +3,7 @@
 use labyrinth_maze::{Direction, Walls};
 
 use crate::flavours::adaptive::grid::{Grid, minus, offsets};
-use crate::flavours::adaptive::sight::include;
-use crate::flavours::adaptive::size::{Extent, SeenRange};
+use crate::flavours::adaptive::size::{Extent, SeenRange, include};
 use crate::{Map, Offset};
 
 /// The treasures that are remembered for one maze.

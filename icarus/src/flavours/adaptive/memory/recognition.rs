@@ -1,33 +1,24 @@
 //! Matches the current game with the remembered mazes.
 
-use super::{KnownMaze, MazeMemory};
+use super::known_maze::KnownMaze;
+use super::mazes::{Match, MazeMemory};
 use crate::flavours::adaptive::grid::{minus, plus};
 use crate::{Map, RoomId};
 
 /// The most rooms that are compared after one step. Open halls match each other almost everywhere.
 const MAX_COMPARISONS: usize = 1500;
 
-/// A remembered maze that agrees with all rooms of this game.
-#[derive(Clone, Debug)]
-pub(super) struct Match {
-    pub slot: usize,
-    /// With offsets from this game's start.
-    pub maze: KnownMaze,
-    /// The surprise of the rooms that both have: the log odds against agreeing by luck.
-    pub evidence: f32,
-}
-
 #[derive(Clone, Debug, Default)]
 pub struct Recognition {
     /// For each room of the map.
     surprises: Vec<f32>,
-    pub(super) matches: Vec<Match>,
+    pub matches: Vec<Match>,
     /// All of `matches` together.
     recalled: Option<KnownMaze>,
     /// The rooms that he entered after the start before he recognised the maze.
     pub rooms_before: usize,
     /// Whether a match turned out to be wrong.
-    pub(super) was_wrong: bool,
+    pub was_wrong: bool,
 }
 
 impl Recognition {

@@ -191,7 +191,7 @@ impl Feature {
             }
             Self::Doors => by!(|room| room.doors),
             Self::From(landmark, measure) => {
-                let origin = landmark.offset(setting);
+                let origin = landmark.offset(setting.rectangle, setting.recent);
                 match measure {
                     Measure::Exact => by_offset!(origin, |x, y| room_bin(x, y)),
                     Measure::Wrapped => by_offset!(origin, |x, y| room_bin(wrap(x, across), wrap(y, down))),

@@ -4,11 +4,10 @@ use std::collections::VecDeque;
 
 use rustc_hash::FxHashMap;
 
-use super::features::Setting;
 use crate::Offset;
 use crate::flavours::adaptive::grid::{minus, plus};
 use crate::flavours::adaptive::histogram::BINS;
-use crate::flavours::adaptive::size::Extent;
+use crate::flavours::adaptive::size::{Extent, Rectangle};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Landmark {
@@ -33,14 +32,13 @@ pub(super) enum Landmark {
 
 impl Landmark {
     /// Where it lies from the start. It is always inside the maze.
-    pub fn offset(self, setting: &Setting) -> Offset {
-        let [across, down] = setting.rectangle;
+    pub fn offset(self, [across, down]: Rectangle, recent: &RecentGames) -> Offset {
         let top_left = Offset { x: across.first, y: down.first };
         let bottom_right = Offset { x: across.last(), y: down.last() };
         let opposite = plus(top_left, bottom_right);
         let far = |extent: Extent| if extent.last() >= -extent.first { extent.last() } else { extent.first };
         let far_corner = Offset { x: far(across), y: far(down) };
-        let last_treasure = setting.recent.treasures.front().copied().unwrap_or_default();
+        let last_treasure = recent.treasures.front().copied().unwrap_or_default();
         let offset = match self {
             Self::Start => Offset::default(),
             Self::TopLeft => top_left,
@@ -53,8 +51,8 @@ impl Landmark {
             Self::NearCorner => minus(opposite, far_corner),
             Self::LastTreasure => plus(top_left, last_treasure),
             Self::OppositeLastTreasure => minus(bottom_right, last_treasure),
-            Self::LastStart => plus(top_left, setting.recent.start),
-            Self::LastOffset => minus(last_treasure, setting.recent.start),
+            Self::LastStart => plus(top_left, recent.start),
+            Self::LastOffset => minus(last_treasure, recent.start),
         };
         let wrap = |at: i32, extent: Extent| extent.first + (at - extent.first).rem_euclid(extent.len);
         Offset { x: wrap(offset.x, across), y: wrap(offset.y, down) }
