@@ -18,6 +18,7 @@ mod settings;
 mod source;
 mod suite;
 
+pub use adaptive::PreparedMazes;
 pub use settings::{GameSettings, GameSettingsError, MazeKind};
 pub use source::GameSource;
 pub use suite::{Family, Suite};

@@ -2,7 +2,7 @@
 
 use std::collections::{HashSet, VecDeque};
 
-use labyrinth_daedalus::{GameSettings, GameSource, MazeKind};
+use labyrinth_daedalus::{GameSettings, GameSource, MazeKind, PreparedMazes};
 use labyrinth_maze::{Direction, Puzzle, Room, Seed};
 use labyrinth_rules::Game;
 
@@ -215,4 +215,18 @@ fn games_are_built_at_every_size_whatever_the_opponent_does() {
         let mut source = GameSource::new(source.settings().clone(), Seed::new(1));
         play(&mut source, |game, memory| nearest_first(game, memory, Direction::ALL), 20);
     }
+}
+
+#[test]
+fn a_short_search_prepares_hard_mazes_and_repeats_from_its_seed() {
+    let search = |seed, work| PreparedMazes::search(Seed::new(seed), 2, work);
+    // The random mazes at which it begins cost less than 120 steps.
+    let steps = search(1, 6_000_000).mean_steps();
+    assert!(steps.iter().all(|&steps| steps > 128.0), "{steps:?}");
+    let shortest = search(1, 200);
+    assert_eq!(shortest, search(1, 200));
+    assert_ne!(shortest, search(2, 200));
+    assert!(
+        PreparedMazes::default().to_string().lines().eq(include_str!("../src/adaptive/prepared.txt").lines())
+    );
 }

@@ -26,7 +26,7 @@ mod strategy;
 
 #[cfg(feature = "client")]
 pub use client::{Client, ClientError};
-pub use flavours::Flavour;
+pub use flavours::{Flavour, Prices};
 pub use icarus::{Icarus, PlanError};
 pub use map::{Contradiction, Map, Offset, RoomId};
 pub use play::RemoteGame;

@@ -36,7 +36,7 @@ pub struct RoomId(u32);
 
 impl RoomId {
     /// The room in which Icarus woke.
-    pub const START: Self = Self(0);
+    pub(crate) const START: Self = Self(0);
     const NONE: Self = Self(u32::MAX);
 
     /// How many rooms were visited before this one. Use it as an index into a list of your own.
@@ -88,7 +88,7 @@ impl Map {
     }
 
     /// Like [`new`](Self::new), but keeps the memory that the last game used.
-    pub fn reset(&mut self, walls: Walls) {
+    pub(crate) fn reset(&mut self, walls: Walls) {
         self.rooms.clear();
         self.by_offset.clear();
         self.heading = None;
@@ -121,7 +121,7 @@ impl Map {
 
     /// The direction of his last step.
     #[inline]
-    pub const fn heading(&self) -> Option<Direction> {
+    pub(crate) const fn heading(&self) -> Option<Direction> {
         self.heading
     }
 

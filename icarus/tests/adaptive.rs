@@ -1,6 +1,6 @@
 //! How the adaptive flavour behaves over a run of games.
 
-use labyrinth_icarus::{Icarus, PlanError};
+use labyrinth_icarus::{Icarus, PlanError, Prices};
 use labyrinth_maze::{Direction, Maze, MazeSpec, Puzzle, Room, Seed, Size};
 
 const SMALL: (u32, u32) = (9, 7);
@@ -262,4 +262,19 @@ fn learns_despite_sealed_rooms_and_lost_games() {
     assert!(lost > 20, "{lost}");
     let share = share_of_plain(&mut adaptive, test);
     assert!(share < 0.6, "{share}");
+}
+
+#[test]
+fn a_short_training_improves_the_prices_and_repeats_from_its_seed() {
+    let fit = |seed, rounds| Prices::fit(Seed::new(seed), rounds);
+    let score = |prices: Prices| {
+        let icarus = Icarus::with_strategy(prices.strategy(), Seed::new(1));
+        let games = fair(spec("wilson", (15, 10)).braided(0.75), 0..40);
+        games.iter().map(|game| walk_score(&icarus, game)).sum::<f64>() / 40.0
+    };
+    let (untrained, trained) = (score(fit(1, 0)), score(fit(1, 3)));
+    assert!(trained < untrained - 1.0, "{trained} after training, and {untrained} before");
+    let first_round = fit(1, 1);
+    assert_eq!(first_round, fit(1, 1));
+    assert_ne!(first_round, fit(2, 1));
 }

@@ -6,21 +6,33 @@
 use labyrinth_maze::{Direction, Maze, Rng, Room};
 
 use super::explorer::Explorer;
-use super::habits::Habits;
+use super::habits::{DoorRule, TieRule};
 use super::mutation::mutated;
-use super::prepared;
 
-/// The work before one game, and in all for one set of habits, in simulated rooms.
+/// The work before one game, in simulated rooms.
 const WORK_PER_GAME: u64 = 300_000;
-const TOTAL_WORK: u64 = 600 * WORK_PER_GAME;
 /// A large maze is judged from a sample of its starts, of about this many simulated rooms.
 const MAX_ROOMS_PER_TRIAL: usize = 65_000;
-/// The loss that a change may cause at first, as a share of the rooms. It falls to nothing by the end.
-const FIRST_TEMPERATURE: f64 = 0.003;
 /// A result must cost this many times the steps of the plain maze.
 const MIN_GAIN: f64 = 1.003;
 /// A change is dropped early when its gain so far is this many standard errors too low.
 const DOUBT: f64 = 1.0;
+
+/// How long and how hot a search is.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Schedule {
+    /// The simulated rooms in all.
+    pub work: u64,
+    /// The loss that a change may cause at first, as a share of the rooms. It falls to nothing by the end.
+    pub first_temperature: f64,
+    /// The most starts from which a maze is judged.
+    pub starts: usize,
+}
+
+impl Schedule {
+    pub const BETWEEN_GAMES: Self =
+        Self { work: 600 * WORK_PER_GAME, first_temperature: 0.003, starts: usize::MAX };
+}
 
 /// A maze, with the mean steps of a game from each start.
 #[derive(Clone, Debug)]
@@ -37,13 +49,15 @@ impl ScoredMaze {
 
 #[derive(Clone, Debug)]
 pub(super) struct Annealing {
-    habits: Habits,
+    schedule: Schedule,
+    /// They take turns from start to start.
+    tie_rules: Vec<TieRule>,
     /// The door that he takes, for each heading and each set of unexplored doors.
     door_table: [[Option<Direction>; 16]; 4],
     max_steps: u32,
     starts: Vec<Room>,
     /// Mazes that are tried as a beginning, before any is changed.
-    untried: Vec<Maze>,
+    pub untried: Vec<Maze>,
     current: ScoredMaze,
     best: ScoredMaze,
     plain_cost: f64,
@@ -51,21 +65,29 @@ pub(super) struct Annealing {
 }
 
 impl Annealing {
-    /// Begins at `plain`, or at a prepared maze or an `earlier` result if that costs more.
-    pub fn new(habits: Habits, plain: Maze, earlier: Option<Maze>, max_steps: u32, rng: &mut Rng) -> Self {
+    /// Begins at `plain`, against an Icarus who follows these rules.
+    pub fn new(
+        door_rule: DoorRule,
+        tie_rules: Vec<TieRule>,
+        schedule: Schedule,
+        plain: Maze,
+        max_steps: u32,
+        rng: &mut Rng,
+    ) -> Self {
         let size = plain.size();
         let mut starts: Vec<_> = size.rooms().collect();
         rng.shuffle(&mut starts);
-        starts.truncate(MAX_ROOMS_PER_TRIAL / size.area());
-        let door_table = Direction::ALL
-            .map(|heading| std::array::from_fn(|doors| habits.door_rule.choose(doors as u8, heading)));
+        starts.truncate(schedule.starts.min(MAX_ROOMS_PER_TRIAL / size.area()));
+        let door_table =
+            Direction::ALL.map(|heading| std::array::from_fn(|doors| door_rule.choose(doors as u8, heading)));
         let unscored = ScoredMaze { maze: plain.clone(), costs: vec![0.0; starts.len()] };
         let mut search = Self {
-            habits,
+            schedule,
+            tie_rules,
             door_table,
             max_steps,
             starts,
-            untried: prepared::mazes(size).into_iter().chain(earlier).collect(),
+            untried: Vec::new(),
             current: unscored.clone(),
             best: unscored,
             plain_cost: 0.0,
@@ -76,8 +98,13 @@ impl Annealing {
         search
     }
 
-    pub const fn habits(&self) -> Habits {
-        self.habits
+    pub const fn is_finished(&self) -> bool {
+        self.work >= self.schedule.work
+    }
+
+    /// The costliest maze so far, and its mean steps.
+    pub fn costliest(&self) -> (&Maze, f64) {
+        (&self.best.maze, self.best.mean())
     }
 
     /// The costliest maze so far, if it clearly beats the plain one.
@@ -88,13 +115,14 @@ impl Annealing {
     /// Does one game's share of the search.
     pub fn advance(&mut self, rng: &mut Rng) {
         let rooms = self.current.maze.size().area();
-        let pause_at = (self.work + WORK_PER_GAME).min(TOTAL_WORK);
+        let Schedule { work: total_work, first_temperature, .. } = self.schedule;
+        let pause_at = (self.work + WORK_PER_GAME).min(total_work);
         while self.work < pause_at {
             if let Some(maze) = self.untried.pop() {
                 self.try_beginning(maze);
                 continue;
             }
-            let temperature = FIRST_TEMPERATURE * (1.0 - self.work as f64 / TOTAL_WORK as f64);
+            let temperature = first_temperature * (1.0 - self.work as f64 / total_work as f64);
             let allowed_loss = temperature * rooms as f64 * rng.fraction();
             self.try_maze(mutated(&self.current.maze, rng), allowed_loss, rng.below(self.starts.len()));
         }
@@ -144,11 +172,12 @@ impl Annealing {
     /// The mean over all hiding places from one of the starts, or `None` if some room can't be reached.
     fn mean_steps(&self, explorer: &mut Explorer, start: usize) -> Option<f64> {
         let places = self.current.maze.size().area() - 1;
+        let tie_rule = self.tie_rules[start % self.tie_rules.len()];
         let mut cell = explorer.awake(self.starts[start]);
         let (mut heading, mut steps, mut total) = (Direction::Up, 0, 0);
         for _ in 0..places {
             if explorer.unexplored(cell) == 0 {
-                let arrival = explorer.nearest(cell, self.habits.tie_rule, start + total as usize / 4)?;
+                let arrival = explorer.nearest(cell, tie_rule, start + total as usize / 4)?;
                 (cell, heading) = (arrival.cell, arrival.heading);
                 steps += arrival.steps;
             }

@@ -13,13 +13,16 @@ mod mutation;
 mod observation;
 mod prepared;
 mod selection;
+mod training;
 
 use labyrinth_maze::{Maze, Puzzle, Rng, Seed, Size};
 use labyrinth_rules::{Game, Outcome};
 
-use self::annealing::Annealing;
+use self::annealing::{Annealing, Schedule};
+use self::habits::Habits;
 use self::inference::HabitEvidence;
 use self::observation::Observation;
+pub use self::prepared::PreparedMazes;
 use self::selection::Selection;
 
 /// Larger mazes take too long to simulate.
@@ -29,7 +32,7 @@ const MAX_SIMULATED_ROOMS: usize = 1024;
 pub(crate) struct Adaptive {
     selection: Selection,
     evidence: HabitEvidence,
-    annealing: Option<Annealing>,
+    annealing: Option<(Habits, Annealing)>,
     /// Whether `selection` chose the latest maze.
     was_selected: bool,
 }
@@ -66,18 +69,22 @@ impl Adaptive {
     }
 
     fn maze_against_habits(&mut self, max_steps: u32, seed: Seed) -> Option<Maze> {
-        let current = self.annealing.as_ref().map(Annealing::habits);
+        let current = self.annealing.as_ref().map(|&(habits, _)| habits);
         let habits = self.evidence.habits(current).filter(|_| !self.selection.has_seen_waste())?;
         let rng = &mut seed.rng();
         match &mut self.annealing {
-            Some(annealing) if current == Some(habits) => annealing.advance(rng),
+            Some((_, annealing)) if current == Some(habits) => annealing.advance(rng),
             earlier => {
-                let (plain, best) =
-                    (self.selection.hardest().maze(seed), earlier.as_ref().and_then(Annealing::best));
-                *earlier = Some(Annealing::new(habits, plain, best, max_steps, rng));
+                let plain = self.selection.hardest().maze(seed);
+                let (door_rule, tie_rules) = (habits.door_rule, vec![habits.tie_rule]);
+                let mut annealing =
+                    Annealing::new(door_rule, tie_rules, Schedule::BETWEEN_GAMES, plain, max_steps, rng);
+                annealing.untried = PreparedMazes::default().mirror_images(self.selection.hardest().size());
+                annealing.untried.extend(earlier.as_ref().and_then(|(_, annealing)| annealing.best()));
+                *earlier = Some((habits, annealing));
             }
         }
-        self.annealing.as_ref()?.best()
+        self.annealing.as_ref()?.1.best()
     }
 }
 

@@ -21,6 +21,8 @@ pub use error::ClientError;
 
 const SCHEMES: &[&str] = if cfg!(feature = "https") { &["http", "https"] } else { &["http"] };
 const AWAKE: &str = "/awake";
+/// How long to wait for a server that is still starting.
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(3);
 const QUOTED_CHARS: usize = 200;
 
 /// A connection to one Daedalus, or to one session of his. It never sends a move twice.
@@ -44,7 +46,6 @@ pub struct Client {
     base: Url,
     name: Option<HeaderValue>,
     timeout: Duration,
-    connect_timeout: Duration,
     max_steps: Option<u32>,
     step_delay: Option<Duration>,
     has_answered: bool,
@@ -73,7 +74,6 @@ impl Client {
             base,
             name: None,
             timeout: Self::DEFAULT_TIMEOUT,
-            connect_timeout: Duration::from_secs(3),
             max_steps: None,
             step_delay: None,
             has_answered: false,
@@ -93,12 +93,6 @@ impl Client {
     #[must_use]
     pub fn with_timeout(self, timeout: Duration) -> Self {
         Self { timeout, ..self }
-    }
-
-    /// Sets how long to wait for a server that is still starting. The default is 3 seconds.
-    #[must_use]
-    pub fn with_connect_timeout(self, connect_timeout: Duration) -> Self {
-        Self { connect_timeout, ..self }
     }
 
     /// Makes [`play`](Self::play) leave a game after this many steps, if the server allows more.
@@ -192,7 +186,7 @@ impl Client {
             if self.has_answered || !error.is_connect() {
                 return Err(ClientError::Lost(server, root_cause(&error).to_string()));
             }
-            if first_failure.get_or_insert_with(Instant::now).elapsed() >= self.connect_timeout {
+            if first_failure.get_or_insert_with(Instant::now).elapsed() >= CONNECT_TIMEOUT {
                 return Err(ClientError::Absent(server, root_cause(&error).to_string()));
             }
             tracing::debug!(server, "waiting for Daedalus");

@@ -9,6 +9,7 @@ use std::str::FromStr;
 
 use labyrinth_maze::{UnknownName, find_by_name};
 
+pub use self::adaptive::Prices;
 use crate::Strategy;
 use crate::strategy::CloneStrategy;
 

@@ -5,7 +5,7 @@
 //!
 //! | | Hardly a loop | Loops |
 //! | --- | --- | --- |
-//! | Fair placement | `uniform` | `loops` and `lookahead`; `uniform` in a hall |
+//! | Fair placement | `uniform` | `loops`, `prices` and `lookahead`; `uniform` in a hall |
 //! | A habit | `biased`, by `flow` or by `searches` | `attraction` |
 //!
 //! "Odds" are relative chances: only their ratios matter.
@@ -24,6 +24,7 @@ mod model;
 mod path_model;
 mod paths;
 mod placement;
+mod prices;
 mod region;
 mod regression;
 mod sample;
@@ -32,6 +33,7 @@ mod searches;
 mod sight;
 mod size;
 mod snapshot;
+mod training;
 mod treasure_map;
 mod uniform;
 mod wall_stats;
@@ -47,6 +49,7 @@ use self::forecast::Forecast;
 use self::loops::Surroundings;
 use self::model::Model;
 use self::paths::{Door, Reach, ShortestPaths, cheapest};
+pub use self::prices::Prices;
 use self::size::{MAX_ROOMS, area};
 use self::snapshot::Snapshot;
 use super::Flavour;
@@ -78,11 +81,19 @@ const MAX_ATTRACTED_DOORS: usize = 16;
 struct Adaptive {
     /// Shared with clones until one of them learns.
     model: Arc<Model>,
+    prices: Prices,
     paths: ShortestPaths,
     game: CurrentGame,
     flow: Flow,
     /// Drawn during the game, since `learn` gets no random generator.
     learning_seed: u64,
+}
+
+impl Prices {
+    /// The strategy of the adaptive flavour, with these prices in place of its own.
+    pub fn strategy(self) -> impl Strategy + Clone {
+        Adaptive { prices: self, ..Adaptive::default() }
+    }
 }
 
 impl Adaptive {
@@ -103,7 +114,10 @@ impl Adaptive {
         }
         let (sight, recalled) = (&self.game.sight, self.game.recognition.recalled());
         let surroundings = Surroundings { map, sight, bounds, recalled, loops_per_room: walls.loops };
-        let cost = |&door: &Door| (door, surroundings.cost(door, self.paths.steps(door.room)));
+        let prices = self.prices.at(surroundings.stage());
+        let cost = |&door: &Door| {
+            (door, prices::cost(&surroundings.features(door, self.paths.steps(door.room)), &prices))
+        };
         let door = cheapest(self.paths.doors().iter().map(cost))?;
         let looks_ahead = may_go_farther
             && walls.loops > LOOPS_TO_LOOK_AHEAD

@@ -8,6 +8,7 @@ use super::path_model::PathModel;
 use super::paths::{Reach, ShortestPaths};
 use super::placement::{Example, PlacementModel};
 use super::sample::sample_mazes;
+use super::sight::Sight;
 use super::size::{AxisModel, Extent, MAX_ROOMS, Rectangle, area, combine, draw_evenly};
 use super::snapshot::{Snapshot, as_entered};
 use super::treasure_map::{ChanceCache, chance_left};
@@ -57,8 +58,7 @@ impl Model {
         if snapshot.frontier.is_empty() || !snapshot.seen_ranges.iter().all(|seen| seen.is_modelled()) {
             return;
         }
-        self.axes.iter_mut().zip(game.sight.seen_ranges).for_each(|(axis, seen)| axis.learn_length(seen));
-        self.wall_stats.learn(&game.sight);
+        self.learn_walls(&game.sight);
         self.memory.learn(
             map,
             treasure,
@@ -94,6 +94,12 @@ impl Model {
             axis.learn_start(examples.iter().map(|example| (example.rectangle[index], example.weight)));
         }
         self.placement.learn(&snapshot, &examples, by_position * by_walls / fair_chance, rng);
+    }
+
+    /// Learns the size of the mazes, and how they are built.
+    pub fn learn_walls(&mut self, sight: &Sight) {
+        self.axes.iter_mut().zip(sight.seen_ranges).for_each(|(axis, seen)| axis.learn_length(seen));
+        self.wall_stats.learn(sight);
     }
 
     /// Each rectangle with the chance of both it and the game's end, going by position alone.

@@ -68,10 +68,12 @@ impl Regression {
     }
 }
 
-fn dot(left: &[f32], right: &[f32]) -> f32 {
+pub(super) fn dot(left: &[f32], right: &[f32]) -> f32 {
     left.iter().zip(right).map(|(left, right)| left * right).sum()
 }
 
-fn add(sum: &mut Features, features: &Features, times: f32) {
+/// Adds `times × features` to `sum`.
+#[inline]
+pub(super) fn add(sum: &mut [f32], features: &[f32], times: f32) {
     sum.iter_mut().zip(features).for_each(|(sum, feature)| *sum += times * feature);
 }

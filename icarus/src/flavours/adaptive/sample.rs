@@ -1,4 +1,8 @@
-//! Draws random samples of the unseen part of a maze.
+//! Draws random samples of the unseen part of a maze, by the growing tree algorithm.
+//!
+//! A stack begins with the rooms behind the known doors. The top room opens a door to a random free neighbour,
+//! or leaves the stack if it has none. With the chance `winding` the new room stays on top, as in a depth-first
+//! search. Otherwise it changes places with a random room of the stack, as in Prim's algorithm.
 
 use labyrinth_maze::{Direction, Rng};
 
@@ -7,6 +11,13 @@ use super::memory::KnownMaze;
 use super::size::{Rectangle, area};
 use super::snapshot::{RoomInfo, Snapshot};
 
+/// The weight of a sample whose rectangle holds rooms that no door could lead to.
+const WEIGHT_IF_NOT_FILLED: f32 = 0.02;
+
+/// A set of sides, with the bit `1 << side as u8` for each.
+type Sides = u8;
+const ALL_SIDES: Sides = 0b1111;
+
 /// One way in which the maze might go on.
 pub(super) struct MazeSample<'a> {
     pub rectangle: Rectangle,
@@ -14,13 +25,11 @@ pub(super) struct MazeSample<'a> {
     pub unvisited: &'a [RoomInfo],
     /// The depth of the deepest room.
     pub deepest: u16,
-    /// Low if the rectangle holds rooms that no door could lead to.
+    /// How far it is trusted, at most 1.
     pub weight: f32,
 }
 
-/// Calls `visit` with one sample for each of `rectangles`. See [`WallStats::winding`] for `winding`.
-///
-/// [`WallStats::winding`]: super::wall_stats::WallStats::winding
+/// Calls `visit` with one sample for each of `rectangles`.
 pub(super) fn sample_mazes(
     snapshot: &Snapshot,
     winding: f32,
@@ -31,140 +40,164 @@ pub(super) fn sample_mazes(
     if rectangles.is_empty() {
         return;
     }
-    let deepest_seen = snapshot.visited.iter().map(|room| room.depth).max().unwrap_or(0);
-    // A border of occupied cells makes bounds checks unnecessary.
-    let mut unvisited = Grid::covering(rectangles.iter().copied().map(with_border), 1);
-    snapshot.visited.iter().chain(&snapshot.frontier).for_each(|room| unvisited[room.offset()] = 0);
-    let mut tree = Tree {
-        free: unvisited.clone(),
-        recalled: snapshot.recalled.map(|maze| recalled_sides(maze, unvisited.rectangle)),
+    // A border of cells that are never free makes bounds checks unnecessary.
+    let mut unknown = Grid::covering(rectangles.iter().copied().map(with_border), true);
+    for room in snapshot.visited.iter().chain(&snapshot.frontier) {
+        unknown[room.offset()] = false;
+    }
+    let mut tree = GrowingTree {
+        is_free: unknown.clone(),
+        recalled: snapshot.recalled.map(|maze| recalled_sides(maze, unknown.rectangle)),
         rooms: Vec::new(),
-        growing: Vec::new(),
+        stack: Vec::new(),
     };
+    let deepest_visited = deepest(&snapshot.visited);
     for &rectangle in rectangles {
-        tree.free.cells.fill(0);
-        tree.free
-            .rows_mut(rectangle)
-            .zip(unvisited.rows_mut(rectangle))
-            .for_each(|(to, from)| to.copy_from_slice(from));
+        tree.is_free.cells.fill(false);
+        for (free_row, unknown_row) in tree.is_free.rows_mut(rectangle).zip(unknown.rows_mut(rectangle)) {
+            free_row.copy_from_slice(unknown_row);
+        }
         tree.grow(&snapshot.frontier, winding, rng);
-        let deepest = tree.rooms.iter().map(|room| room.depth).fold(deepest_seen, u16::max);
-        let weight = if snapshot.visited.len() + tree.rooms.len() == area(rectangle) { 1.0 } else { 0.02 };
-        visit(&MazeSample { rectangle, unvisited: &tree.rooms, deepest, weight });
-    }
-}
-
-/// The sides of a room that earlier games have shown, as bits.
-#[derive(Clone, Copy, Default)]
-struct KnownSides {
-    walls: u8,
-    doors: u8,
-}
-
-fn recalled_sides(maze: &KnownMaze, rectangle: Rectangle) -> Vec<KnownSides> {
-    let mut sides = Grid::new(rectangle, KnownSides::default());
-    for (offset, walls) in maze.rooms() {
-        for side in Direction::ALL {
-            for (room, side_of_room) in [(offset, side), (offset.toward(side), side.opposite())] {
-                if sides.get(room).is_some() {
-                    let known = if walls.has(side) { &mut sides[room].walls } else { &mut sides[room].doors };
-                    *known |= 1 << side_of_room as u8;
-                }
-            }
-        }
-    }
-    sides.cells
-}
-
-/// Branches that grow from the frontier until they fill the rectangle.
-struct Tree {
-    /// 1 for a cell that no branch has reached.
-    free: Grid<u8>,
-    recalled: Option<Vec<KnownSides>>,
-    rooms: Vec<RoomInfo>,
-    /// The rooms that may have a free neighbour, each as an index and a cell.
-    growing: Vec<(usize, usize)>,
-}
-
-impl Tree {
-    fn grow(&mut self, frontier: &[RoomInfo], winding: f32, rng: &mut Rng) {
-        let winding = (winding * 65536.0) as u64;
-        self.rooms.clear();
-        self.rooms.extend(frontier);
-        self.growing.extend(frontier.iter().map(|room| self.free.cell(room.offset())).enumerate());
-        self.follow_recalled_doors(0);
-        rng.shuffle(&mut self.growing);
-        while let Some(top) = self.growing.len().checked_sub(1) {
-            let (index, cell) = self.growing[top];
-            let open = self.free_sides(cell) & !self.recalled.as_ref().map_or(0, |sides| sides[cell].walls);
-            if open == 0 {
-                self.growing.pop();
-                continue;
-            }
-            let random = rng.bits();
-            self.add(
-                index,
-                cell,
-                SIDE_TABLE[usize::from(open)][(((random & 0xffff) * 12) >> 16) as usize].into(),
-            );
-            if self.recalled.is_some() {
-                self.follow_recalled_doors(top + 1);
-            }
-            let anywhere = (((random >> 32) * (top as u64 + 2)) >> 32) as usize;
-            self.growing.swap(top + 1, if random >> 16 & 0xffff < winding { top + 1 } else { anywhere });
-        }
-    }
-
-    /// Adds all that certainly lies behind the growing rooms from `first` on, the nearest first.
-    fn follow_recalled_doors(&mut self, first: usize) {
-        let mut next = first;
-        while let Some(sides) = &self.recalled
-            && let Some(&(index, cell)) = self.growing.get(next)
-        {
-            let known = sides[cell];
-            let doors = known.doors & self.free_sides(cell);
-            (0..4).filter(|side| doors >> side & 1 == 1).for_each(|side| self.add(index, cell, side));
-            if known.doors | known.walls == 0b1111 {
-                self.rooms[index].doors = known.doors.count_ones() as u8;
-            }
-            next += 1;
-        }
-    }
-
-    #[inline]
-    fn free_sides(&self, cell: usize) -> u8 {
-        let (free, width) = (&self.free.cells, self.free.rectangle[0].len as usize);
-        free[cell - width] | free[cell + 1] << 1 | free[cell + width] << 2 | free[cell - 1] << 3
-    }
-
-    /// Adds the room on `side` of the room that has this `index` and `cell`.
-    #[inline(always)]
-    fn add(&mut self, index: usize, cell: usize, side: usize) {
-        let next = cell.wrapping_add_signed(self.free.strides()[side]);
-        self.free.cells[next] = 0;
-        self.rooms[index].doors += 1;
-        let from = self.rooms[index];
-        self.growing.push((self.rooms.len(), next));
-        self.rooms.push(RoomInfo {
-            x: from.x + [0, 1, 0, -1][side],
-            y: from.y + [-1, 0, 1, 0][side],
-            depth: from.depth + 1,
-            doors: 1,
-            branch: from.branch,
+        let is_filled = snapshot.visited.len() + tree.rooms.len() == area(rectangle);
+        visit(&MazeSample {
+            rectangle,
+            unvisited: &tree.rooms,
+            deepest: deepest(&tree.rooms).max(deepest_visited),
+            weight: if is_filled { 1.0 } else { WEIGHT_IF_NOT_FILLED },
         });
     }
 }
 
-/// For each set of sides, as four bits, its members repeated. 12 is a multiple of every set's size,
-/// so a random column picks each member equally often.
-const SIDE_TABLE: [[u8; 12]; 16] = {
-    let mut table = [[0; 12]; 16];
+fn deepest(rooms: &[RoomInfo]) -> u16 {
+    rooms.iter().map(|room| room.depth).fold(0, u16::max)
+}
+
+/// The sides of a room that earlier games have shown.
+#[derive(Clone, Copy, Default)]
+struct KnownSides {
+    walls: Sides,
+    doors: Sides,
+}
+
+/// The known sides of each cell of a grid over `rectangle`.
+fn recalled_sides(maze: &KnownMaze, rectangle: Rectangle) -> Vec<KnownSides> {
+    let mut known = Grid::new(rectangle, KnownSides::default());
+    for (offset, walls) in maze.rooms() {
+        for side in Direction::ALL {
+            for (room, side_of_room) in [(offset, side), (offset.toward(side), side.opposite())] {
+                match known.get(room) {
+                    Some(_) if walls.has(side) => known[room].walls |= 1 << side_of_room as u8,
+                    Some(_) => known[room].doors |= 1 << side_of_room as u8,
+                    None => {}
+                }
+            }
+        }
+    }
+    known.cells
+}
+
+/// A room of a [`GrowingTree`] that may have a free neighbour.
+#[derive(Clone, Copy)]
+struct Tip {
+    /// Its place in the list of rooms.
+    index: usize,
+    /// Its place in the grid.
+    cell: usize,
+}
+
+struct GrowingTree {
+    /// Whether a cell is inside the rectangle, and no door leads to it yet.
+    is_free: Grid<bool>,
+    recalled: Option<Vec<KnownSides>>,
+    rooms: Vec<RoomInfo>,
+    stack: Vec<Tip>,
+}
+
+impl GrowingTree {
+    fn grow(&mut self, frontier: &[RoomInfo], winding: f32, rng: &mut Rng) {
+        self.rooms.clear();
+        self.rooms.extend(frontier);
+        for (index, room) in frontier.iter().enumerate() {
+            self.stack.push(Tip { index, cell: self.is_free.cell(room.offset()) });
+        }
+        self.follow_recalled_doors(0);
+        rng.shuffle(&mut self.stack);
+
+        let winding_of_65536 = (winding * 65536.0) as u64;
+        while let Some(&tip) = self.stack.last() {
+            let mut sides = self.free_sides(tip.cell);
+            if let Some(recalled) = &self.recalled {
+                sides &= !recalled[tip.cell].walls;
+            }
+            if sides == 0 {
+                self.stack.pop();
+                continue;
+            }
+            // For speed, one draw makes three choices. `(n bits × count) >> n` is a number below `count`.
+            let bits = rng.bits();
+            let (side_bits, winding_bits, place_bits) = (bits & 0xffff, (bits >> 16) & 0xffff, bits >> 32);
+            let new = self.stack.len();
+            self.open(tip, SIDE_TABLE[usize::from(sides)][((side_bits * 12) >> 16) as usize]);
+            if self.recalled.is_some() {
+                self.follow_recalled_doors(new);
+            }
+            let random_place = ((place_bits * (new as u64 + 1)) >> 32) as usize;
+            self.stack.swap(new, if winding_bits < winding_of_65536 { new } else { random_place });
+        }
+    }
+
+    /// Breadth-first search: adds all that certainly lies behind the rooms of the stack from `first` on.
+    fn follow_recalled_doors(&mut self, first: usize) {
+        let mut head = first;
+        while let Some(recalled) = &self.recalled
+            && let Some(&tip) = self.stack.get(head)
+        {
+            let known = recalled[tip.cell];
+            let new_doors = known.doors & self.free_sides(tip.cell);
+            for side in Direction::ALL {
+                if new_doors & (1 << side as u8) != 0 {
+                    self.open(tip, side);
+                }
+            }
+            if known.doors | known.walls == ALL_SIDES {
+                self.rooms[tip.index].doors = known.doors.count_ones() as u8;
+            }
+            head += 1;
+        }
+    }
+
+    #[inline]
+    fn free_sides(&self, cell: usize) -> Sides {
+        let (is_free, width) = (&self.is_free.cells, self.is_free.rectangle[0].len as usize);
+        Sides::from(is_free[cell - width]) << Direction::Up as u8
+            | Sides::from(is_free[cell + 1]) << Direction::Right as u8
+            | Sides::from(is_free[cell + width]) << Direction::Down as u8
+            | Sides::from(is_free[cell - 1]) << Direction::Left as u8
+    }
+
+    /// Opens a door on `side` of `tip`, and puts the room behind it on the stack.
+    #[inline(always)]
+    fn open(&mut self, tip: Tip, side: Direction) {
+        let cell = tip.cell.wrapping_add_signed(self.is_free.strides()[side as usize]);
+        self.is_free.cells[cell] = false;
+        self.rooms[tip.index].doors += 1;
+        let (from, (across, down)) = (self.rooms[tip.index], side.offset());
+        let (x, y) = (from.x + across as i16, from.y + down as i16);
+        self.stack.push(Tip { index: self.rooms.len(), cell });
+        self.rooms.push(RoomInfo { x, y, depth: from.depth + 1, doors: 1, branch: from.branch });
+    }
+}
+
+/// For each set of [`Sides`], its members repeated. 12 is a multiple of every set's size, so a random column
+/// picks each member equally often.
+const SIDE_TABLE: [[Direction; 12]; 16] = {
+    let mut table = [[Direction::Up; 12]; 16];
     let mut set = 1;
     while set < 16 {
         let (mut filled, mut side) = (0, 0);
         while filled < 12 {
-            if set >> side & 1 == 1 {
-                table[set][filled] = side;
+            if set & (1 << side) != 0 {
+                table[set][filled] = Direction::ALL[side];
                 filled += 1;
             }
             side = (side + 1) % 4;
