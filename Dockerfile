@@ -12,7 +12,7 @@ RUN apt-get update \
 # The ladder's site and workers. Add here the languages that its bots may use.
 FROM debian:bookworm-slim AS ladder
 RUN apt-get update \
-    && apt-get install --yes --no-install-recommends bubblewrap ca-certificates curl git nodejs python3 \
+    && apt-get install --yes --no-install-recommends bubblewrap ca-certificates curl git nodejs npm python3 python3-pip \
     && rm -rf /var/lib/apt/lists/* \
     && install --directory --owner nobody /data
 COPY --from=build /installed/bin/ /usr/local/bin/

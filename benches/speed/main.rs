@@ -4,17 +4,19 @@
 
 mod in_process;
 mod over_http;
+mod packages;
 mod sandbox;
 mod suite;
 mod transports;
 
 use std::time::Duration;
 
-const BENCHMARKS: [(&str, fn()); 9] = [
+const BENCHMARKS: [(&str, fn()); 10] = [
     ("wire", over_http::wire),
     ("memory", over_http::memory),
     ("relay", over_http::relay),
     ("sandbox", sandbox::sandbox),
+    ("packages", packages::packages),
     ("stdio", transports::stdio),
     ("think", in_process::think),
     ("score", in_process::score),

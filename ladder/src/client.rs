@@ -1,6 +1,5 @@
 //! Submits to a ladder, and follows the submission.
 
-use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -16,12 +15,7 @@ use crate::life::State;
 use crate::site::api::Submitted;
 use crate::site::error::ErrorBody;
 use crate::site::status::{Placing, SubmissionStatus};
-use crate::source::archive::{self, Format};
 
-/// Secrets, and what the ladder builds itself.
-const LEFT_OUT: [&str; 7] = [".git", ".env", ".labyrinth", ".venv", "venv", "target", "__pycache__"];
-/// No ladder takes more.
-const MAX_ARCHIVE_BYTES: u64 = 500 << 20;
 const TIMEOUT: Duration = Duration::from_secs(180);
 
 /// A client of one ladder's API. Its methods block.
@@ -72,26 +66,15 @@ impl Client {
         })
     }
 
-    /// Uploads a folder, or a zip or tar.gz file. Returns the submission's id.
-    pub fn submit(&self, path: &Path) -> Result<SubmissionId, LadderError> {
-        let at_path =
-            |cause: &dyn std::fmt::Display| LadderError::new(format!("{}: {cause}", path.display()));
-        let archive = if !path.is_dir() {
-            std::fs::read(path).map_err(LadderError::at(path))?
-        } else if path.join(labyrinth_arena::source::Manifest::FILE_NAME).is_file() {
-            archive::pack(path, |name| LEFT_OUT.contains(&name), MAX_ARCHIVE_BYTES)
-                .map_err(|error| at_path(&error))?
-        } else {
-            return Err(at_path(&"it has no labyrinth.toml. `arena new DIR` writes a bot with one"));
-        };
-        Format::of(&archive).map_err(|cause| at_path(&cause))?;
+    /// Uploads a bot as a zip or tar archive. Returns the submission's id.
+    pub fn submit(&self, archive: &[u8]) -> Result<SubmissionId, LadderError> {
         let request = self.agent.post(format!("{}/api/v1/submissions", self.site));
         // With `Expect`, a refusal arrives before the upload, and not as a broken connection.
         let request =
             request.header(header::AUTHORIZATION, &self.authorization).header(header::EXPECT, "100-continue");
         // ureq notices such an early refusal only when the connection closes.
         let request = request.header(header::CONNECTION, "close");
-        Ok(self.json::<Submitted>(request.send(&archive))?.id)
+        Ok(self.json::<Submitted>(request.send(archive))?.id)
     }
 
     /// The address of a submission's page.

@@ -4,6 +4,7 @@ use std::io::Write;
 use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
 
+use labyrinth_arena::source::PackagePolicy;
 use labyrinth_daedalus::{GameSettings, MazeKind, Suite};
 use labyrinth_icarus::Flavour;
 use labyrinth_plumbing::{read_text, replace_file};
@@ -90,6 +91,7 @@ pub(crate) struct SandboxSettings {
     pub build_seconds: NonZeroU32,
     pub build_network: bool,
     pub expose: Vec<PathBuf>,
+    pub packages: PackagePolicy,
 }
 
 /// The text of the file in the `data` folder, if there is one.
@@ -249,6 +251,7 @@ impl Default for SandboxSettings {
             build_seconds: positive(300),
             build_network: false,
             expose: Vec::new(),
+            packages: PackagePolicy::default(),
         }
     }
 }

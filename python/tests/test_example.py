@@ -13,14 +13,13 @@ from support import REPOSITORY, direct_opener, run, server
 LADDER_SETTINGS = """
 flavours = ["samedirection"]
 mazes = ["kruskal"]
-rules = {{ games = 100, width = 5, height = 5, max_steps = 100 }}
-sandbox = {{ expose = {folders} }}
+rules = { games = 100, width = 5, height = 5, max_steps = 100 }
 """
 
-MANIFEST = """
-[icarus]
-command = "python3 learn.py --play"
-transport = "stdio"
+BOT = """
+import sys, learn
+sys.argv.append("--play")
+learn.main()
 """
 
 
@@ -43,12 +42,14 @@ def test_it_clearly_beats_a_random_walk_in_training_and_in_the_arena(trained):
     assert steps(r"--play --seed 3 +walk +1000 +\d+", output) < half_of_random
 
 
-def test_its_policy_is_ranked_on_a_ladder_that_exposes_the_package(trained):
+@pytest.mark.parametrize("ladder_has_package", [True, False])
+def test_its_policy_is_ranked_on_a_ladder_with_no_further_step(trained, ladder_has_package, monkeypatch):
     folder, output = trained
-    (folder / "labyrinth.toml").write_text(MANIFEST)
+    (folder / "bot.py").write_text(BOT)
     Path("ladder-data").mkdir()
-    folders = [path for path in {sys.prefix, sys.base_prefix} if not Path(path).is_relative_to("/usr")]
-    Path("ladder-data/ladder.toml").write_text(LADDER_SETTINGS.format(folders=json.dumps(folders)))
+    Path("ladder-data/ladder.toml").write_text(LADDER_SETTINGS)
+    if not ladder_has_package:
+        monkeypatch.setenv("PATH", f"{sys.base_prefix}/bin", prepend=os.pathsep)
     with server("arena", "serve", "--port", "0") as address:
         account = json.dumps({"name": "ada", "password": "correct horse"}).encode()
         direct_opener.open(f"{address}/api/v1/accounts", account)

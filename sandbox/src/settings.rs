@@ -21,8 +21,14 @@ pub struct Sandbox {
     pub limits: Limits,
     /// More folders or files that it may read, under the paths that they have outside.
     pub expose: Vec<PathBuf>,
+    /// Programs that it may run wherever they are installed, as names in the caller's `PATH` or as absolute
+    /// paths. It sees their programs and libraries, but not the settings beside them. Never take these
+    /// from a stranger.
+    pub toolchains: Vec<String>,
     /// Files or folders to leave out of any read-only folder that it sees. They need not exist yet.
     pub hide: Vec<PathBuf>,
+    /// The only files and folders of its own read-only folder that it sees, as paths from there. By default, all.
+    pub show_only: Option<Vec<PathBuf>>,
     /// Whether it shares this machine's network, loopback included.
     pub network: bool,
     /// Whether it may change its own folder, which then counts toward [`Limits::disk`]. If the caller

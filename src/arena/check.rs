@@ -7,6 +7,7 @@ use clap::{ArgGroup, Args};
 use labyrinth_arena::check::{Checklist, Status, check_bot, check_server};
 use labyrinth_arena::{Program, Transport};
 use labyrinth_maze::Seed;
+use labyrinth_rules::Role;
 
 use super::flags::TimeFlags;
 use super::folder::{EntryFolder, FolderFlags};
@@ -17,7 +18,7 @@ use crate::terminal::{counted, say};
 #[derive(Debug, Args)]
 #[command(group = ArgGroup::new("program").required(true))]
 pub(super) struct Flags {
-    /// A folder with a labyrinth.toml, which is built and run in the sandbox, as in a tournament
+    /// A folder, a repository, an archive or a source file. It is built and run in the sandbox, as in a tournament
     #[arg(group = "program")]
     dir: Option<PathBuf>,
     /// The command of a bot
@@ -78,10 +79,8 @@ async fn check(flags: &Flags) -> anyhow::Result<Vec<(&'static str, Checklist)>> 
     let folder;
     if let Some(path) = &flags.dir {
         folder = EntryFolder::open(path).await?;
-        for (program, role) in
-            [(&mut icarus, &folder.manifest.icarus), (&mut daedalus, &folder.manifest.daedalus)]
-        {
-            if let Some(role) = role {
+        for (program, role) in [(&mut icarus, Role::Icarus), (&mut daedalus, Role::Daedalus)] {
+            if folder.manifest().role(role).is_some() {
                 *program = Some(folder.build(role, &flags.folder).await?);
             }
         }

@@ -56,7 +56,8 @@ fn report_toolchains() -> anyhow::Result<()> {
 }
 
 async fn version_in_sandbox(program: &str, argument: &str) -> anyhow::Result<String> {
-    let sandbox = Sandbox::default();
+    let mut sandbox = Sandbox::default();
+    sandbox.toolchains.push(program.to_owned());
     let empty_folder = tempfile::tempdir()?;
     let mut command = labyrinth_sandbox::Command::new(program, empty_folder.path());
     command.args.push(argument.to_owned());

@@ -1,21 +1,29 @@
-//! A repository's folder, built and sandboxed as a tournament would, for `check` and `score`.
+//! A hand-in on the command line: fetched, built and sandboxed as a tournament or a ladder would.
 
+use std::env;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use anyhow::{Context, anyhow, bail};
 use clap::Args;
 use labyrinth_arena::Program;
-use labyrinth_arena::source::{BuildOptions, Cache, FetchOptions, Manifest, RoleSettings, SourceError, Tree};
+use labyrinth_arena::source::{
+    Cache, FetchOptions, HandIn, Manifest, Pins, PrepareOptions, Repository, SourceError,
+};
+use labyrinth_rules::Role;
 use labyrinth_sandbox::Sandbox;
 use tempfile::TempDir;
 
 use super::output::{one_line, quote_log};
 use crate::terminal::note;
 
+/// An author scores many times a day, and should not wait for the index each time.
+const KEEP_VERSIONS: Duration = Duration::from_secs(24 * 60 * 60);
+
 #[derive(Debug, Args)]
-#[command(next_help_heading = "For a folder")]
+#[command(next_help_heading = "For a hand-in")]
 pub(super) struct FolderFlags {
-    /// Let it read this folder too, such as a toolchain in your home folder; give it again for another
+    /// Let it read this folder too; give it again for another
     #[arg(long, value_name = "DIR", requires = "dir")]
     expose: Vec<PathBuf>,
     /// Let its build use the network
@@ -29,60 +37,73 @@ pub(super) struct FolderFlags {
     no_sandbox: bool,
 }
 
-/// A copy of a folder, with uncommitted changes too. Its programs can run until it is dropped.
+/// A copy of a hand-in. That of a folder has uncommitted changes too. Its programs can run until it is dropped.
 pub(super) struct EntryFolder {
-    pub(super) manifest: Manifest,
-    path: PathBuf,
+    pub(super) hand_in: HandIn,
+    name: String,
     cache: Cache,
-    tree: Tree,
     _cache_folder: TempDir,
 }
 
 impl EntryFolder {
     pub(super) async fn open(path: &Path) -> anyhow::Result<Self> {
-        let name = path.display();
-        if !path.is_dir() {
-            bail!("{name} is no folder: `arena new {name}` starts one, and --bot takes a command");
-        }
-        let cache_folder = TempDir::with_prefix("labyrinth-")?;
-        let cache = Cache::open(cache_folder.path())?;
-        let tree = cache.import(path, &FetchOptions::default()).await.with_context(|| name.to_string())?;
-        tree.warnings.iter().for_each(|warning| note(format_args!("warning: {name}: {warning}")));
-        let manifest = Manifest::read(&tree.dir).with_context(|| name.to_string())?;
-        if manifest.icarus.is_none() && manifest.daedalus.is_none() {
-            bail!(
-                "{name} has no {} with [icarus] or [daedalus]: add one, or give a command with --bot",
-                Manifest::FILE_NAME
-            );
-        }
-        Ok(Self { manifest, path: path.to_owned(), cache, tree, _cache_folder: cache_folder })
+        Self::open_within(path, &FetchOptions::default()).await
     }
 
-    /// Builds the folder for one of its manifest's roles.
-    pub(super) async fn build(&self, role: &RoleSettings, flags: &FolderFlags) -> anyhow::Result<Program> {
-        let name = self.path.display();
-        let command = role
-            .command
-            .as_deref()
-            .with_context(|| format!("{name}: {} has no command", Manifest::FILE_NAME))?;
-        let mut options = BuildOptions::default();
-        options.command = role.build.clone();
-        options.sandbox = options.sandbox.and_then(|sandbox| flags.apply(sandbox, flags.build_network));
-        let sandbox = flags.apply(Sandbox::default(), flags.network);
-        if let Some(Err(error)) = sandbox.as_ref().map(Sandbox::check) {
+    pub(super) async fn open_within(path: &Path, limits: &FetchOptions) -> anyhow::Result<Self> {
+        let name = one_line(&path.display().to_string());
+        let repository = Repository::new(path.to_string_lossy());
+        if repository.is_path() && !path.exists() {
+            bail!(
+                "{name} is no folder, file or repository: `arena new {name}` starts a bot, and --bot takes a command"
+            );
+        }
+        let cache_folder = TempDir::with_prefix("labyrinth-")?;
+        let mut cache = Cache::open(cache_folder.path())?;
+        if let Some(folder) = user_cache_folder() {
+            cache = cache.with_packages_in(folder.join("labyrinth/packages"))?;
+        }
+        let found = async { cache.find_bot(cache.fetch_as_it_is(&repository, limits).await?, None).await };
+        let hand_in = found.await.map_err(|error| anyhow!("{name}: {}", one_line(&error.to_string())))?;
+        let warnings = hand_in.tree.warnings.iter().map(|warning| format!("warning: {name}: {warning}"));
+        for line in warnings.chain(hand_in.notes.iter().map(|note| format!("{name}: {note}"))) {
+            note(one_line(&line));
+        }
+        Ok(Self { hand_in, name, cache, _cache_folder: cache_folder })
+    }
+
+    pub(super) const fn manifest(&self) -> &Manifest {
+        &self.hand_in.manifest
+    }
+
+    /// Fetches its packages, and builds it for one of its manifest's roles.
+    pub(super) async fn build(&self, role: Role, flags: &FolderFlags) -> anyhow::Result<Program> {
+        let name = &self.name;
+        let settings = self.manifest().role(role).with_context(|| format!("{name} has no {role}"))?;
+        let options = flags.options();
+        if let Some(Err(error)) = options.sandbox.as_ref().map(Sandbox::check) {
             bail!("{error}\nFor code that you trust, --no-sandbox runs it with your own rights");
         }
-        let built = self.cache.build(&self.tree, &options).await.map_err(|error| match error {
-            SourceError::Build { ref log, .. } => {
-                let (reason, log) = (error.to_string(), quote_log(log).collect::<Vec<_>>().join("\n"));
-                anyhow!("{name}: {}{}\n{log}", one_line(&reason), flag_advice(&reason))
+        let prepared = async {
+            let pins = self.cache.resolve_packages(&self.hand_in, &Pins::default(), &options).await?;
+            pins.notes().for_each(|line| note(format_args!("{name}: {}", one_line(&line))));
+            self.cache.prepare(&self.hand_in, (role, settings), &pins, &options).await
+        };
+        let prepared = prepared.await.map_err(|error| {
+            let cause = one_line(&error.to_string());
+            match error {
+                SourceError::Build { log, .. } => {
+                    let log = quote_log(&log).collect::<Vec<_>>().join("\n");
+                    anyhow!("{name}: {cause}{}\n{log}", flag_advice(&cause))
+                }
+                _ => anyhow!("{name}: {cause}"),
             }
-            other => other.into(),
         })?;
-        Ok(Program::new(command)?
-            .in_dir(built.dir)
-            .with_transport(role.transport.unwrap_or_default())
-            .with_sandbox(sandbox))
+        prepared
+            .warnings
+            .iter()
+            .for_each(|warning| note(format_args!("warning: {name}: {}", one_line(warning))));
+        Ok(prepared.program)
     }
 }
 
@@ -100,18 +121,28 @@ impl FolderFlags {
             .collect()
     }
 
-    fn apply(&self, mut sandbox: Sandbox, network: bool) -> Option<Sandbox> {
+    fn options(&self) -> PrepareOptions {
+        let mut sandbox = Sandbox::default();
         sandbox.expose = self.expose.clone();
-        sandbox.network = network;
-        (!self.no_sandbox).then_some(sandbox)
+        sandbox.network = self.network;
+        let mut options = PrepareOptions::default();
+        options.sandbox = (!self.no_sandbox).then_some(sandbox);
+        options.build_network = self.build_network;
+        options.versions_since -= KEEP_VERSIONS;
+        options
     }
 }
 
+fn user_cache_folder() -> Option<PathBuf> {
+    let chosen = env::var_os("XDG_CACHE_HOME").map(PathBuf::from).filter(|folder| folder.is_absolute());
+    chosen.or_else(|| Some(env::home_dir()?.join(".cache")))
+}
+
 /// A failed build's cure names a key of the tournament file. These commands take a flag instead.
-fn flag_advice(reason: &str) -> &'static str {
-    if reason.contains("`expose") {
+fn flag_advice(cause: &str) -> &'static str {
+    if cause.contains("`expose") {
         ". With this command, give --expose DIR for each"
-    } else if reason.contains("`build_network") {
+    } else if cause.contains("`build_network") {
         ". With this command, give --build-network"
     } else {
         ""

@@ -41,6 +41,9 @@ enum Language {
     Javascript,
     Go,
     Rust,
+    Java,
+    #[value(alias = "c++")]
+    Cpp,
 }
 
 /// A file's path in the new folder, and its text.
@@ -72,6 +75,16 @@ impl Language {
                 ("labyrinth.toml", include_str!("starters/rust/labyrinth.toml")),
                 ("Cargo.toml", include_str!("starters/rust/Cargo.toml.in")),
                 (".gitignore", "/target\n"),
+            ],
+            Self::Java => &[
+                ("Bot.java", include_str!("starters/java/Bot.java")),
+                ("labyrinth.toml", include_str!("starters/java/labyrinth.toml")),
+                (".gitignore", "/classes\n"),
+            ],
+            Self::Cpp => &[
+                ("bot.cpp", include_str!("starters/cpp/bot.cpp")),
+                ("labyrinth.toml", include_str!("starters/cpp/labyrinth.toml")),
+                (".gitignore", "/bot\n"),
             ],
         }
     }

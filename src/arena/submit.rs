@@ -1,15 +1,20 @@
 //! `arena submit`: uploads a bot to a ladder, and follows it to its rank.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, bail};
 use clap::Args;
+use labyrinth_arena::source::FetchOptions;
 use labyrinth_ladder::{Client, SubmissionId};
 
+use super::folder::EntryFolder;
+use crate::system;
 use crate::terminal::{note, printable, say};
 
 const TOKEN_VARIABLE: &str = "LABYRINTH_TOKEN";
+/// No ladder takes more.
+const MAX_BYTES: u64 = 500 << 20;
 const POLL_INTERVAL: Duration = Duration::from_millis(500);
 /// How long the site may be away, for example to restart.
 const OUTAGE: Duration = Duration::from_secs(60);
@@ -17,7 +22,7 @@ const OUTAGE: Duration = Duration::from_secs(60);
 #[derive(Debug, Args)]
 #[command(after_help = "LABYRINTH_TOKEN must hold a token from your account's page on that ladder.")]
 pub(super) struct Flags {
-    /// A folder with a labyrinth.toml, or a zip or tar.gz file of one
+    /// A folder, a repository, a zip or tar file, or a single source file
     #[arg(value_name = "DIR", default_value = ".")]
     path: PathBuf,
     /// The ladder's address
@@ -33,9 +38,17 @@ pub(super) fn run(Flags { path, to, no_wait }: &Flags) -> anyhow::Result<()> {
     let token =
         token.with_context(|| format!("set {TOKEN_VARIABLE} to a token from your account's page on {to}"))?;
     let client = Client::new(to, &token)?;
-    let id = client.submit(path)?;
+    let id = client.submit(&pack(path)?)?;
     say!("Submitted: {}", client.page(id))?;
     if *no_wait { Ok(()) } else { follow(&client, id) }
+}
+
+/// Only the bot is uploaded, and not what lies around it.
+fn pack(path: &Path) -> anyhow::Result<Vec<u8>> {
+    let mut limits = FetchOptions::default();
+    limits.max_bytes = MAX_BYTES;
+    let folder = system::block_on(EntryFolder::open_within(path, &limits))?;
+    folder.hand_in.tree.pack(&folder.hand_in.pins, MAX_BYTES).with_context(|| path.display().to_string())
 }
 
 fn follow(client: &Client, id: SubmissionId) -> anyhow::Result<()> {

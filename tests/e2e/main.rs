@@ -9,6 +9,7 @@ mod compose;
 mod faults;
 mod feedback;
 mod game;
+mod hand_ins;
 mod https;
 mod ladder;
 mod maze;

@@ -88,8 +88,8 @@ fn a_command_beside_the_tournament_file_sees_neither_it_nor_the_other_entries() 
         entry("icarus", "rival", "command", "sh rival.sh", "transport = 'stdio'"),
         entry("daedalus", "file", "maze_file", "secret.mazes", ""),
     ];
-    assert_faults(&run(&folder, &[SETTINGS, "sandbox = true\n", &entries.concat()]), "spy", &[]);
-    assert_faults(&run(&folder, &[SETTINGS, &entries.concat()]), "spy", &["crashed"]);
+    assert_faults(&run(&folder, &[SETTINGS, &entries.concat()]), "spy", &[]);
+    assert_faults(&run(&folder, &[SETTINGS, "sandbox = false\n", &entries.concat()]), "spy", &["crashed"]);
 }
 
 #[test]
@@ -129,7 +129,7 @@ fn unchanged_http_programs_score_the_same_inside_in_both_roles() {
         entry("icarus", "bot", "command", "/usr/bin/python3 bot.py", ""),
         entry("daedalus", "server", "command", "./daedalus --port {port} --seed {seed}", &programs),
     ];
-    let means = ["", "sandbox = true\n", "sandbox = true\nnetwork = true\n"].map(|keys| {
+    let means = ["sandbox = false\n", "", "network = true\n"].map(|keys| {
         let report = run(&folder, &[SETTINGS, keys, &entries.concat()]);
         assert_eq!(standing(&report, "daedalus", "server")["faults"], json!([]), "{keys}");
         assert_faults(&report, "bot", &[]);

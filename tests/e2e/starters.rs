@@ -1,15 +1,13 @@
 //! `arena new`, and its starters in the sandbox.
 #![cfg(target_os = "linux")]
 
-use std::path::Path;
-
 use crate::support::{Ended, Folder, assert_has, project_file, quoted};
 
 /// The starter passes its check, and scores exactly as the example bot does, which searches in the same order.
-fn assert_starter_works(language: &str, flags: &str) {
+fn assert_starter_works(language: &str) {
     let folder = Folder::new();
     folder.run(&format!("arena new bot --language {language}")).ok();
-    let check = folder.run(&format!("arena check bot --json {flags}")).json();
+    let check = folder.run("arena check bot --json").json();
     assert!(check["checks"].as_array().unwrap().iter().all(|check| check["status"] == "passed"), "{check}");
 
     let mean = |player: &str| {
@@ -18,32 +16,43 @@ fn assert_starter_works(language: &str, flags: &str) {
         scores["results"][0]["mean"].as_f64().unwrap_or_else(|| panic!("{scores}"))
     };
     let over_http = format!("python3 {}", quoted(project_file("examples/bot.py").to_str().unwrap()));
-    assert_eq!(mean(&format!("bot {flags}")), mean(&format!("--bot {}", quoted(&over_http))));
+    assert_eq!(mean("bot"), mean(&format!("--bot {}", quoted(&over_http))));
 }
 
 #[test]
 #[ignore = "needs bubblewrap and Python"]
 fn the_python_starter_works() {
-    assert_starter_works("python", "");
+    assert_starter_works("python");
 }
 
 #[test]
 #[ignore = "needs bubblewrap, Python and Node"]
 fn the_javascript_starter_works() {
-    assert_starter_works("javascript", "");
+    assert_starter_works("javascript");
 }
 
 #[test]
 #[ignore = "needs bubblewrap, Python and Go"]
 fn the_go_starter_works() {
-    assert_starter_works("go", "");
+    assert_starter_works("go");
 }
 
 #[test]
 #[ignore = "needs bubblewrap and Python"]
 fn the_rust_starter_works() {
-    let toolchain = Path::new(env!("CARGO")).ancestors().nth(2).unwrap();
-    assert_starter_works("rust", &format!("--expose {}", quoted(toolchain.to_str().unwrap())));
+    assert_starter_works("rust");
+}
+
+#[test]
+#[ignore = "needs bubblewrap, Python and Java"]
+fn the_java_starter_works() {
+    assert_starter_works("java");
+}
+
+#[test]
+#[ignore = "needs bubblewrap, Python and a C++ compiler"]
+fn the_cpp_starter_works() {
+    assert_starter_works("cpp");
 }
 
 #[test]

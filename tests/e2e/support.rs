@@ -1,5 +1,6 @@
 //! Running the real commands, and speaking HTTP to them.
 
+use std::ffi::OsString;
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
 use std::path::{Path, PathBuf};
@@ -11,12 +12,16 @@ use nix::unistd::Pid;
 use serde_json::Value;
 use tempfile::TempDir;
 
-/// An empty working folder.
-pub struct Folder(TempDir);
+/// An empty working folder, and variables for the commands that run in it.
+pub struct Folder(TempDir, Vec<(&'static str, OsString)>);
 
 impl Folder {
     pub fn new() -> Self {
-        Self(TempDir::new().unwrap())
+        Self(TempDir::new().unwrap(), Vec::new())
+    }
+
+    pub fn set_variable(&mut self, name: &'static str, value: impl Into<OsString>) {
+        self.1.push((name, value.into()));
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
@@ -44,6 +49,7 @@ impl Folder {
                 command.env_remove(name);
             }
         }
+        command.envs(self.1.clone());
         command
     }
 

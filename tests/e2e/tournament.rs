@@ -6,7 +6,11 @@ use crate::support::{Ended, Folder, assert_has, built, double, quoted};
 
 /// One entry of a tournament file. `rest` holds further lines.
 pub fn entry(side: &str, name: &str, key: &str, value: &str, rest: &str) -> String {
-    format!("[[{side}]]\nname = {}\n{key} = {}\n{rest}\n", json!(name), json!(value))
+    // Our own programs need no sandbox, so their tests need no bubblewrap.
+    let is_ours =
+        key == "command" && value.contains(built("").to_str().unwrap()) && !rest.contains("sandbox");
+    let sandbox = if is_ours { "sandbox = false\n" } else { "" };
+    format!("[[{side}]]\nname = {}\n{key} = {}\n{sandbox}{rest}\n", json!(name), json!(value))
 }
 
 pub fn builtin(side: &str, name: &str) -> String {
@@ -110,7 +114,7 @@ fn a_bot_is_told_nothing_of_the_seed_or_the_maze() {
     let folder = Folder::new();
     // Its output goes to a file, since a log keeps only the end.
     folder.write("nosy.sh", format!("exec {} \"$@\" >> told.txt", double("bot nosy")));
-    let nosy = entry("icarus", "nosy", "command", "sh nosy.sh", "");
+    let nosy = entry("icarus", "nosy", "command", "sh nosy.sh", "sandbox = false");
     let settings = "games = 2\nseed = 987654321\nwidth = 17\nheight = 3\n";
     folder.write("tournament.toml", [settings, &nosy, &builtin("daedalus", "prim")].concat());
     let ended =
@@ -137,7 +141,8 @@ fn only_what_is_new_or_changed_is_played() {
     };
     script("honest");
     folder.write("listed.mazes", "4 1 0 0 3 0 d557\n");
-    let (bot, random) = (entry("icarus", "bot", "command", "sh bot.sh", ""), builtin("icarus", "random"));
+    let (bot, random) =
+        (entry("icarus", "bot", "command", "sh bot.sh", "sandbox = false"), builtin("icarus", "random"));
     let mazes = builtin("daedalus", "circle") + &entry("daedalus", "listed", "maze_file", "listed.mazes", "");
     let (_, first) = play(&["games = 3\n", &bot, &mazes], "");
 

@@ -123,7 +123,7 @@ fn a_generator_is_scored_exactly_and_every_bot_meets_the_same_mazes() {
         format!("{} | awk '{{ print $1, $2, 0, 0, 1, 0, $7 }}'", maze_command("\"$1\" --count \"$2\""));
     folder.write("generator.sh", script);
     let builder = generator("mine", "sh generator.sh {width}x{height} {times}");
-    let settings = "games = 200\nwidth = 6\nheight = 5\n";
+    let settings = "sandbox = false\ngames = 200\nwidth = 6\nheight = 5\n";
     let first = run(&folder, &[settings, &builtin("icarus", "random"), &builder]);
     let report =
         run(&folder, &[settings, &builtin("icarus", "random"), &builtin("icarus", "mostlyright"), &builder]);

@@ -134,7 +134,7 @@ fn an_audit_keeps_to_the_step_limit_without_a_false_alarm() {
         "server.sh",
         format!("echo $LABYRINTH_MAX_STEPS >> limits; exec {} \"$@\"", double("server honest")),
     );
-    let server = entry("daedalus", "server", "command", "sh server.sh", "");
+    let server = entry("daedalus", "server", "command", "sh server.sh", "sandbox = false");
     let settings = "games = 1\naudit_games = 1500\nmax_steps = 9\nseed = 1\njobs = 1\n";
     let report =
         run(&folder, &[settings, &builtin("icarus", "random"), &server, &builtin("daedalus", "prim")]);
@@ -187,7 +187,8 @@ fn a_bot_plays_a_whole_file_and_files_take_no_share_of_its_games() {
 fn a_bot_that_is_edited_during_a_run_gets_no_result() {
     let folder = Folder::new();
     folder.write("bot.sh", format!("exec {} \"$@\"", double("bot self-editing")));
-    let bots = entry("icarus", "edited", "command", "sh bot.sh", "") + &builtin("icarus", "random");
+    let bots =
+        entry("icarus", "edited", "command", "sh bot.sh", "sandbox = false") + &builtin("icarus", "random");
     folder.write("tournament.toml", ["games = 2\n", &bots, &builtin("daedalus", "prim")].concat());
     folder.run("arena run").fails_with("\"edited\" changed during the run");
     let report = folder.run("arena report --json").json();

@@ -150,7 +150,9 @@ impl<'a, O: Observer> Referee<'a, O> {
             let message = match self.clock.time(next_message(bot, transport)).await {
                 Ok(Ok(message)) => message,
                 Ok(Err(_)) if self.has_played_all() => return LaunchEnd::Done,
-                Ok(Err(ending)) => return LaunchEnd::Failed(self.early_exit(ending, games_before)),
+                Ok(Err(ending)) => {
+                    return LaunchEnd::Failed(self.early_exit(ending, games_before, transport));
+                }
                 Err(fault) => return LaunchEnd::Failed(with_likely_cause(fault, transport).await),
             };
             if !matches!(message, BotMessage::Automatic(_)) {
@@ -225,7 +227,9 @@ impl<'a, O: Observer> Referee<'a, O> {
         self.begun_games() == self.announced_games && !self.is_playing()
     }
 
-    fn early_exit(&self, ending: Ending, games_before: u64) -> Fault {
+    fn early_exit<T: BotTransport>(&mut self, ending: Ending, games_before: u64, transport: &T) -> Fault {
+        // A bot that crashes while it chooses its first move has started.
+        self.log.started |= transport.was_listening();
         // One bot of 2015 exits with status 1 at its first victory. That is a habit, not a crash.
         let exited_after_one_game =
             self.begun_games() == games_before + 1 && !self.is_playing() && ending.status.code().is_some();
@@ -234,6 +238,9 @@ impl<'a, O: Observer> Referee<'a, O> {
             fault.kind = FaultKind::ExitedEarly;
         }
         fault.detail += &format!(", having begun {} of {} games", self.begun_games(), self.announced_games);
+        if let Some(cause) = T::UNHEARD_CAUSE.filter(|_| !self.log.started) {
+            fault.detail += &format!("; {cause}");
+        }
         fault
     }
 

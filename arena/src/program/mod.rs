@@ -20,6 +20,11 @@ const DAEDALUS_PLACEHOLDERS: [&str; 3] = ["{width}", "{height}", "{seed}"];
 const SCRIPT_EXTENSIONS: [&str; 14] =
     ["py", "js", "mjs", "cjs", "ts", "rb", "pl", "php", "lua", "sh", "go", "jar", "java", "dll"];
 
+/// Whether `path` has the ending of a file that an interpreter runs.
+pub(crate) fn is_script_name(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| SCRIPT_EXTENSIONS.iter().any(|known| extension == *known))
+}
+
 /// Why a command can't be used.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
@@ -57,7 +62,7 @@ pub struct Program {
     dir: PathBuf,
     env: BTreeMap<String, String>,
     transport: Transport,
-    sandbox: Option<Sandbox>,
+    sandbox: Option<Box<Sandbox>>,
 }
 
 /// What a program is told when it is started.
@@ -106,7 +111,7 @@ impl Program {
     /// Runs it in a sandbox. Without one, it has the caller's own rights.
     #[must_use]
     pub fn with_sandbox(self, sandbox: Option<Sandbox>) -> Self {
-        Self { sandbox, ..self }
+        Self { sandbox: sandbox.map(Box::new), ..self }
     }
 
     /// How the arena talks to it.
@@ -143,10 +148,7 @@ impl Program {
     /// The files that the command names as code: the program if it is a path, and scripts among its arguments.
     pub(crate) fn code_files(&self) -> impl Iterator<Item = PathBuf> + '_ {
         let program = Some(Path::new(&self.program)).filter(|path| path.components().count() > 1);
-        let scripts = self.args.iter().map(Path::new).filter(|path| {
-            path.extension()
-                .is_some_and(|extension| SCRIPT_EXTENSIONS.iter().any(|known| extension == *known))
-        });
+        let scripts = self.args.iter().map(Path::new).filter(|path| is_script_name(path));
         program.into_iter().chain(scripts).map(|path| self.dir.join(path))
     }
 

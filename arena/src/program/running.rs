@@ -48,7 +48,7 @@ impl RunningProgram {
         channel: Channel,
         values: LaunchValues,
     ) -> Result<Self, Failure> {
-        let launcher = Launcher::new(program.sandbox.as_ref(), channel)?;
+        let launcher = Launcher::new(program.sandbox.as_deref(), channel)?;
         let port = launcher.port();
         let process = launcher.start(&program.command(port, values)).await?;
         let limits = program.sandbox.as_ref().map(|sandbox| sandbox.limits).unwrap_or_default();

@@ -10,8 +10,8 @@ use bytesize::GIB;
 use labyrinth_sandbox::{Channel, Command, Exit, Launcher, Sandbox, StartError};
 use serde::{Deserialize, Serialize};
 
-use super::platform::set_mode;
-use super::{Cache, SourceError, Tree, on_blocking_thread, tree};
+use super::platform::{make_link, set_mode};
+use super::{Cache, SourceError, Tree, on_blocking_thread, repair, tree};
 
 const LOCK_RETRY_INTERVAL: Duration = Duration::from_millis(20);
 const SHELL: [&str; 2] = if cfg!(windows) { ["cmd", "/C"] } else { ["/bin/sh", "-c"] };
@@ -43,6 +43,8 @@ pub struct BuildOptions {
     pub command: Option<String>,
     /// Variables to set.
     pub env: BTreeMap<String, String>,
+    /// Symbolic links to make in its folder first, each by its name.
+    pub links: BTreeMap<String, PathBuf>,
     /// Five minutes by default.
     pub timeout: Duration,
     /// Its folder is always writable. By default it allows 2 GiB of memory, 1 GiB of disk and 1,024
@@ -59,6 +61,7 @@ impl Default for BuildOptions {
         Self {
             command: None,
             env: BTreeMap::new(),
+            links: BTreeMap::new(),
             timeout: Duration::from_secs(300),
             sandbox: Some(sandbox),
         }
@@ -80,7 +83,7 @@ pub struct Built {
 }
 
 impl Cache {
-    /// Builds a copy of `tree`, unless the same files have been built with the same options. If another
+    /// Builds a repaired copy of `tree`, unless the same files have been built with the same options. If another
     /// task or process is at it, this waits for them. A build that failed is tried again.
     pub async fn build(&self, tree: &Tree, options: &BuildOptions) -> Result<Built, SourceError> {
         let mut key = options.clone();
@@ -95,12 +98,17 @@ impl Cache {
         if done.exists() {
             return Ok(Built { dir, log: fs::read_to_string(&log_file)?, log_file, reused: true });
         }
-        let (from, to) = (tree.dir.clone(), dir.clone());
+        let (from, to, links) = (tree.dir.clone(), dir.clone(), options.links.clone());
         // The lock moves along, since the copying goes on even if this task is cancelled.
         let lock = on_blocking_thread(move || {
             remove_leftovers(&to)?;
             fs::create_dir(&to)?;
-            tree::duplicate(&from, &to).map(|()| lock)
+            tree::duplicate(&from, &to)?;
+            repair::repair_files(&to)?;
+            for (name, target) in links {
+                make_link(&target, to.join(name))?;
+            }
+            Ok(lock)
         })
         .await?;
 
@@ -122,7 +130,7 @@ impl Cache {
 }
 
 /// The system releases this lock when the file is closed, even after `kill -9`.
-async fn lock(path: &Path) -> io::Result<File> {
+pub(super) async fn lock(path: &Path) -> io::Result<File> {
     let file = File::create(path)?;
     loop {
         match file.try_lock() {
@@ -179,7 +187,11 @@ async fn run(
     log.push_str(&process.stop().await.text);
 
     let reason = match (exit, &sandbox) {
-        (None, _) => format!("the build took more than {:?} (the limit `build_timeout`)", options.timeout),
+        (None, _) => {
+            let reason = format!("the build took more than {:?}", options.timeout);
+            let host_advice = Some("The limit is `build_timeout`".to_owned());
+            return Ok(Some(Failure { reason, host_advice, timed_out: true }));
+        }
         (Some(Exit { exceeded: Some(limit), .. }), Some(sandbox)) => {
             format!("the build {}", sandbox.limits.describe(limit))
         }
@@ -187,25 +199,26 @@ async fn run(
         (Some(exit), _) => format!("the build failed ({})", exit.status),
     };
     let code = exit.and_then(|exit| exit.status.code());
-    let mut failure = Failure { reason, host_advice: None, timed_out: exit.is_none() };
-    if let Some((hint, host_advice)) = sandbox.and_then(|sandbox| sandbox_hint(&sandbox, code, log)) {
-        failure.reason += &format!(". {hint}");
-        failure.host_advice = Some(host_advice);
-    }
-    Ok(Some(failure))
+    Ok(Some(match sandbox.and_then(|sandbox| sandbox_hint(&sandbox, code, log)) {
+        Some((hint, advice)) => {
+            Failure { reason: format!("{reason}. {hint}"), host_advice: Some(advice), timed_out: false }
+        }
+        None => Failure { reason, host_advice: None, timed_out: false },
+    }))
 }
 
-/// If the log shows that the sandbox is why the build failed: words for the author, and for the host.
+/// If the log shows that the sandbox is why the build failed: a hint for the author, and one for the host.
 fn sandbox_hint(sandbox: &Sandbox, exit_code: Option<i32>, log: &str) -> Option<(String, String)> {
     if exit_code == Some(NOT_FOUND) {
         // For example `sh: 1: cargo: not found`.
         let name = log.lines().rfind(|line| line.ends_with("not found"))?.rsplit(": ").nth(1)?;
-        let cure =
+        let advice =
             sandbox.explain_missing(name).unwrap_or_else(|| "Install it, or correct `build`".to_owned());
-        return Some((format!("It needs the program `{name}`"), cure));
+        return Some((format!("It needs the program `{name}`"), advice));
     }
     let log = log.to_lowercase();
     let needs_network = !sandbox.network && NETWORK_ERRORS.iter().any(|error| log.contains(error));
-    let hint = "It seems to need the network, which builds do not have. Put its packages into the repository";
-    needs_network.then(|| (hint.to_owned(), "Or set `build_network = true`".to_owned()))
+    let hint = "It seems to need the network, which builds do not have. Name its packages in \
+        requirements.txt, package.json or Cargo.toml, or hand in their code too";
+    needs_network.then(|| (hint.to_owned(), "The organiser can set `build_network = true`".to_owned()))
 }

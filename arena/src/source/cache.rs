@@ -5,6 +5,7 @@
 //! | `trees/HASH/` | The files of a source |
 //! | `commits/KEY` | Which tree a commit of a repository has |
 //! | `builds/KEY/` | `files/`, the `log`, and `done` once the build has succeeded |
+//! | `packages/` | The packages of all entries, unless another folder is chosen |
 //! | `temporary/` | Work in progress |
 
 use std::fs::DirBuilder;
@@ -20,21 +21,22 @@ use tempfile::TempDir;
 #[derive(Clone, Debug)]
 pub struct Cache {
     pub(super) root: PathBuf,
+    pub(super) packages: PathBuf,
 }
 
 impl Cache {
     /// Opens the cache in `dir`, which is made if it is missing.
     pub fn open(dir: impl AsRef<Path>) -> io::Result<Self> {
         let root = path::absolute(dir)?;
-        let mut builder = DirBuilder::new();
-        #[cfg(unix)]
-        std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
         for part in ["trees", "commits", "builds", "temporary"] {
-            builder.recursive(true).create(root.join(part)).map_err(|error| {
-                io::Error::new(error.kind(), format!("can't make the folder {}: {error}", root.display()))
-            })?;
+            make_private_folder(&root.join(part))?;
         }
-        Ok(Self { root })
+        Ok(Self { packages: root.join("packages"), root })
+    }
+
+    /// Keeps packages in `dir`, where several caches can share them. It is made when it is first needed.
+    pub fn with_packages_in(self, dir: impl AsRef<Path>) -> io::Result<Self> {
+        Ok(Self { packages: path::absolute(dir)?, ..self })
     }
 
     pub(super) fn tree_folder(&self, hash: &str) -> PathBuf {
@@ -54,6 +56,15 @@ impl Cache {
     }
 }
 
-fn name_for(key: &impl Serialize) -> io::Result<String> {
+pub(super) fn make_private_folder(folder: &Path) -> io::Result<()> {
+    let mut builder = DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    builder.recursive(true).create(folder).map_err(|error| {
+        io::Error::new(error.kind(), format!("can't make the folder {}: {error}", folder.display()))
+    })
+}
+
+pub(super) fn name_for(key: &impl Serialize) -> io::Result<String> {
     Ok(hex::encode(&Sha256::digest(serde_json::to_vec(key)?)[..16]))
 }

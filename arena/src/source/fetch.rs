@@ -1,79 +1,18 @@
-//! Getting a source into the cache, from git or from a plain folder.
+//! Getting a hand-in into the cache: a repository, a folder, an archive or a single file.
 
-use std::path::{self, Component, Path, PathBuf};
+use std::fs::{self, File};
+use std::io::{self, Cursor, Read, Seek};
+use std::path::{self, Path, PathBuf};
 use std::time::Duration;
-use std::{fs, io};
-
-use labyrinth_plumbing::replace_file;
 
 use bytesize::MIB;
+use labyrinth_plumbing::replace_file;
 
 use super::git::Git;
-use super::{Cache, SourceError, Tree, on_blocking_thread, tree};
-
-/// Where a source is.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Repository {
-    /// A URL that git knows, or the path of a repository or of a plain folder.
-    pub location: String,
-    /// A branch, a tag or a commit. Without one, the default branch.
-    pub reference: Option<String>,
-    /// The only folder to take, as a path from the top.
-    pub subdir: Option<String>,
-}
-
-impl Repository {
-    /// All of the default branch.
-    pub fn new(location: impl Into<String>) -> Self {
-        Self { location: location.into(), reference: None, subdir: None }
-    }
-
-    /// Counts a relative path from `folder`. A URL stays as it is.
-    #[must_use]
-    pub fn relative_to(mut self, folder: &Path) -> Self {
-        if self.is_path() && !self.location.is_empty() {
-            self.location = folder.join(&self.location).to_string_lossy().into_owned();
-        }
-        self
-    }
-
-    /// As git decides it: a colon before the first slash makes a URL, such as `host:repo`.
-    fn is_path(&self) -> bool {
-        let start = self.location.split('/').next().unwrap_or_default();
-        Path::new(&self.location).is_absolute() || !start.contains(':')
-    }
-
-    /// Refuses what git would read as an option or a pattern.
-    fn check(&self) -> Result<(), SourceError> {
-        let location = &self.location;
-        if location.is_empty() || location.starts_with('-') || location.contains(char::is_control) {
-            return Err(SourceError::Fetch(format!("{location:?} is not a URL or a path")));
-        }
-        let is_special = |letter: char| letter.is_control() || " :*?[\\^~".contains(letter);
-        match &self.reference {
-            Some(name) if name.is_empty() || name.starts_with(['-', '+']) || name.contains(is_special) => {
-                Err(SourceError::Fetch(format!("{name:?} is not the name of a branch, a tag or a commit")))
-            }
-            _ => Ok(()),
-        }
-    }
-
-    /// The subdir as plain names with `/` between them. It is empty for the top.
-    fn clean_subdir(&self) -> Result<String, SourceError> {
-        let subdir = self.subdir.as_deref().unwrap_or_default();
-        let names = Path::new(subdir).components().filter(|part| *part != Component::CurDir).map(|part| {
-            let name = part.as_os_str().to_str().filter(|name| !name.contains(char::is_control));
-            name.filter(|_| matches!(part, Component::Normal(_)))
-        });
-        match names.collect::<Option<Vec<_>>>() {
-            Some(names) => Ok(names.join("/")),
-            None => {
-                Err(SourceError::Fetch(format!("the subdir {subdir:?} is not a path inside the repository")))
-            }
-        }
-    }
-}
+use super::{
+    ArchiveFormat, Cache, Repository, SourceError, Tree, archive, archive_of_file, files, on_blocking_thread,
+    tree,
+};
 
 /// What a fetch may do, and how large a source may be.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -113,11 +52,44 @@ impl Default for FetchOptions {
 }
 
 impl Cache {
-    /// Gets the committed files of a repository, or the files of a folder that is none.
+    /// Gets the committed files of a repository, or the files of an archive or of a folder that is no
+    /// repository, or a single source file.
     ///
-    /// To pin a source, give the tree's commit as the reference from then on. It is then served from
+    /// To pin a repository, give the tree's commit as the reference from then on. It is then served from
     /// the cache, even if the repository is gone.
     pub async fn fetch(&self, repository: &Repository, options: &FetchOptions) -> Result<Tree, SourceError> {
+        let mut first_error = None;
+        for reading in repository.readings() {
+            match self.fetch_one(&reading, options).await {
+                Err(SourceError::Fetch(cause)) if cause.starts_with("it has no ") => {
+                    first_error = first_error.or(Some(cause));
+                }
+                fetched => return fetched,
+            }
+        }
+        Err(SourceError::Fetch(first_error.unwrap_or_default()))
+    }
+
+    /// Like [`fetch`](Self::fetch), but a working copy on this machine gives its uncommitted files too.
+    pub async fn fetch_as_it_is(
+        &self,
+        repository: &Repository,
+        options: &FetchOptions,
+    ) -> Result<Tree, SourceError> {
+        let path = Path::new(&repository.location);
+        if path.is_dir() && !is_bare_repository(path) {
+            return self.import(path, options).await;
+        }
+        self.fetch(repository, options).await
+    }
+
+    /// Gets the files of a zip or a tar. If they are all in one folder, that is the top.
+    pub async fn unpack(&self, archive: Vec<u8>, options: &FetchOptions) -> Result<Tree, SourceError> {
+        let (cache, options) = (self.clone(), options.clone());
+        on_blocking_thread(move || cache.store_archive(Cursor::new(archive), "", &options)).await
+    }
+
+    async fn fetch_one(&self, repository: &Repository, options: &FetchOptions) -> Result<Tree, SourceError> {
         repository.check()?;
         let subdir = repository.clean_subdir()?;
         let mut location = repository.location.clone();
@@ -135,30 +107,52 @@ impl Cache {
         if !repository.is_path() || is_repository(path) {
             return self.fetch_commit(&location, reference, &subdir, options).await;
         }
-        let top = existing_folder(path)?;
-        if reference.is_some() {
+        if reference.is_some() && path.exists() {
             return Err(SourceError::Fetch(format!(
                 "{location} is not a git repository, so it has no `ref`"
             )));
         }
-        match top.join(&subdir).canonicalize() {
-            Ok(folder) if folder.starts_with(top) => self.import(&folder, options).await,
-            _ => Err(SourceError::Fetch(format!("it has no folder {subdir}"))),
+        if !path.is_file() {
+            return self.import(&folder_in(&existing_folder(path)?, &subdir)?, options).await;
         }
+        let (cache, path, options) = (self.clone(), path.to_owned(), options.clone());
+        on_blocking_thread(move || cache.store_file(&path, &subdir, &options)).await
     }
 
-    /// Gets the files of a folder as they are now, whether or not they are committed. It leaves out
-    /// `.git`, and folders that are marked as caches, such as cargo's `target`.
+    /// Gets the files of a folder as they are now, whether or not they are committed.
     pub async fn import(&self, folder: &Path, options: &FetchOptions) -> Result<Tree, SourceError> {
         let (cache, folder, options) = (self.clone(), existing_folder(folder)?, options.clone());
         on_blocking_thread(move || {
-            let excluded = options.exclude.iter().chain([&cache.root]);
+            let excluded = options.exclude.iter().chain([&cache.root, &cache.packages]);
             let excluded: Vec<_> = excluded.filter_map(|path| path.canonicalize().ok()).collect();
-            tree::store(&cache, &folder, &options, |path| {
-                excluded.iter().any(|excluded| excluded == path) || path.join("CACHEDIR.TAG").exists()
-            })
+            tree::store(&cache, &folder, &options, |path| excluded.iter().any(|excluded| excluded == path))
         })
         .await
+    }
+
+    fn store_file(&self, path: &Path, subdir: &str, options: &FetchOptions) -> Result<Tree, SourceError> {
+        let unreadable = |error| SourceError::Fetch(format!("can't read {}: {error}", path.display()));
+        let file = File::open(path).map_err(unreadable)?;
+        if ArchiveFormat::of(&files::read_start(path, 512)).is_some() {
+            return self.store_archive(file, subdir, options);
+        }
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        let archive = archive_of_file(&name, files::read_start(path, options.max_bytes.saturating_add(1)))?;
+        self.store_archive(Cursor::new(archive), subdir, options)
+    }
+
+    fn store_archive(
+        &self,
+        mut archive: impl Read + Seek,
+        subdir: &str,
+        options: &FetchOptions,
+    ) -> Result<Tree, SourceError> {
+        let folder = self.temporary_folder()?;
+        archive::unpack(&mut archive, folder.path(), options)?;
+        let whole = folder.path().canonicalize()?;
+        let top = archive::only_folder(&whole)?.unwrap_or_else(|| whole.clone());
+        let wanted = folder_in(&top, subdir).or_else(|_| folder_in(&whole, subdir))?;
+        tree::store(self, &wanted, options, |_| false)
     }
 
     async fn fetch_commit(
@@ -202,9 +196,21 @@ impl Cache {
 
 /// A working copy, a bare repository or a bundle.
 fn is_repository(path: &Path) -> bool {
-    path.join(".git").exists()
-        || (path.join("HEAD").is_file() && path.join("objects").is_dir())
-        || path.is_file()
+    let is_bundle = || {
+        path.is_file() && matches!(&files::read_start(path, 15)[..], b"# v2 git bundle" | b"# v3 git bundle")
+    };
+    path.join(".git").exists() || is_bare_repository(path) || is_bundle()
+}
+
+fn is_bare_repository(path: &Path) -> bool {
+    path.join("HEAD").is_file() && path.join("objects").is_dir()
+}
+
+/// `top` must be free of links.
+fn folder_in(top: &Path, subdir: &str) -> Result<PathBuf, SourceError> {
+    let folder =
+        top.join(subdir).canonicalize().ok().filter(|folder| folder.starts_with(top) && folder.is_dir());
+    folder.ok_or_else(|| SourceError::Fetch(format!("it has no folder {subdir}")))
 }
 
 fn existing_folder(path: &Path) -> Result<PathBuf, SourceError> {

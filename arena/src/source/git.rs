@@ -181,6 +181,9 @@ impl<'a> Git<'a> {
                 return Err(io::Error::other(format!("git listed {line:?}")).into());
             };
             let (path, bytes) = (PathBuf::from(path), bytes.parse().unwrap_or(0));
+            if super::left_out::has_left_out_name(&path) {
+                continue;
+            }
             size.add(&path, bytes)?;
             if !path.components().all(|part| matches!(part, Component::Normal(_))) {
                 return Err(SourceError::Fetch(format!("it has a path that leads out of it: {path:?}")));
@@ -340,7 +343,7 @@ impl Running {
 }
 
 /// A crafted commit can hold names that no folder can: one name twice, or one that is too long.
-fn unwritable(path: &Path, error: io::Error) -> SourceError {
+pub(super) fn unwritable(path: &Path, error: io::Error) -> SourceError {
     use io::ErrorKind::{
         AlreadyExists, InvalidFilename, InvalidInput, IsADirectory, NotADirectory, NotFound,
     };

@@ -6,9 +6,10 @@ use std::io::Read;
 use std::path::Path;
 
 use labyrinth_plumbing::decode_text;
+use labyrinth_rules::Role;
 use serde::{Deserialize, Serialize};
 
-use super::SourceError;
+use super::{SourceError, files};
 use crate::{CommandError, Program, Transport};
 
 const MAX_BYTES: usize = 64 * 1024;
@@ -61,16 +62,26 @@ impl Manifest {
 
     /// Reads the manifest in `dir`. A folder without one has neither table.
     pub fn read(dir: &Path) -> Result<Self, SourceError> {
-        let path = dir.join(Self::FILE_NAME);
-        if !path.is_file() {
-            return Ok(Self::default());
-        }
+        let Some(path) = files::named(dir, Self::FILE_NAME) else { return Ok(Self::default()) };
         let mut bytes = Vec::new();
         File::open(path)?.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes)?;
         if bytes.len() > MAX_BYTES {
             return Err(invalid("is larger than 64 KiB"));
         }
-        Self::parse(&decode_text(&bytes))
+        if bytes.starts_with(br"{\rtf") {
+            return Err(invalid("was saved as rich text: save it as plain text"));
+        }
+        let text = decode_text(&bytes);
+        // The editor of macOS makes quotes curly.
+        Self::parse(&text).or_else(|_| Self::parse(&text.replace(['“', '”'], "\"").replace(['‘', '’'], "'")))
+    }
+
+    /// Its table for `role`, if it has one.
+    pub const fn role(&self, role: Role) -> Option<&RoleSettings> {
+        match role {
+            Role::Icarus => self.icarus.as_ref(),
+            Role::Daedalus => self.daedalus.as_ref(),
+        }
     }
 
     /// Reads a manifest's text.

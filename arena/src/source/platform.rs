@@ -29,8 +29,8 @@ mod without_modes {
     use std::{fs, io};
 
     /// As git does there, a link becomes a file that holds its target.
-    pub(in crate::source) fn make_link(target: &Path, link: &Path) -> io::Result<()> {
-        fs::write(link, target.as_os_str().as_encoded_bytes())
+    pub(in crate::source) fn make_link(target: impl AsRef<Path>, link: impl AsRef<Path>) -> io::Result<()> {
+        fs::write(link, target.as_ref().as_os_str().as_encoded_bytes())
     }
 
     pub(in crate::source) fn is_executable(_: &fs::Metadata) -> bool {

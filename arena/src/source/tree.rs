@@ -8,6 +8,7 @@ use bytesize::ByteSize;
 use sha2::{Digest, Sha256};
 use walkdir::{DirEntry, WalkDir};
 
+use super::left_out::is_left_out;
 use super::platform::{is_executable, make_link, set_mode};
 use super::{Cache, FetchOptions, SourceError};
 
@@ -43,17 +44,20 @@ impl SizeCheck {
     }
 
     pub(super) fn add(&mut self, path: &Path, bytes: u64) -> Result<(), SourceError> {
-        self.bytes = self.bytes.saturating_add(bytes);
+        self.add_bytes(bytes)?;
         self.files += 1;
-        if self.bytes > self.max_bytes {
-            Err(too_large(self.max_bytes))
-        } else if self.files > self.max_files {
+        if self.files > self.max_files {
             Err(SourceError::Fetch(format!("it has more than {} files and folders", self.max_files)))
         } else if path.as_os_str().len() > MAX_PATH_BYTES {
             Err(SourceError::Fetch(format!("it has a path of more than {MAX_PATH_BYTES} bytes")))
         } else {
             Ok(())
         }
+    }
+
+    pub(super) fn add_bytes(&mut self, bytes: u64) -> Result<(), SourceError> {
+        self.bytes = self.bytes.saturating_add(bytes);
+        if self.bytes > self.max_bytes { Err(too_large(self.max_bytes)) } else { Ok(()) }
     }
 }
 
@@ -67,7 +71,7 @@ pub(super) fn warn(warnings: &mut Vec<String>, path: &Path, reason: &str) {
     }
 }
 
-/// Copies `folder` into the cache, without what `is_excluded` picks.
+/// Copies `folder` into the cache, without what is always left out and what `is_excluded` picks.
 pub(super) fn store(
     cache: &Cache,
     folder: &Path,
@@ -75,7 +79,8 @@ pub(super) fn store(
     is_excluded: impl Fn(&Path) -> bool,
 ) -> Result<Tree, SourceError> {
     let draft = cache.temporary_folder()?;
-    let (hash, warnings) = copy(folder, draft.path(), SizeCheck::new(options), is_excluded)?;
+    let (hash, warnings) =
+        copy(folder, draft.path(), SizeCheck::new(options), |path| is_left_out(path) || is_excluded(path))?;
     let dir = cache.tree_folder(&hash);
     // If another fetch has stored the same files, theirs are as good.
     if let Err(error) = fs::rename(draft.path(), &dir)
@@ -86,10 +91,17 @@ pub(super) fn store(
     Ok(Tree { dir, commit: None, hash, warnings })
 }
 
+/// One folder of `tree`, as a tree of its own.
+pub(super) fn part(cache: &Cache, tree: Tree, folder: &Path) -> Result<Tree, SourceError> {
+    let unlimited = FetchOptions { max_bytes: u64::MAX, max_files: u64::MAX, ..FetchOptions::default() };
+    let part = store(cache, &tree.dir.join(folder), &unlimited, |_| false)?;
+    Ok(Tree { commit: tree.commit, warnings: [tree.warnings, part.warnings].concat(), ..part })
+}
+
 /// Copies a stored tree into the folder `to`.
 pub(super) fn duplicate(tree: &Path, to: &Path) -> Result<(), SourceError> {
     let unlimited = SizeCheck { max_bytes: u64::MAX, max_files: u64::MAX, bytes: 0, files: 0 };
-    match copy(tree, to, unlimited, |_| false) {
+    match copy(tree, to, unlimited, is_left_out) {
         Ok(_) => Ok(()),
         // The cache is ours, so a file that can't be read there is no fault of the entry.
         Err(SourceError::Fetch(message)) => Err(io::Error::other(message).into()),
@@ -105,7 +117,7 @@ fn copy(
     is_excluded: impl Fn(&Path) -> bool,
 ) -> Result<(String, Vec<String>), SourceError> {
     let (mut hash, mut warnings) = (Sha256::new(), Vec::new());
-    let is_wanted = |entry: &DirEntry| entry.file_name() != ".git" && !is_excluded(entry.path());
+    let is_wanted = |entry: &DirEntry| !is_excluded(entry.path());
     set_mode(to, true)?;
     for entry in WalkDir::new(from).min_depth(1).sort_by_file_name().into_iter().filter_entry(is_wanted) {
         let entry = entry.map_err(|error| SourceError::Fetch(error.to_string()))?;

@@ -12,14 +12,15 @@ use toml::Spanned;
 
 use super::toml_text::BACKSLASH_ADVICE;
 use super::units::{ByteSize, Seconds};
-use crate::source::RoleSettings;
+use crate::source::{PackagePolicy, RoleSettings};
 use crate::{CommandError, Program, Transport};
 
 const MAX_NAME_CHARS: usize = 100;
 
 /// The keys that may also stand at the top of the file, for all entries.
-pub(super) const SANDBOX_KEYS: [&str; 10] = [
+pub(super) const SANDBOX_KEYS: [&str; 11] = [
     "sandbox",
+    "packages",
     "expose",
     "network",
     "build_network",
@@ -86,6 +87,9 @@ pub(super) struct Entry {
     /// Whether a Daedalus counts in the scores of the bots.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) counts: Option<bool>,
+    /// The versions that it leads to are part of the entry's identity, and it is not.
+    #[serde(skip_serializing)]
+    pub(super) packages: Option<PackagePolicy>,
     /// The organiser's own notes, for the grades. They are no part of the entry's identity.
     #[serde(default, skip_serializing)]
     pub(super) columns: BTreeMap<Spanned<String>, String>,
@@ -97,7 +101,7 @@ impl Entry {
     }
 
     pub(super) fn is_sandboxed(&self) -> bool {
-        self.is_outside() && self.sandbox.unwrap_or(self.repo.is_some())
+        self.is_outside() && self.sandbox.unwrap_or(true)
     }
 
     /// The family of a suite that it is, if any.
@@ -165,6 +169,7 @@ impl Entry {
         Self {
             env,
             sandbox: self.sandbox.or(defaults.sandbox),
+            packages: self.packages.or(defaults.packages),
             expose: self.expose.or(defaults.expose),
             network: self.network.or(defaults.network),
             build_network: self.build_network.or(defaults.build_network),
@@ -201,9 +206,9 @@ impl Entry {
         Self { command, build, transport, learns, ..self }
     }
 
-    /// Its command, to be run in `dir`.
-    pub(super) fn program(&self, side: Role, dir: &Path) -> Result<Program, CommandError> {
-        let program = Program::new(self.command.as_deref().unwrap_or_default())?
+    /// `command` with this entry's settings, to be run in `dir`.
+    pub(super) fn program(&self, side: Role, command: &str, dir: &Path) -> Result<Program, CommandError> {
+        let program = Program::new(command)?
             .in_dir(dir)
             .with_env(self.env.clone().unwrap_or_default())
             .with_transport(self.transport.unwrap_or_default());

@@ -45,6 +45,8 @@ pub enum TournamentError {
     #[error("{0} could not be played, and no entry was charged for it ({1}): mend that, and run again")]
     Job(String, JobError),
     /// An entry needs the sandbox, and this machine can't give it.
-    #[error("the entry {0:?} needs the sandbox. {1}")]
+    #[error(
+        "the entry {0:?} needs the sandbox. {1} If you trust the entries with your own rights, write `sandbox = false` at the top of the file"
+    )]
     NoSandbox(String, Unavailable),
 }

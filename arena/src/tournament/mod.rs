@@ -4,9 +4,11 @@
 //! that the store lacks. [`Results`] reads the store and [ranks](crate::ranking), also while a run goes on.
 
 mod builtin_digest;
+mod commands;
 mod entry;
 mod error;
 mod file;
+mod own_files;
 mod participant;
 mod plan;
 mod repositories;

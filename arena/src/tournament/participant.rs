@@ -7,10 +7,10 @@ use std::time::SystemTime;
 use labyrinth_daedalus::GameSettings;
 use labyrinth_maze::formats::read_puzzles;
 use labyrinth_rules::Role;
-use labyrinth_sandbox::Sandbox;
 use serde::{Deserialize, Serialize};
 
 use super::entry::Entry;
+use super::own_files::Claim;
 use super::plan::{Identity, Settings};
 use super::{builtin_digest, digest};
 use crate::job::IcarusSpec;
@@ -41,8 +41,9 @@ pub(super) struct EntryFacts {
 pub(super) enum Kind {
     Flavour(String),
     LocalDaedalus(DaedalusSpec),
-    /// The sandbox is kept apart, since what it must hide depends on the other entries.
-    Program(Program, Option<Sandbox>),
+    Program(Program),
+    /// A command that has no sandbox yet, since what that must hide depends on the other entries.
+    Command(Claim),
     /// A repository that is not fetched yet, and the defaults for one without a manifest.
     Repository(Box<Entry>),
     /// A repository that could not be fetched or built.
@@ -106,16 +107,15 @@ impl Participant {
         }
     }
 
-    /// A command that runs where it is, and is known by the files that it names.
+    /// A command that runs where it is. For now it is known by the code that it names.
     fn of_command(side: Role, entry: Entry, folder: &Path) -> Result<Self, CommandError> {
         let dir = entry.dir.as_ref().map_or_else(|| folder.to_owned(), |dir| folder.join(dir));
-        let program = entry.program(side, &dir)?;
+        let command = entry.command.as_deref().unwrap_or_default();
+        let (program, claim) = (entry.program(side, command, &dir)?, Claim::new(command, &dir, folder));
         let files: Vec<_> = program.code_files().filter(|path| path.is_file()).collect();
         let stamps = files.iter().map(|path| (path.clone(), stamp(path))).collect();
         let contents = digest(files.iter().filter_map(|path| std::fs::read(path).ok()));
-        let own_paths = files.into_iter().chain([dir]).collect();
-        let kind = Kind::Program(program, entry.sandbox(folder));
-        Ok(Self { own_paths, stamps, ..Self::of_kind(entry, contents, kind) })
+        Ok(Self { own_paths: claim.paths(), stamps, ..Self::of_kind(entry, contents, Kind::Command(claim)) })
     }
 
     pub(super) fn name(&self) -> &str {
@@ -127,17 +127,9 @@ impl Participant {
         self.stamps.iter().find(|(path, before)| stamp(path) != *before).map(|(path, _)| path.as_path())
     }
 
-    /// Hides each of `secrets` from its sandbox, unless that is or contains one of this entry's own paths.
-    pub(super) fn hide(&mut self, secrets: &[PathBuf]) {
-        let Kind::Program(_, Some(sandbox)) = &mut self.kind else { return };
-        let own: Vec<_> = self.own_paths.iter().map(|path| real_path(path)).collect();
-        let is_own = |secret: &PathBuf| own.iter().any(|path| path.starts_with(secret));
-        sandbox.hide = secrets.iter().filter(|secret| !is_own(secret)).cloned().collect();
-    }
-
     pub(super) fn program(&self) -> Option<Program> {
-        let Kind::Program(program, sandbox) = &self.kind else { return None };
-        Some(program.clone().with_sandbox(sandbox.clone()))
+        let Kind::Program(program) = &self.kind else { return None };
+        Some(program.clone())
     }
 
     pub(super) fn icarus_spec(&self) -> IcarusSpec {
@@ -169,7 +161,7 @@ pub(super) fn real_path(path: &Path) -> PathBuf {
     }
 }
 
-fn stamp(path: &Path) -> Option<(u64, SystemTime)> {
+pub(super) fn stamp(path: &Path) -> Option<(u64, SystemTime)> {
     let metadata = path.metadata().ok()?;
     Some((metadata.len(), metadata.modified().ok()?))
 }

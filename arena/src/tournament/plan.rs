@@ -94,7 +94,7 @@ impl Plan {
     pub(super) fn planned_jobs(&self) -> Vec<PlannedJob> {
         let (bots, builders) = (0..self.icarus.len(), 0..self.daedalus.len());
         let (generators, others): (Vec<_>, Vec<_>) = builders.clone().partition(|&index| {
-            matches!(&self.daedalus[index].kind, Kind::Program(program, _) if program.transport() == Transport::Generator)
+            matches!(&self.daedalus[index].kind, Kind::Program(program) if program.transport() == Transport::Generator)
         });
         let mut planned_jobs: Vec<_> =
             generators.into_iter().map(|daedalus| PlannedJob::Generate { daedalus }).collect();

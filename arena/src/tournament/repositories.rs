@@ -2,16 +2,16 @@
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
-
-use labyrinth_rules::Role;
+use std::time::SystemTime;
 
 use futures_util::{StreamExt, TryStreamExt, stream};
+use labyrinth_rules::Role;
 
 use super::entry::Entry;
 use super::participant::{EntryFacts, Kind, Participant};
 use super::store::{StoreResult, Writer, fact};
 use super::{Tournament, TournamentError, digest};
-use crate::source::{BuildOptions, Cache, FetchOptions, Manifest, Repository, SourceError, Tree};
+use crate::source::{Cache, FetchOptions, Manifest, Pins, PrepareOptions, Repository, SourceError, Tree};
 use crate::{FaultKind, FaultLog};
 
 pub(super) struct Repositories<'a, P> {
@@ -21,6 +21,8 @@ pub(super) struct Repositories<'a, P> {
     pub(super) secrets: &'a [PathBuf],
     /// Whether to fetch again what is pinned.
     pub(super) update: bool,
+    /// Entries that ask for the same packages in one run get the same versions.
+    pub(super) started: SystemTime,
     /// Is called with each entry's name when it is ready.
     pub(super) progress: P,
 }
@@ -65,7 +67,13 @@ impl<P: Fn(&str)> Repositories<'_, P> {
                         self.store.set_fact(&pin, commit.insert(fetched.clone())).await?;
                     }
                     facts.commit = tree.commit.clone();
-                    self.build(cache, &tree, side, entry.clone(), defaults).await
+                    let name = fact::packages(side.word(), &entry.name);
+                    let stored = self.store.fact(&name).await?.filter(|_| !self.update);
+                    let mut pins =
+                        stored.and_then(|json| serde_json::from_str(&json).ok()).unwrap_or_default();
+                    let built = self.build(cache, tree, (side, entry.clone()), defaults, &mut pins).await;
+                    self.store.set_fact(&name, &serde_json::json!(pins).to_string()).await?;
+                    built
                 }
                 Err(error) => Err(error),
             };
@@ -95,73 +103,71 @@ impl<P: Fn(&str)> Repositories<'_, P> {
         })
     }
 
-    /// Returns the program, and the log of its build.
+    /// Returns the program, and the log of its build. `pins` are its earlier packages, and then its new ones.
     async fn build(
         &self,
         cache: &Cache,
-        tree: &Tree,
-        side: Role,
-        entry: Entry,
+        tree: Tree,
+        (side, entry): (Role, Entry),
         defaults: &Entry,
+        pins: &mut Pins,
     ) -> Result<(Participant, String), SourceError> {
-        let manifest = Manifest::read(&tree.dir)?;
-        let role = if side == Role::Icarus { manifest.icarus } else { manifest.daedalus };
+        let hand_in = cache.find_bot(tree, entry.command.as_deref().or(defaults.command.as_deref())).await?;
+        let own_keys = hand_in.manifest.role(side).cloned().unwrap_or_default();
         // A manifest with a command is complete: the defaults are for another kind of repository.
-        let needs_defaults = role.as_ref().is_none_or(|role| role.command.is_none());
-        let mut entry = entry.with_program_keys(role.unwrap_or_default());
+        let needs_defaults = own_keys.command.is_none();
+        let mut entry = entry.with_program_keys(own_keys);
         if needs_defaults {
             entry = entry.with_program_keys(defaults.program_keys());
         }
         if entry.command.is_none() {
             return Err(SourceError::Manifest(format!(
-                "it has no {} with a command in [{}]: add one, or give `command` in the entry or in [defaults]",
+                "it has no {} with a command in [{side}]: add one, or give `command` in the entry or in [defaults]",
                 Manifest::FILE_NAME,
-                side.word()
             )));
         }
-        let built = cache.build(tree, &self.build_options(&entry)).await?;
-        let program =
-            entry.program(side, &built.dir).map_err(|error| SourceError::Manifest(error.to_string()))?;
-        let kind = Kind::Program(program, entry.sandbox(self.tournament.folder()));
-        Ok((
-            Participant {
-                own_paths: vec![built.dir],
-                ..Participant::of_kind(entry, tree.hash.clone(), kind)
-            },
-            built.log,
-        ))
+        let options = self.options(&entry);
+        *pins = cache.resolve_packages(&hand_in, pins, &options).await?;
+        let prepared = cache.prepare(&hand_in, (side, &entry.program_keys()), pins, &options).await?;
+        let mut contents = hand_in.tree.hash;
+        if !pins.is_empty() {
+            contents = digest([contents, serde_json::json!(pins).to_string()]);
+        }
+        Ok((Participant::of_kind(entry, contents, Kind::Program(prepared.program)), prepared.log))
     }
 
-    fn build_options(&self, entry: &Entry) -> BuildOptions {
-        let defaults = BuildOptions::default();
-        let sandbox =
-            entry.sandbox(self.tournament.folder()).zip(defaults.sandbox).map(|(for_play, mut for_build)| {
-                for_build.expose = for_play.expose;
-                for_build.hide = self.secrets.to_vec();
-                for_build.network = entry.build_network.unwrap_or(false);
-                // A compiler needs more than most bots do, so the entry's limits can only raise the build's.
-                for_build.limits.memory = for_build.limits.memory.max(for_play.limits.memory);
-                for_build.limits.disk = for_build.limits.disk.max(for_play.limits.disk);
-                for_build.limits.processes = for_build.limits.processes.max(for_play.limits.processes);
-                for_build
-            });
-        BuildOptions {
-            command: entry.build.clone(),
-            env: entry.env.clone().unwrap_or_default(),
-            timeout: entry.build_timeout.map_or(defaults.timeout, |seconds| seconds.duration()),
+    fn options(&self, entry: &Entry) -> PrepareOptions {
+        let mut sandbox = entry.sandbox(self.tournament.folder());
+        if let Some(sandbox) = &mut sandbox {
+            sandbox.hide = self.secrets.to_vec();
+        }
+        let defaults = PrepareOptions::default();
+        PrepareOptions {
             sandbox,
+            build_network: entry.build_network.unwrap_or(defaults.build_network),
+            build_timeout: entry.build_timeout.map_or(defaults.build_timeout, |seconds| seconds.duration()),
+            env: entry.env.clone().unwrap_or_default(),
+            packages: entry.packages.clone().unwrap_or_default(),
+            versions_since: self.started,
         }
     }
 }
 
 /// The entry with `error` as its fault, and its build log. A failure of ours ends the run instead.
 fn unavailable(entry: Entry, error: SourceError) -> StoreResult<(Participant, String)> {
-    let message = error.to_string();
+    let text = error.to_string();
     let (fault, log) = match error {
         SourceError::Fetch(cause) => (FaultKind::CloneFailed.because(cause), String::new()),
         SourceError::Manifest(cause) => (FaultKind::BadManifest.because(cause), String::new()),
-        SourceError::Build { log, timed_out: true, .. } => (FaultKind::BuildTimeLimit.because(message), log),
-        SourceError::Build { log, .. } => (FaultKind::BuildFailed.because(message), log),
+        SourceError::Packages(cause) => (FaultKind::BuildFailed.because(cause), String::new()),
+        SourceError::Build { log, timed_out: true, .. } => (FaultKind::BuildTimeLimit.because(text), log),
+        SourceError::Build { log, .. } => (FaultKind::BuildFailed.because(text), log),
+        SourceError::Index(_) => {
+            return Err(TournamentError::Job(
+                format!("{:?}", entry.name),
+                std::io::Error::other(text).into(),
+            ));
+        }
         SourceError::Unavailable(error) => return Err(TournamentError::NoSandbox(entry.name, error)),
         SourceError::System(error) => {
             return Err(TournamentError::Job(format!("{:?}", entry.name), error.into()));

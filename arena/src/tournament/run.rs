@@ -3,12 +3,14 @@
 use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::pin::pin;
+use std::time::SystemTime;
 
 use futures_util::{StreamExt, stream};
 use labyrinth_maze::Seed;
 use labyrinth_rules::Role;
 use tokio_util::sync::CancellationToken;
 
+use super::commands::Commands;
 use super::participant::{Participant, real_path};
 use super::plan::{Plan, PlannedJob};
 use super::repositories::Repositories;
@@ -77,10 +79,11 @@ impl Run {
 
         let prepare = async || {
             let path = store_path(&tournament.path);
+            let last_run = path.metadata().and_then(|store| store.modified()).ok();
             let lock = lock_store(&path).await?;
             let store = Writer::open(&path).await?;
             let run = async {
-                let plan = make_plan(tournament, &store, options.update, &on_built).await?;
+                let plan = make_plan(tournament, &store, last_run, options.update, &on_built).await?;
                 let facts = facts(tournament, &plan);
                 Self::new(plan, &facts, again, &store, lock).await
             };
@@ -315,6 +318,7 @@ async fn lock_store(store: &Path) -> StoreResult<File> {
 async fn make_plan(
     tournament: &Tournament,
     store: &Writer,
+    last_run: Option<SystemTime>,
     update: bool,
     progress: impl Fn(&str),
 ) -> StoreResult<Plan> {
@@ -328,10 +332,14 @@ async fn make_plan(
 
     let bots = icarus.iter_mut().map(|bot| (Role::Icarus, bot));
     let builders = daedalus.iter_mut().map(|builder| (Role::Daedalus, builder));
-    Repositories { tournament, store, secrets: &secrets, update, progress }
-        .prepare(bots.chain(builders))
+    let mut participants: Vec<_> = bots.chain(builders).collect();
+    let commands = Commands { tournament, store, last_run, secrets: &secrets };
+    for (role, participant) in &mut participants {
+        commands.prepare(*role, participant).await?;
+    }
+    Repositories { tournament, store, secrets: &secrets, update, started: SystemTime::now(), progress }
+        .prepare(participants.into_iter())
         .await?;
-    icarus.iter_mut().chain(&mut daedalus).for_each(|participant| participant.hide(&secrets));
     Ok(Plan { settings: tournament.settings, seed, icarus, daedalus })
 }
 

@@ -23,6 +23,9 @@ pub(crate) struct HttpBot {
 
 impl BotTransport for HttpBot {
     const CHANNEL: Channel = Channel::Client;
+    const UNHEARD_CAUSE: Option<&str> = Some(
+        "it never connected to its port. If it reads standard input, give it `transport = \"stdio\"`, or --stdio",
+    );
 
     fn connect(process: &mut Process, _games: u64) -> Self {
         let listener = process.take_listener().expect("a client's process has a listener");

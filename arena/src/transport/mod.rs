@@ -14,7 +14,7 @@ use std::fmt;
 use labyrinth_daedalus::server::{Request, Response};
 use labyrinth_rules::GameState;
 use labyrinth_sandbox::{Channel, Process};
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 
 pub(crate) use generator::generate_mazes;
 pub(crate) use http_bot::HttpBot;
@@ -22,7 +22,7 @@ pub(crate) use http_server::{HttpAnswer, HttpError, HttpServer};
 pub(crate) use stdio_bot::StdioBot;
 
 /// How the arena talks to an outside program.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Transport {
@@ -55,6 +55,16 @@ impl Transport {
             Self::Http => true,
             Self::Stdio | Self::Generator => false,
         }
+    }
+}
+
+impl<'de> Deserialize<'de> for Transport {
+    /// Reads its name in any letter case.
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let name = String::deserialize(deserializer)?;
+        let mut all = [Self::Http, Self::Stdio, Self::Generator].into_iter();
+        all.find(|transport| name.eq_ignore_ascii_case(&transport.to_string()))
+            .ok_or_else(|| serde::de::Error::unknown_variant(&name, &["http", "stdio", "generator"]))
     }
 }
 
@@ -97,6 +107,14 @@ pub(crate) trait BotTransport {
 
     /// Describes the latest move, which named no direction.
     fn describe_bad_move(&self) -> String;
+
+    /// Whether a bot that ended without a message had taken the first one of ours.
+    fn was_listening(&self) -> bool {
+        false
+    }
+
+    /// The likely cause, if this transport knows one, of a bot that ended without a message.
+    const UNHEARD_CAUSE: Option<&str> = None;
 
     /// The likely cause, if this transport knows one, of a bot that has gone silent.
     async fn explain_silence(&mut self) -> Option<&'static str> {

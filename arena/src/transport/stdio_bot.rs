@@ -43,6 +43,7 @@ pub(crate) struct StdioBot {
     output: Lines,
     /// Lines that wait to be written. Writing is on the bot's time, since a bot may stop reading.
     unsent: Vec<u8>,
+    sent_bytes: u64,
     games_left: u64,
     /// The bot's room. `None` between games.
     current_room: Option<Reply>,
@@ -58,6 +59,7 @@ impl BotTransport for StdioBot {
             input: Some(input),
             output: Lines::new(output, MAX_LINE_BYTES),
             unsent: Vec::new(),
+            sent_bytes: 0,
             games_left: games,
             current_room: None,
             last_line: String::new(),
@@ -115,6 +117,13 @@ impl BotTransport for StdioBot {
         )
     }
 
+    /// Linux tells how much of a pipe is still unread.
+    #[cfg(target_os = "linux")]
+    fn was_listening(&self) -> bool {
+        let unread = self.input.as_ref().and_then(|pipe| rustix::io::ioctl_fionread(pipe).ok());
+        unread.is_some_and(|unread| unread < self.sent_bytes)
+    }
+
     async fn explain_silence(&mut self) -> Option<&'static str> {
         // At the end of its input a bot exits, and that flushes its output.
         self.input = None;
@@ -154,7 +163,7 @@ impl StdioBot {
             && !self.unsent.is_empty()
         {
             match input.write(&self.unsent).await {
-                Ok(written) => drop(self.unsent.drain(..written)),
+                Ok(written) => self.sent_bytes += self.unsent.drain(..written).len() as u64,
                 // It closed its input. What it printed before still counts.
                 Err(_) => self.input = None,
             }

@@ -1,6 +1,7 @@
 //! Fetching and building, with the real git and the real sandbox, from repositories that each test makes.
 #![cfg(target_os = "linux")]
 
+mod archives;
 mod build;
 mod fetch;
 mod git;

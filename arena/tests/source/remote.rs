@@ -54,3 +54,32 @@ async fn the_options_decide_which_servers_are_reached() {
     };
     fetch(&format!("http://git.invalid:{port}/repo"), &pin).await.unwrap();
 }
+
+#[tokio::test]
+#[ignore = "needs git"]
+async fn a_pasted_address_gives_the_repository_the_ref_and_the_folder() {
+    let workspace = Workspace::committed("mkdir 'my bot'; echo top > file; echo main > 'my bot/file'");
+    workspace.shell(
+        "git checkout -qb fix/walls; echo fixed > 'my bot/file'; git commit -qam fix; git checkout -q main",
+    );
+    let port = serve(&workspace).await;
+    let options = options_with(|options| options.use_own_settings = false);
+    for (page, text) in [
+        ("?tab=readme-ov-file#top", "top"),
+        ("/tree/main/", "top"),
+        ("/tree/main/my%20bot?tab=readme-ov-file", "main"),
+        ("/blob/main/my%20bot/file", "main"),
+        ("/-/tree/fix/walls/my%20bot?ref_type=heads", "fixed"),
+        ("/src/branch/fix/walls/my%20bot", "fixed"),
+    ] {
+        let mut repository = Repository::new(format!("http://127.0.0.1:{port}/ada/repo{page}"));
+        assert_eq!(repository.location, format!("http://127.0.0.1:{port}/ada/repo"));
+        repository.location = format!("http://127.0.0.1:{port}/repo");
+        let tree = workspace.cache.fetch(&repository, &options).await.unwrap();
+        assert_eq!(read(&tree.dir, "file"), text, "{page}");
+        repository.reference.clone_from(&tree.commit);
+        assert_eq!(workspace.cache.fetch(&repository, &options).await.unwrap(), tree, "{page}");
+    }
+    let own_address = "https://example.org/school/class/tree/bot.git";
+    assert_eq!(Repository::new(own_address).location, own_address);
+}

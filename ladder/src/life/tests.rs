@@ -15,7 +15,6 @@ use crate::clock::{self, DAY};
 use crate::ids::{AccountId, EntryId, SeasonId, SubmissionId};
 use crate::scheduler::choose_finalists;
 use crate::settings::Settings;
-use crate::source::archive;
 use crate::store::careers::{Origin, Sender};
 use crate::store::entries::Practice;
 use crate::store::seasons::SeasonAction;
@@ -128,10 +127,13 @@ impl History {
         let choices: [&[Role]; 3] = [&[Role::Icarus], &[Role::Daedalus], &Role::BOTH];
         let roles = choices.choose(&mut self.random).unwrap().to_vec();
         let tables: String = roles.iter().map(|role| format!("[{role}]\n")).collect();
-        let folder = tempfile::tempdir().unwrap();
-        std::fs::write(folder.path().join("labyrinth.toml"), format!("{tables}# {}", self.submitted.len()))
-            .unwrap();
-        let code = archive::pack(folder.path(), |_| false, 1 << 20).unwrap();
+        let manifest = format!("{tables}# {}", self.submitted.len());
+        let mut header = tar::Header::new_gnu();
+        header.set_mode(0o644);
+        header.set_size(manifest.len() as u64);
+        let mut tar = tar::Builder::new(Vec::new());
+        tar.append_data(&mut header, "labyrinth.toml", manifest.as_bytes()).unwrap();
+        let code = tar.into_inner().unwrap();
 
         let queued_before = self.store.submissions_of(account).await.unwrap();
         let send = || self.store.create_submission(account, Origin::Archive(code.clone()), Sender::Browser);

@@ -9,6 +9,7 @@ use axum::http::header;
 use axum::response::{IntoResponse, Response};
 use flate2::Compression;
 use flate2::write::GzEncoder;
+use labyrinth_arena::source::{Cache, PackagePolicy};
 use labyrinth_rules::Role;
 use tokio_util::io::ReaderStream;
 use toml::{Table, Value};
@@ -18,8 +19,7 @@ use super::error::{SiteError, SiteResult};
 use crate::error::{LadderError, Result, blocking};
 use crate::ids::SeasonId;
 use crate::life::Entry;
-use crate::settings::{self, SandboxSettings};
-use crate::source::archive;
+use crate::settings::{SandboxSettings, Settings};
 use crate::standings::Standings;
 use crate::store::boards::Board;
 
@@ -82,9 +82,7 @@ pub(super) async fn tournament(app: AppState, Path(id): Path<SeasonId>) -> SiteR
     for entry in &finalists {
         let Some(hash) = &entry.source else { continue };
         let source = app.store.source(hash).await?.ok_or(SiteError::NotFound)?;
-        let (path, limit) =
-            (format!("{top}/{}", folder_of(entry)), settings::bytes(app.settings.limits.unpacked_mb));
-        tar = blocking(move || add_code(tar, &path, &source, limit)).await??;
+        tar = add_code(tar, format!("{top}/{}", folder_of(entry)), source, &app.settings).await?;
     }
     let mut file = tar.into_inner().and_then(GzEncoder::finish).map_err(LadderError::new)?;
     file.rewind().map_err(LadderError::new)?;
@@ -92,11 +90,13 @@ pub(super) async fn tournament(app: AppState, Path(id): Path<SeasonId>) -> SiteR
     Ok(download(&format!("{top}.tar.gz"), "application/gzip", content))
 }
 
-fn add_code(mut tar: Tar, path: &str, source: &[u8], limit: u64) -> Result<Tar> {
+async fn add_code(mut tar: Tar, path: String, source: Vec<u8>, settings: &Settings) -> Result<Tar> {
     let folder = tempfile::tempdir().map_err(LadderError::new)?;
-    let code = archive::unpack(source, folder.path(), limit).map_err(LadderError::new)?;
-    tar.append_dir_all(path, code).map_err(LadderError::new)?;
-    Ok(tar)
+    let cache = Cache::open(folder.path()).map_err(LadderError::new)?;
+    let code =
+        cache.unpack(source, &crate::worker::fetch_options(settings)).await.map_err(LadderError::new)?;
+    tar.follow_symlinks(false);
+    blocking(move || tar.append_dir_all(path, code.dir).map(|()| tar).map_err(LadderError::new)).await?
 }
 
 fn folder_of(entry: &Entry) -> String {
@@ -120,6 +120,9 @@ fn tournament_file(board: Board, sandbox: &SandboxSettings, finalists: &[Entry])
         build_network = build_network
         expose = expose
     });
+    if sandbox.packages == PackagePolicy::Fetch(false) {
+        file.insert("packages".to_owned(), Value::Boolean(false));
+    }
     for role in Role::BOTH {
         let entries = finalists.iter().filter(|entry| entry.role == role).map(|entry| {
             let name = entry.name.clone();

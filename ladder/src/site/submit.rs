@@ -3,6 +3,7 @@
 use axum::body::{Bytes, HttpBody};
 use axum::extract::{DefaultBodyLimit, FromRequest, Multipart, Request};
 use axum::http::header;
+use labyrinth_arena::source::{ArchiveFormat, archive_of_file};
 use serde::Deserialize;
 
 use super::App;
@@ -12,7 +13,6 @@ use crate::ids::SubmissionId;
 use crate::life::Submission;
 use crate::settings::{self, Settings};
 use crate::source::RepositoryPolicy;
-use crate::source::archive::Format;
 use crate::store::accounts::Account;
 use crate::store::careers::{Origin, Sender};
 
@@ -20,17 +20,19 @@ const MAX_REF_LENGTH: usize = 200;
 /// For the other fields of a form with an archive.
 const FORM_OVERHEAD: usize = 16 * 1024;
 
-/// A repository with a `labyrinth.toml` at its top.
+/// A repository that holds a bot.
 #[derive(Default, Deserialize, utoipa::ToSchema)]
 #[serde(deny_unknown_fields)]
 pub(super) struct NewSubmission {
-    /// A public https address.
+    /// A public https address. That of a page in the repository also gives the ref and the folder.
     pub repo: String,
     /// A branch, tag or commit. Without one, the default branch.
     #[serde(rename = "ref")]
     pub git_ref: Option<String>,
     #[serde(skip)]
     archive: Vec<u8>,
+    #[serde(skip)]
+    file_name: String,
     #[serde(skip)]
     form_token: String,
 }
@@ -67,7 +69,10 @@ impl NewSubmission {
         let (mut form, mut new) = (Multipart::from_request(request, &()).await?, Self::default());
         while let Some(field) = form.next_field().await? {
             match field.name().unwrap_or_default() {
-                _ if field.file_name().is_some() => new.archive = field.bytes().await?.into(),
+                _ if field.file_name().is_some() => {
+                    new.file_name = field.file_name().unwrap_or_default().to_owned();
+                    new.archive = field.bytes().await?.into();
+                }
                 "repo" => new.repo = field.text().await?,
                 "ref" => new.git_ref = Some(field.text().await?),
                 "form_token" => new.form_token = field.text().await?,
@@ -79,7 +84,7 @@ impl NewSubmission {
 
     async fn read_body(request: Request) -> SiteResult<Self> {
         let body = Bytes::from_request(request, &()).await?;
-        if Format::of(&body).is_ok() {
+        if ArchiveFormat::of(&body).is_some() {
             return Ok(Self { archive: body.into(), ..Self::default() });
         }
         serde_json::from_slice(&body).map_err(|error| {
@@ -95,8 +100,8 @@ impl NewSubmission {
         let account = visitor.account.as_ref().ok_or(SiteError::SignInNeeded)?;
         let origin = match (self.repo.trim(), self.archive.is_empty()) {
             ("", false) => {
-                Format::of(&self.archive).map_err(SiteError::Invalid)?;
-                Origin::Archive(std::mem::take(&mut self.archive))
+                let archive = archive_of_file(&self.file_name, std::mem::take(&mut self.archive));
+                Origin::Archive(archive.map_err(|error| SiteError::Invalid(format!("The file {error}.")))?)
             }
             (repo, true) if !repo.is_empty() => {
                 RepositoryPolicy::new(&app.settings.allow_repos).check(repo).map_err(SiteError::Invalid)?;

@@ -56,7 +56,9 @@ impl FromStr for Repository {
             let leaves = Path::new(text).components().any(|part| part == Component::ParentDir);
             return if leaves { Err(malformed()) } else { Ok(Self::Folder(text.into())) };
         }
-        let url = Url::parse(text).map_err(|_| malformed())?;
+        // The address of a web page also names a ref and a folder, which are not judged here.
+        let url =
+            Url::parse(&labyrinth_arena::source::Repository::new(text).location).map_err(|_| malformed())?;
         // A server may decode a slash, and then follow `..` out of an allowed prefix.
         let hides_slash = ["%2f", "%5c"].iter().any(|code| url.path().to_ascii_lowercase().contains(code));
         if hides_slash || url.query().is_some() || url.fragment().is_some() {
@@ -185,9 +187,13 @@ mod tests {
     fn anything_but_a_public_https_address_is_refused() {
         let policy = RepositoryPolicy::new(&[]);
         assert!(policy.check(" https://Example.org/ada/bot.git\n").is_ok());
+        assert_eq!(
+            policy.check("https://example.org/a/b/tree/main/c?d#e"),
+            policy.check("https://example.org/a/b")
+        );
         let refused = "http://example.org/a ssh://example.org/a git@example.org:a ext::true --help /srv/a file:///srv/a
             ../a https://localhost/a https://a.LOCALHOST./a https://127.1/a https://2130706433/a https://0x7f.0.0.1/a
-            https://[::1]/a https://[::ffff:7f00:1]/a https://ada:word@example.org/a https://example.org/a?b";
+            https://[::1]/a https://[::ffff:7f00:1]/a https://ada:word@example.org/a";
         for text in refused.split_whitespace() {
             assert!(policy.check(text).is_err(), "{text}");
         }

@@ -1,10 +1,7 @@
-//! How a submission's code arrives: from a repository, or as an archive.
+//! Which repositories a ladder fetches from.
 
 mod address;
-pub(crate) mod archive;
 mod redirects;
-mod roles;
 
 pub(crate) use address::{AllowedPrefix, Repository, RepositoryPolicy};
 pub(crate) use redirects::{Located, locate};
-pub(crate) use roles::only_role;

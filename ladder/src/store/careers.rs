@@ -10,7 +10,7 @@ use crate::clock;
 use crate::error::{Result, blocking};
 use crate::ids::{AccountId, SubmissionId};
 use crate::life::{Career, Decisions, Refusal, Stage, Submission};
-use crate::source::only_role;
+use labyrinth_arena::source::only_role;
 
 pub(crate) enum Origin {
     Repository { repo: String, git_ref: Option<String> },

@@ -140,6 +140,19 @@ impl Store {
             sqlx::query(update).bind(id).bind(hash).bind(commit).execute(change.connection()).await?;
         if updated.rows_affected() == 1 { change.commit().await } else { Ok(()) }
     }
+
+    /// Gives a submission other code in place of `old`, unless an earlier attempt has done so.
+    pub async fn replace_source(&self, id: SubmissionId, old: &str, archive: Vec<u8>) -> Result<()> {
+        let mut change = self.change().await?;
+        let hash = change.add_source(archive).await?;
+        let update = sqlx::query("UPDATE submissions SET source = $3 WHERE id = $1 AND source = $2");
+        if update.bind(id).bind(old).bind(hash).execute(change.connection()).await?.rows_affected() == 0 {
+            return Ok(());
+        }
+        let delete = "DELETE FROM sources WHERE hash = $1 AND NOT EXISTS (SELECT 1 FROM submissions WHERE source = $1)";
+        sqlx::query(delete).bind(old).execute(change.connection()).await?;
+        change.commit().await
+    }
 }
 
 impl Change {

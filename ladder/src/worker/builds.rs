@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use labyrinth_arena::Program;
-use labyrinth_arena::source::{BuildOptions, Cache, FetchOptions, Manifest, RoleSettings, Tree};
+use labyrinth_arena::source::{Cache, FetchOptions, HandIn, Pins, PrepareOptions, Tree, keep_packages};
 use labyrinth_rules::{ByRole, Role};
 use labyrinth_sandbox::Sandbox;
 use tempfile::TempDir;
@@ -16,7 +16,6 @@ use super::failure::{Failure, Refusal};
 use super::shelves::Shelf;
 use crate::error::{Context, LadderError, Result, blocking};
 use crate::settings::{self, SandboxSettings, Settings};
-use crate::source::archive;
 use crate::store::Store;
 
 /// A build that found the disk full is tried again after this long, or as soon as more is free.
@@ -35,6 +34,7 @@ pub(super) struct Build {
     pub log: String,
     /// The space that the larger role's files take.
     pub bytes: u64,
+    package_folders: Vec<PathBuf>,
     settings: SandboxSettings,
 }
 
@@ -62,7 +62,7 @@ pub(super) fn sandbox(settings: &SandboxSettings) -> Sandbox {
     sandbox
 }
 
-pub(super) fn fetch_options(settings: &Settings) -> FetchOptions {
+pub(crate) fn fetch_options(settings: &Settings) -> FetchOptions {
     let mut options = FetchOptions::default();
     options.max_bytes = settings::bytes(settings.limits.unpacked_mb);
     options.timeout = Duration::from_secs(settings.limits.fetch_seconds.get().into());
@@ -99,7 +99,9 @@ impl Builds {
 
     /// Takes the paths of this worker out of a text for a submission's owner.
     pub fn without_paths(&self, text: &str) -> String {
-        text.replace(&format!("{}/", self.data_folder.join("builds").display()), "")
+        let without =
+            |text: &str, name| text.replace(&format!("{}/", self.data_folder.join(name).display()), "");
+        without(&without(text, "builds"), "packages")
     }
 
     /// Builds the source with this hash, unless this process has the build.
@@ -109,7 +111,11 @@ impl Builds {
         self.held.lock().unwrap_or_else(PoisonError::into_inner).push(source.clone());
         let mut last = source.lock().await;
         match &*last {
-            LastBuild::Built(build) if build.settings == settings.sandbox && folder.exists() => {
+            LastBuild::Built(build)
+                if build.settings == settings.sandbox
+                    && folder.exists()
+                    && keep_packages(&build.package_folders) =>
+            {
                 return Ok(build.clone());
             }
             LastBuild::DiskFull { free_bytes, at }
@@ -179,75 +185,73 @@ impl Builds {
     }
 
     async fn build(&self, hash: &str, folder: &Path, settings: &Settings) -> Result<Build, Failure> {
-        let cache = Cache::open(folder).context("the worker failed")?;
-        let tree = self.unpack(hash, &cache, settings).await?;
-        let Manifest { icarus, daedalus, .. } = Manifest::read(&tree.dir)?;
-        if icarus.is_none() && daedalus.is_none() {
-            return Err(Failure::refused(
-                "The top of the code needs a labyrinth.toml with an [icarus] or a [daedalus] table. `arena new DIR` writes a bot with one.",
-            ));
+        let cache = self.cache(folder, settings).await?;
+        let mut hand_in = cache.find_bot(self.unpack(hash, &cache, settings).await?, None).await?;
+        let options = self.prepare_options(&settings.sandbox);
+        // Code that was stored before packages were fetched may rely on its `node_modules`, which is left out.
+        if hand_in.pins == Pins::default() && hand_in.tree.dir.join("package.json").is_file() {
+            match cache.resolve_packages(&hand_in, &Pins::default(), &options).await {
+                Err(error) if error.is_entry_fault() => {}
+                pins => hand_in.pins = pins?,
+            }
         }
         let mut build = Build {
             bots: ByRole::default(),
             log: String::new(),
             bytes: 0,
+            package_folders: Vec::new(),
             settings: settings.sandbox.clone(),
         };
-        for (role, table) in [(Role::Icarus, icarus), (Role::Daedalus, daedalus)] {
-            if let Some(table) = table {
-                self.build_role(&cache, &tree, role, table, &mut build).await?;
-            }
+        for role in Role::BOTH {
+            build.add_role(&cache, &hand_in, role, &options).await?;
         }
         Ok(build)
     }
 
-    async fn unpack(&self, hash: &str, cache: &Cache, settings: &Settings) -> Result<Tree, Failure> {
-        let archive =
-            self.store.source(hash).await?.ok_or_else(|| LadderError::new("its code was deleted"))?;
-        let (into, limit) = (self.temporary_folder().await?, settings::bytes(settings.limits.unpacked_mb));
-        let (code, _into) = blocking(move || (archive::unpack(&archive, into.path(), limit), into)).await?;
-        Ok(cache.import(&code?, &fetch_options(settings)).await?)
+    /// A cache in `folder`. All caches share one folder of packages, in which this first makes room.
+    pub async fn cache(&self, folder: &Path, settings: &Settings) -> Result<Cache> {
+        let packages = self.data_folder.join("packages");
+        let cache = Cache::open(folder).and_then(|cache| cache.with_packages_in(&packages));
+        let cache = cache.context("the worker failed")?;
+        let limit = settings::bytes(settings.limits.all_builds_mb);
+        cache.shrink_packages(limit).await.map_err(LadderError::at(&packages))?;
+        Ok(cache)
     }
 
-    async fn build_role(
-        &self,
+    pub fn prepare_options(&self, settings: &SandboxSettings) -> PrepareOptions {
+        let mut options = PrepareOptions::default();
+        options.sandbox.insert(sandbox(settings)).hide = vec![self.data_folder.clone()];
+        options.build_network = settings.build_network;
+        options.build_timeout = Duration::from_secs(settings.build_seconds.get().into());
+        options.packages = settings.packages.clone();
+        options
+    }
+
+    pub async fn unpack(&self, hash: &str, cache: &Cache, settings: &Settings) -> Result<Tree, Failure> {
+        let archive =
+            self.store.source(hash).await?.ok_or_else(|| LadderError::new("its code was deleted"))?;
+        Ok(cache.unpack(archive, &fetch_options(settings)).await?)
+    }
+}
+
+impl Build {
+    async fn add_role(
+        &mut self,
         cache: &Cache,
-        tree: &Tree,
+        hand_in: &HandIn,
         role: Role,
-        table: RoleSettings,
-        build: &mut Build,
+        options: &PrepareOptions,
     ) -> Result<(), Failure> {
-        let in_table = |cause: &dyn std::fmt::Display| {
-            Failure::refused(format!("labyrinth.toml, [{}]: {cause}.", role.word()))
-        };
-        let command = table.command.ok_or_else(|| in_table(&"add the `command` that starts it"))?;
-        let mut options = BuildOptions::default();
-        options.command = table.build;
-        options.timeout = Duration::from_secs(build.settings.build_seconds.get().into());
-        let build_sandbox = options.sandbox.get_or_insert_default();
-        build_sandbox.network = build.settings.build_network;
-        build_sandbox.expose.clone_from(&build.settings.expose);
-        build_sandbox.hide = vec![self.data_folder.clone()];
-        let built = cache.build(tree, &options).await?;
-        if !build.log.contains(&built.log) {
-            build.log += &format!("== Build of the {}\n{}\n", role.title(), built.log);
+        let Some(table) = hand_in.manifest.role(role) else { return Ok(()) };
+        let prepared = cache.prepare(hand_in, (role, table), &hand_in.pins, options).await?;
+        if !self.log.contains(&prepared.log) {
+            self.log += &format!("== Build of the {}\n{}\n", role.title(), prepared.log);
         }
-
-        let files = built.dir.clone();
-        build.bytes = build.bytes.max(blocking(move || disk::used_bytes(&files)).await?);
-
-        let mut sandbox = sandbox(&build.settings);
-        sandbox.hide = vec![self.data_folder.clone()];
-        let name = shlex::Shlex::new(&command).next().unwrap_or_default();
+        self.bytes = self.bytes.max(blocking(move || disk::used_bytes(&prepared.dir)).await?);
+        self.package_folders = prepared.package_folders;
         let if_not_started =
-            sandbox.explain_missing(&name).map(|cure| Refusal::missing_program(&name, &cure));
-        let program = Program::new(&command).map_err(|error| in_table(&error))?.in_dir(built.dir);
-        let program = program.with_transport(table.transport.unwrap_or_default()).with_sandbox(Some(sandbox));
-        match role {
-            Role::Icarus => program.check_as_icarus().map_err(|error| in_table(&error))?,
-            Role::Daedalus => program.check_as_daedalus().map_err(|error| in_table(&error))?,
-        }
-        build.bots[role] = Some(Bot { program, if_not_started });
+            prepared.unseen_program.map(|(name, cure)| Refusal::missing_program(&name, &cure));
+        self.bots[role] = Some(Bot { program: prepared.program, if_not_started });
         Ok(())
     }
 }

@@ -3,7 +3,6 @@
 use labyrinth_arena::source::SourceError;
 
 use crate::error::LadderError;
-use crate::source::archive::ArchiveError;
 
 pub(super) enum Failure {
     /// The submission can't be played as it is.
@@ -50,17 +49,6 @@ impl Failure {
 impl From<LadderError> for Failure {
     fn from(error: LadderError) -> Self {
         Self::Ours(error)
-    }
-}
-
-impl From<ArchiveError> for Failure {
-    fn from(error: ArchiveError) -> Self {
-        match error {
-            ArchiveError::Refused(cause) => Self::refused(cause),
-            ArchiveError::Disk(error) => {
-                Self::Ours(LadderError::caused_by("the worker's disk failed", error))
-            }
-        }
     }
 }
 

@@ -20,6 +20,7 @@ use crate::secret;
 use crate::settings::Settings;
 use crate::store::{Location, Store};
 use builds::Builds;
+pub(crate) use builds::fetch_options;
 
 const PAUSE_BEFORE_RECONNECTING: Duration = Duration::from_secs(1);
 /// Times the number of the attempt. It gives a busy machine time to recover.

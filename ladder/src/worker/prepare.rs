@@ -3,7 +3,7 @@
 use labyrinth_arena::FaultKind;
 use labyrinth_arena::check::Status;
 use labyrinth_arena::job::{JobResult, Task};
-use labyrinth_arena::source::{self, Cache};
+use labyrinth_arena::source::{self, Cache, Pins};
 use labyrinth_rules::Role;
 
 use super::builds::{Bot, Build, fetch_options};
@@ -13,7 +13,7 @@ use crate::error::{Context, LadderError, Result, blocking};
 use crate::ids::SubmissionId;
 use crate::life::{Stage, Submission};
 use crate::settings::{self, Settings};
-use crate::source::{Located, Repository, RepositoryPolicy, archive, locate};
+use crate::source::{Located, Repository, RepositoryPolicy, locate};
 use crate::store::entries::Practice;
 
 /// The checks' mazes are no secret.
@@ -53,6 +53,7 @@ impl Worker {
             Some(hash) => hash.clone(),
             None => self.fetch(settings, submission, log).await?,
         };
+        let hash = self.pin_packages(settings, submission, hash).await?;
         let build = self.builds.get(&hash, settings).await?;
         *log += &build.log;
         check_size(&build, settings)?;
@@ -89,7 +90,8 @@ impl Worker {
         {
             options.git_config.push(("http.curloptResolve".to_owned(), pinned(name, &addresses)));
         }
-        let mut wanted = source::Repository::new(location);
+        let mut wanted = source::Repository::new(submission.repo.as_deref().unwrap_or_default());
+        wanted.location = location;
         wanted.reference.clone_from(&submission.git_ref);
 
         let folder = self.builds.temporary_folder().await?;
@@ -97,9 +99,38 @@ impl Worker {
         let fetch = async { Ok(cache.fetch(&wanted, &options).await?) };
         let tree = disk::within_free_space(folder.path(), fetch).await?;
         tree.warnings.iter().for_each(|warning| *log += &format!("warning: {warning}\n"));
-        let (files, limit) = (tree.dir.clone(), settings::bytes(settings.limits.archive_mb));
-        let archive = blocking(move || archive::pack(&files, |_| false, limit)).await??;
+        let (files, limit) = (tree.clone(), settings::bytes(settings.limits.archive_mb));
+        let archive = blocking(move || files.pack(&Pins::default(), limit)).await??;
         self.store.pin_source(submission.id, tree.commit.as_deref(), archive).await?;
+        self.stored_source(submission).await
+    }
+
+    /// Stores the versions of its packages with its code, so that every later build gets the same.
+    /// Returns the hash of the code with them.
+    async fn pin_packages(
+        &self,
+        settings: &Settings,
+        submission: &Submission,
+        hash: String,
+    ) -> Result<String, Failure> {
+        let folder = self.builds.temporary_folder().await?;
+        let cache = self.builds.cache(folder.path(), settings).await?;
+        let unpack = self.builds.unpack(&hash, &cache, settings);
+        let tree = disk::within_free_space(folder.path(), unpack).await?;
+        let hand_in = cache.find_bot(tree.clone(), None).await?;
+        let options = self.builds.prepare_options(&settings.sandbox);
+        let pins = cache.resolve_packages(&hand_in, &Pins::default(), &options).await?;
+        if pins == hand_in.pins {
+            return Ok(hash);
+        }
+        let limit = settings::bytes(settings.limits.unpacked_mb);
+        let archive = blocking(move || tree.pack(&pins, limit)).await??;
+        self.store.replace_source(submission.id, &hash, archive).await?;
+        self.stored_source(submission).await
+    }
+
+    /// Another attempt may have stored its source first.
+    async fn stored_source(&self, submission: &Submission) -> Result<String, Failure> {
         let pinned = self.store.submission(submission.id).await?.and_then(|stored| stored.source);
         Ok(pinned.ok_or_else(|| LadderError::new("the submission was deleted"))?)
     }

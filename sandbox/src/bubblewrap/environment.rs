@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 use std::env;
 use std::path::{self, PathBuf};
 
-use super::mounts::Mounts;
+use super::mounts::{ALIAS_FOLDER, Mounts};
 use crate::{Channel, Command, Sandbox};
 
-const SYSTEM_PATH: [&str; 3] = ["/usr/local/bin", "/usr/bin", "/bin"];
+pub(super) const SYSTEM_PATH: [&str; 3] = ["/usr/local/bin", "/usr/bin", "/bin"];
 
 pub(super) fn variables(
     sandbox: &Sandbox,
@@ -34,14 +34,16 @@ pub(super) fn variables(
     variables
 }
 
-/// What is visible of the caller's `PATH`, in its order, so that a name means the same program as
-/// outside. The `bin` of each exposed folder follows.
+/// The toolchains, and what is visible of the caller's `PATH` in its order, so that a name means the same
+/// program as outside. The `bin` of each exposed folder follows.
 fn search_path(sandbox: &Sandbox, mounts: &Mounts) -> String {
     let exposed = sandbox.expose.iter().filter_map(|folder| path::absolute(folder.join("bin")).ok());
+    let others = callers_path().into_iter().chain(exposed).chain(SYSTEM_PATH.map(PathBuf::from));
+    let visible = others.filter(|folder| mounts.shares(folder) && folder.is_dir());
     let mut folders: Vec<String> = Vec::new();
-    for folder in callers_path().into_iter().chain(exposed).chain(SYSTEM_PATH.map(PathBuf::from)) {
+    for folder in mounts.toolchain_folders.iter().cloned().chain(visible).chain([ALIAS_FOLDER.into()]) {
         let name = folder.to_string_lossy().into_owned();
-        if mounts.shares(&folder) && folder.is_dir() && !folders.contains(&name) {
+        if !folders.contains(&name) {
             folders.push(name);
         }
     }
@@ -52,7 +54,7 @@ fn callers_path() -> Vec<PathBuf> {
     env::split_paths(&env::var_os("PATH").unwrap_or_default()).filter(|folder| folder.is_absolute()).collect()
 }
 
-/// Where the caller's `PATH` has a program of this name.
+/// Where the caller's `PATH` has a program of this name. An absolute path stands for itself.
 pub(super) fn find_outside(name: &str) -> Option<PathBuf> {
     callers_path().into_iter().map(|folder| folder.join(name)).find(|path| path.is_file())
 }

@@ -13,6 +13,7 @@ mod launch;
 mod mounts;
 mod seccomp;
 mod sockets;
+mod toolchains;
 mod watchdog;
 
 use std::fs::File;

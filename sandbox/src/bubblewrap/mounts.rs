@@ -5,11 +5,14 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::{self, Path, PathBuf};
 use std::{fs, io};
 
-use super::caller_is_root;
+use super::toolchains::{Toolchain, behind_stand_in};
+use super::{caller_is_root, environment};
 use crate::{Sandbox, StartError, Unavailable};
 
 /// Where the program's own folder appears.
 pub(super) const OWN_FOLDER: &str = "/bot";
+/// Holds `python`, for systems that know it only as `python3`.
+pub(super) const ALIAS_FOLDER: &str = "/aliases";
 const SYSTEM_FOLDERS: [&str; 8] =
     ["/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/libx32", "/nix/store"];
 /// The parts of `/etc` that programs need to run. The rest may hold passwords. `*` stands for any ending.
@@ -40,6 +43,8 @@ const PRIVATE_FOLDERS: [&str; 5] = ["/", "/tmp", "/proc", "/dev", OWN_FOLDER];
 
 pub(super) struct Mounts {
     pub(super) arguments: Vec<OsString>,
+    /// The folders of the toolchains' programs. They come first in the `PATH`.
+    pub(super) toolchain_folders: Vec<PathBuf>,
     /// The folders that have the same path inside and outside.
     shared: Vec<PathBuf>,
     hidden: Vec<PathBuf>,
@@ -49,7 +54,8 @@ impl Mounts {
     /// `own_folder` must be free of symbolic links.
     pub(super) fn new(sandbox: &Sandbox, own_folder: &Path) -> Result<Self, StartError> {
         let hidden = sandbox.hide.iter().flat_map(|path| real_paths(path)).collect();
-        let mut mounts = Self { arguments: Vec::new(), shared: Vec::new(), hidden };
+        let mut mounts =
+            Self { arguments: Vec::new(), toolchain_folders: Vec::new(), shared: Vec::new(), hidden };
         mounts.add_private_folders(sandbox.limits.disk);
         mounts.add_system(sandbox.network)?;
         let mut exposed: Vec<_> = sandbox.expose.iter().collect();
@@ -58,9 +64,21 @@ impl Mounts {
         for path in exposed {
             mounts.expose(path)?;
         }
-        match sandbox.writable {
-            true => mounts.add("--bind", &[own_folder, OWN_FOLDER.as_ref()]),
-            false => mounts.add_read_only(own_folder, OWN_FOLDER.as_ref())?,
+        for program in &sandbox.toolchains {
+            mounts.add_toolchain(program)?;
+        }
+        match (sandbox.writable, &sandbox.show_only) {
+            (true, _) => mounts.add("--bind", &[own_folder, OWN_FOLDER.as_ref()]),
+            (false, None) => mounts.add_read_only(own_folder, OWN_FOLDER.as_ref())?,
+            (false, Some(parts)) => {
+                mounts.add("--dir", &[OWN_FOLDER]);
+                for part in parts {
+                    let Ok(outside) = own_folder.join(part).canonicalize() else { continue };
+                    let inside = Path::new(OWN_FOLDER).join(part);
+                    mounts.add_parents(&inside);
+                    mounts.add_read_only(&outside, &inside)?;
+                }
+            }
         }
         Ok(mounts)
     }
@@ -120,6 +138,50 @@ impl Mounts {
         Ok(())
     }
 
+    /// `program` is a name in the caller's `PATH`, or an absolute path. One that is not installed is skipped.
+    fn add_toolchain(&mut self, program: &str) -> Result<(), StartError> {
+        let Some(found) = environment::find_outside(program) else { return Ok(()) };
+        let is_name = found != Path::new(program);
+        let installed = match is_name && !self.can_run(&found) {
+            true => behind_stand_in(&found),
+            false => Some(found.clone()),
+        };
+        let Some(installed) = installed else { return Ok(()) };
+        if is_name && !self.can_run(&found) && !is_system_program(&installed) {
+            self.toolchain_folders.extend(installed.parent().map(Path::to_owned));
+        }
+        let toolchain =
+            if self.can_run(&installed) { Toolchain::default() } else { Toolchain::of(&installed) };
+        for path in &toolchain.paths {
+            if !self.shares(path) || path.canonicalize().is_ok_and(|real| !self.shares(&real)) {
+                self.expose(path)?;
+            }
+        }
+        for (link, target) in toolchain.links {
+            self.add_link(&link, &target);
+        }
+        if program == "python3" {
+            self.add_link(&Path::new(ALIAS_FOLDER).join("python"), &installed);
+        }
+        Ok(())
+    }
+
+    /// Whether `program` works with what is shown already.
+    fn can_run(&self, program: &Path) -> bool {
+        let Ok(real) = program.canonicalize() else { return false };
+        let lacks_rust = real.ends_with("rustup")
+            && !environment::rustup_home().is_some_and(|folder| self.shares(&folder));
+        self.shares(program) && self.shares(&real) && !lacks_rust
+    }
+
+    fn add_link(&mut self, link: &Path, target: &Path) {
+        if !self.shares(link) {
+            self.add_parents(link);
+            self.add("--symlink", &[target, link]);
+            self.shared.push(link.to_owned());
+        }
+    }
+
     /// Shows `outside` as `inside`, without what is hidden in it.
     ///
     /// A folder with something hidden is rebuilt from its other entries. Covering the hidden file would
@@ -162,6 +224,10 @@ impl Mounts {
         self.arguments.push(option.into());
         self.arguments.extend(values.iter().map(Into::into));
     }
+}
+
+fn is_system_program(program: &Path) -> bool {
+    program.parent().is_some_and(|folder| environment::SYSTEM_PATH.iter().any(|known| folder == *known))
 }
 
 /// Whether the program, as `nobody`, could not enter this folder. Temporary folders are often like that.

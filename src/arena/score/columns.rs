@@ -9,6 +9,7 @@ use labyrinth_arena::{Program, Transport};
 use labyrinth_daedalus::{GameSettings, MazeKind, Suite};
 use labyrinth_maze::formats::read_puzzles;
 use labyrinth_maze::{Seed, Size};
+use labyrinth_rules::Role;
 
 use super::{Flags, chosen, path_word, replay};
 use crate::arena::folder::EntryFolder;
@@ -99,8 +100,8 @@ fn outside_programs(
         programs.push(NamedDaedalus { name, words, spec: DaedalusSpec::Program(program) });
     };
     for (path, folder) in flags.dir.iter().zip(folders) {
-        if let (None, Some(role)) = (&folder.manifest.icarus, &folder.manifest.daedalus) {
-            let program = system::block_on(folder.build(role, &flags.folder))?;
+        if folder.manifest().icarus.is_none() {
+            let program = system::block_on(folder.build(Role::Daedalus, &flags.folder))?;
             add(path.display().to_string(), vec![path_word(path)], program);
         }
     }

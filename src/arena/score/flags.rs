@@ -15,7 +15,7 @@ use crate::choices;
 #[derive(Debug, Args)]
 #[command(after_help = [choices::mazes_help(), choices::flavours_help()].join("\n\n"))]
 pub(in crate::arena) struct Flags {
-    /// Folders with a labyrinth.toml, which are built and run in the sandbox, as in a tournament
+    /// Folders, repositories, archives or source files. They are built and run in the sandbox, as in a tournament
     pub(super) dir: Vec<PathBuf>,
     /// Flavours, with commas between, or `all` [default: samedirection]
     #[arg(short, long, value_name = "NAMES", value_delimiter = ',')]

@@ -75,7 +75,7 @@ pub(super) fn run(flags: &Flags) -> anyhow::Result<()> {
 
 /// Who plays on what, as the flags ask.
 fn request(flags: &Flags, folders: &[EntryFolder]) -> anyhow::Result<ScoreRequest> {
-    let has_daedalus_folder = folders.iter().any(|folder| folder.manifest.icarus.is_none());
+    let has_daedalus_folder = folders.iter().any(|folder| folder.manifest().icarus.is_none());
     let chooses_mazes = flags.mazes.names_mazes() || flags.mazes.adjusts_mazes() || has_daedalus_folder;
     let is_standard = !chooses_mazes && flags.replay.replay.is_none();
     let suite = if is_standard { Some("standard".parse()?) } else { flags.mazes.suite };

@@ -6,6 +6,7 @@ use anyhow::{Context, bail};
 use labyrinth_arena::score::{Baseline, NamedPlayer, SavedScore};
 use labyrinth_arena::{Player, Program, Transport};
 use labyrinth_icarus::Flavour;
+use labyrinth_rules::Role;
 
 use super::{Flags, chosen, path_word};
 use crate::arena::folder::EntryFolder;
@@ -36,8 +37,8 @@ pub(super) fn from_flags(
 fn outside_players(flags: &Flags, folders: &[EntryFolder]) -> anyhow::Result<Vec<NamedPlayer>> {
     let mut players = Vec::new();
     for (path, folder) in flags.dir.iter().zip(folders) {
-        let Some(role) = &folder.manifest.icarus else { continue };
-        let program = system::block_on(folder.build(role, &flags.folder))?;
+        let Some(role) = &folder.manifest().icarus else { continue };
+        let program = system::block_on(folder.build(Role::Icarus, &flags.folder))?;
         let player = Player::outside(program, role.learns.unwrap_or(false))?;
         players.push(NamedPlayer { name: path.display().to_string(), player, words: vec![path_word(path)] });
     }

@@ -103,7 +103,7 @@ fn uploads_are_limited(backend: Backend) {
     let send = |kind, body: &[u8]| ada.post("/api/v1/submissions", kind, body);
     send("application/zip", b"print(1)").refused(400, "zip or tar.gz");
     send("application/json", b"{}").refused(400, "repo");
-    send("application/zip", &b"PK".repeat(525_000)).refused(413, "at most 1 MB");
+    send("application/zip", &b"PK\x03\x04".repeat(262_500)).refused(413, "at most 1 MB");
 
     ladder.write_bot("bot", ICARUS);
     let zip = Command::new("python3")
@@ -118,5 +118,5 @@ fn uploads_are_limited(backend: Backend) {
 
     ladder.write_bot("packed", "");
     ladder.folder.write("packed/zeros", vec![0; 3 << 20]);
-    assert_has(ada.outcome(ladder.submit(&ada, ICARUS))["failure"].as_str().unwrap(), "more than 2 MB");
+    assert_has(ada.outcome(ladder.submit(&ada, ICARUS))["failure"].as_str().unwrap(), "larger than 2.0 MiB");
 }

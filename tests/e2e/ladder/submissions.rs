@@ -20,7 +20,7 @@ fn a_starter_is_submitted_from_a_terminal_and_ranked(backend: Backend) {
     };
     ladder.folder.run("arena new bot --language python").ok();
     submit("bot", "0123").fails_with("The token is unknown");
-    submit("data", ada.token()).fails_with("it has no labyrinth.toml");
+    submit("data", ada.token()).fails_with("no bot was found");
     assert_has(&submit("bot", ada.token()).ok(), "ranked; Icarus: rank ");
 
     let standings = ladder.complete_standings();
@@ -50,7 +50,7 @@ fn a_failure_leaves_the_earlier_version_ranked(backend: Backend) {
     for (manifest, cause, logged) in [
         ("", "needs a labyrinth.toml", "arena new"),
         ("[icarus]\ncomand = 'a'", "line 2", "comand"),
-        ("[icarus]\ntransport = 'stdio'", "add the `command`", "[icarus]"),
+        ("[icarus]\ntransport = 'stdio'", "with a command", "server.py"),
         (
             &format!("{ICARUS}build = '''printf '<b id=injected>\\0'; false'''"),
             "can't be built",

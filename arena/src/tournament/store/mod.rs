@@ -40,6 +40,16 @@ pub(super) mod fact {
         format!("pin {}", serde_json::json!([repo, git_ref]))
     }
 
+    /// The versions of an entry's packages, as JSON.
+    pub(crate) fn packages(side: &str, name: &str) -> String {
+        format!("packages {side} {name}")
+    }
+
+    /// A digest of a command's other files, as they were when its named code first had the digest `code`.
+    pub(crate) fn first_files(side: &str, name: &str, code: &str) -> String {
+        format!("first_files {code} {side} {name}")
+    }
+
     /// The commit, the build log and the columns of an entry, as JSON.
     pub(crate) fn entry(side: &str, name: &str) -> String {
         format!("entry {side} {name}")

@@ -12,7 +12,7 @@ use super::rows::{to_json, variant_name};
 use super::{MIGRATIONS, ResultRow, StoreResult, connect_options, fact, failure};
 use crate::job::{GameLog, JobResult};
 use crate::tournament::digest;
-use crate::tournament::plan::JobKey;
+use crate::tournament::plan::{Identity, JobKey};
 
 const SET_FACT: &str =
     "INSERT INTO facts VALUES ($1, $2) ON CONFLICT (name) DO UPDATE SET value = excluded.value";
@@ -60,6 +60,15 @@ impl Writer {
 
     pub(crate) async fn set_fact(&self, name: &str, value: &str) -> StoreResult<()> {
         self.run(sqlx::query(SET_FACT).bind(name).bind(value).execute(&self.pool)).await.map(drop)
+    }
+
+    /// Whether any stored job has this version of an entry.
+    pub(crate) async fn knows(&self, identity: &Identity) -> StoreResult<bool> {
+        self.run(async {
+            let select = sqlx::query_scalar("SELECT EXISTS (SELECT 1 FROM jobs WHERE INSTR(spec, $1))");
+            select.bind(to_json(identity)?).fetch_one(&self.pool).await
+        })
+        .await
     }
 
     /// The seed for a file that gives none. It is drawn once, so that a run can resume.

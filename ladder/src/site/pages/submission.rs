@@ -14,7 +14,6 @@ use crate::site::status::SubmissionStatus;
 use crate::site::submit::{NewSubmission, visible_submission};
 use crate::site::visitor::{Member, Posted};
 use crate::site::{App, AppState, export};
-use crate::source::archive::Format;
 use crate::store::results::RankedLog;
 
 #[derive(Template)]
@@ -133,7 +132,8 @@ pub(super) async fn code(
     let submission = visible_submission(&app, &account, id).await?;
     let hash = submission.source.ok_or(SiteError::NotFound)?;
     let archive = app.store.source(&hash).await?.ok_or(SiteError::NotFound)?;
-    let extension = Format::of(&archive).map_err(SiteError::Invalid)?.extension();
+    let extension =
+        labyrinth_arena::source::ArchiveFormat::of(&archive).ok_or(SiteError::NotFound)?.extension();
     let name = format!("{}-{id}.{extension}", submission.account_name);
     Ok(export::download(&name, "application/octet-stream", archive))
 }
