@@ -21,7 +21,7 @@ INSERT INTO samples (board, result)
 INSERT INTO new_results
     SELECT board, i.id, d.id, result FROM entries i CROSS JOIN entries d CROSS JOIN samples
     WHERE $PLAYED AND i.role = 'icarus' AND d.role = 'daedalus' AND i.submission != d.submission
-        AND number = 1 + (i.submission * 7 + d.submission) % 100;
+        AND number = 1 + (i.submission * 7 + d.submission) % (SELECT COUNT(*) FROM samples);
 INSERT INTO results SELECT board, icarus, daedalus, 1000000 + rowid, result, NULL FROM new_results;
 
 UPDATE counters SET value = 10000000;

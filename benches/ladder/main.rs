@@ -7,18 +7,39 @@ use std::time::{Duration, Instant};
 
 use site::{Copies, Site};
 
-/// With the 17 built-ins, these give 101 and 1,001 entries.
+/// With the 20 built-ins, these give 104 and 1,004 entries.
 const ACCOUNTS_FOR_100: u32 = 42;
 const ACCOUNTS_FOR_1000: u32 = 492;
 const BACKLOG_ACCOUNTS: u32 = 11;
+/// The expected highest of 20 normal draws, in standard deviations.
+const BEST_OF_TWENTY: f64 = 1.867;
 const READERS: usize = 100;
 const READING_TIME: Duration = Duration::from_secs(8);
 
 fn main() {
     let original = Site::with_one_account();
+    newcomer(&Site::new().start(1), "on a ladder that has just started");
+    newcomer(&original.copy(2, Copies::NotPlayed).start(1), "on an idle ladder");
     first_rank(&original);
     backlog(&original);
     readers(&original);
+}
+
+/// With the default settings and one worker.
+fn newcomer(site: &Site, situation: &str) {
+    let token = site.sign_up("newcomer");
+    let start = Instant::now();
+    let id = site.submit(&token, "starter");
+    site.wait_until(|| site.status(&token, id)["ranks"][0]["rank"].is_u64());
+    let provisional = start.elapsed().as_secs_f64();
+    site.wait_until(|| site.status(&token, id)["state"] == "ranked");
+    let full = start.elapsed().as_secs_f64();
+    let deviation = site.icarus("newcomer")["ci95"].as_f64().unwrap() / 1.96;
+    println!(
+        "the Python starter {situation}: a provisional rank in {provisional:.1} s, and a full one in {full:.1} s. \
+         The best of 20 such submissions is expected to gain {:.2} steps",
+        BEST_OF_TWENTY * deviation
+    );
 }
 
 fn first_rank(original: &Site) {

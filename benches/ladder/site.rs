@@ -39,7 +39,7 @@ pub fn agent() -> Agent {
 }
 
 impl Site {
-    fn new() -> Self {
+    pub fn new() -> Self {
         let site = Self { process: None, address: String::new(), folder: TempDir::new().unwrap() };
         site.run(&["new", "starter", "--language", "python"]);
         site
@@ -143,6 +143,13 @@ impl Site {
         let status: Value = answer.body_mut().read_json().unwrap();
         assert_ne!(status["state"], "failed", "{status}");
         status
+    }
+
+    /// A row of the standings.
+    pub fn icarus(&self, name: &str) -> Value {
+        let mut answer = agent().get(self.url("/api/v1/standings")).call().unwrap();
+        let standings: Value = answer.body_mut().read_json().unwrap();
+        standings["icarus"].as_array().unwrap().iter().find(|row| row["name"] == name).unwrap().clone()
     }
 
     pub fn metric(&self, name: &str) -> u64 {

@@ -4,8 +4,9 @@ use std::io::Write;
 use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
 
+use labyrinth_arena::ranking::MARKS;
 use labyrinth_arena::source::PackagePolicy;
-use labyrinth_daedalus::{GameSettings, MazeKind, Suite};
+use labyrinth_daedalus::{Family, GameSettings, MazeKind, Suite};
 use labyrinth_icarus::Flavour;
 use labyrinth_plumbing::{read_text, replace_file};
 use labyrinth_rules::Role;
@@ -25,8 +26,8 @@ const MAX_GAMES: u32 = 10_000;
 /// SQLite and PostgreSQL store at most 1 GB in one value.
 const MAX_ARCHIVE_MB: u32 = 500;
 
-/// It leads the list, so a new Daedalus meets it first.
-const FIRST_FLAVOURS: [&str; 1] = ["adaptive"];
+/// It leads the list, so a new Daedalus meets it first. It also takes far longer than the other flavours.
+pub(crate) const STRONGEST_FLAVOUR: &str = "adaptive";
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -56,7 +57,9 @@ pub(crate) enum Audience {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Rules {
-    pub games: u32,
+    /// In each pairing. Without it, a pairing has as many as a score plays.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub games: Option<u32>,
     pub audit_games: u32,
     pub width: u32,
     pub height: u32,
@@ -144,8 +147,8 @@ impl Settings {
                 return Err(format!("`{key}` needs at least one name, and each name only once").into());
             }
         }
-        for (key, count) in [("games", games), ("audit_games", audit_games)] {
-            if !(2..=MAX_GAMES).contains(&count) {
+        for (key, count) in [("games", games), ("audit_games", Some(audit_games))] {
+            if count.is_some_and(|count| !(2..=MAX_GAMES).contains(&count)) {
                 return Err(format!("`{key}` must be from 2 to {MAX_GAMES}").into());
             }
         }
@@ -167,11 +170,19 @@ impl Settings {
         Ok(settings)
     }
 
-    pub fn builtins(&self, role: Role) -> &[String] {
+    /// The names of the built-in entries, the marks last.
+    pub fn builtins(&self, role: Role) -> Vec<&str> {
         match role {
-            Role::Icarus => &self.flavours,
-            Role::Daedalus => &self.mazes,
+            Role::Icarus => self.flavours.iter().map(String::as_str).collect(),
+            Role::Daedalus => self.mazes.iter().map(String::as_str).chain(self.marks()).collect(),
         }
+    }
+
+    /// The mazes that join only as marks for a Daedalus to beat. A suite's families can't be that,
+    /// since they have sizes of their own.
+    pub fn marks(&self) -> Vec<&'static str> {
+        let has_family = self.mazes.iter().any(|name| name.parse::<Family>().is_ok());
+        MARKS.into_iter().filter(|mark| has_family && !self.mazes.iter().any(|name| name == mark)).collect()
     }
 }
 
@@ -194,7 +205,7 @@ impl Default for Settings {
             standings: Audience::Public,
             public_url: None,
             allow_repos: Vec::new(),
-            flavours: starting_with(&FIRST_FLAVOURS, Flavour::all().map(Flavour::name)),
+            flavours: starting_with(&[STRONGEST_FLAVOUR], Flavour::all().map(Flavour::name)),
             mazes: suite.families().map(|family| family.name().to_owned()).collect(),
             rules: Rules::default(),
             limits: Limits::default(),
@@ -214,7 +225,7 @@ const fn positive(number: u32) -> NonZeroU32 {
 impl Default for Rules {
     fn default() -> Self {
         Self {
-            games: 50,
+            games: None,
             audit_games: 500,
             width: 15,
             height: 10,
@@ -265,6 +276,7 @@ mod tests {
         let lines = TEMPLATE.lines().map(|line| if line.contains(" = ") { &line[2..] } else { line });
         let mut shown = Settings::parse(&lines.collect::<Vec<_>>().join("\n")).unwrap();
         assert!(shown.public_url.take().is_some());
+        assert_eq!(shown.rules.games.take(), Some(500));
         assert_eq!(shown.rules.max_steps.take(), Some(500));
         assert_eq!(shown.limits.account_mb.take().map(bytes), Some(Limits::default().account_bytes()));
         assert_eq!(shown, Settings::default());

@@ -1,9 +1,8 @@
 // Draws the intervals of the standings, and keeps the parts with `data-refresh` up to date.
 // Every page can be read, and every form sent, without this script.
 
-import { make, replaceKeepingFocus } from "viewer/dom.js";
+import { replaceKeepingFocus } from "viewer/dom.js";
 import { intervalPlot } from "viewer/interval-plot.js";
-import { explainOrder } from "viewer/rank-order.js";
 import { Refusal, poll } from "viewer/requests.js";
 import { request } from "viewer/server.js";
 
@@ -31,7 +30,6 @@ function completeRanking(table) {
   const plot = intervalPlot(entries);
   table.rows[0].cells[2].append(plot.axis());
   rows.forEach((row, index) => row.cells[2].append(plot.row(entries[index])));
-  table.after(make("p", "foot", ...explainOrder(entries, table.id === "icarus")));
 }
 
 /** @param {ParentNode} parent */

@@ -37,6 +37,8 @@ pub(crate) struct Entry {
     pub is_replaced: bool,
     pub decisions: Decisions,
     pub is_account_disabled: bool,
+    /// It is a built-in Daedalus whose games count for no Icarus. A roster or a final decides that.
+    pub is_mark: bool,
 }
 
 /// What the standings say of an entry.
@@ -44,7 +46,7 @@ pub(crate) struct Entry {
 pub(crate) enum Place {
     /// It has opponents left to meet. It may have a provisional rank.
     Unsettled,
-    /// It is not in the standings, and a newer version plays in its place.
+    /// It is not in the standings, and a newer version plays instead.
     Overtaken,
     Ranked,
     /// It has played, and the rules give it no rank.

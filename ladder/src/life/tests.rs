@@ -480,7 +480,7 @@ async fn check_histories(seeds: std::ops::Range<u64>, url: Option<&str>) {
 
 #[tokio::test]
 async fn the_laws_hold_on_sqlite() {
-    check_histories(0..3, None).await;
+    check_histories(0..5, None).await;
 }
 
 /// A PostgreSQL of this test's own.
@@ -505,7 +505,7 @@ async fn the_laws_hold_on_postgres() {
     let postgres = Postgres(tempfile::tempdir().unwrap());
     let started = postgres.script("start");
     assert!(started.status.success(), "{started:?}");
-    check_histories(5..8, Some(String::from_utf8_lossy(&started.stdout).trim())).await;
+    check_histories(5..9, Some(String::from_utf8_lossy(&started.stdout).trim())).await;
 }
 
 /// Histories that the first tables allowed, with the status that each version had there.

@@ -1,6 +1,6 @@
 //! Which tasks go into the queue, and with what priority.
 //!
-//! Work that gives a submission its first rank goes first. Apart from that, the account that has
+//! Work that gives a submission its rank against the built-ins goes first. Apart from that, the account that has
 //! lately had the least of the workers' time goes first.
 
 use std::time::Duration;
@@ -55,6 +55,12 @@ impl FairShare {
         self.charge(work.iter().filter(|work| running.contains(&work.task)), elapsed);
         let open = work.iter().filter(|work| !running.contains(&work.task) && !parked.contains(&work.task));
         let mut chosen = self.prioritise(open, workers.max(1));
+        // Urgent work leads to more of it, such as a build to its games. A worker that took a long
+        // ordinary task in the moment between the two would keep a newcomer waiting.
+        let busy = work.iter().filter(|work| running.contains(&work.task) && self.goes_first(work)).count();
+        if busy + chosen.values().filter(|&&priority| priority > ORDINARY).count() >= workers.max(1) {
+            chosen.retain(|_, priority| *priority > ORDINARY);
+        }
 
         let wanted: FxHashSet<WorkOrder> = work.iter().map(|work| work.task).collect();
         let mut remove = Vec::new();
@@ -70,6 +76,11 @@ impl FairShare {
             }
         }
         (remove, chosen.into_iter().collect())
+    }
+
+    fn goes_first(&self, work: &Work) -> bool {
+        let usage = self.usage.get(&work.account).copied().unwrap_or_default();
+        work.is_urgent && usage.urgent_seconds < URGENT_ALLOWANCE_SECONDS
     }
 
     fn charge<'a>(&mut self, running: impl Iterator<Item = &'a Work>, elapsed: Duration) {
@@ -101,7 +112,7 @@ impl FairShare {
         let mut ordinary: FxHashMap<_, Vec<WorkOrder>> = FxHashMap::default();
         for work in open {
             let urgent_seconds = usage(work.account).urgent_seconds;
-            if work.is_urgent && urgent_seconds < URGENT_ALLOWANCE_SECONDS {
+            if self.goes_first(work) {
                 let place = urgent_count.entry(work.account).or_default();
                 chosen.insert(work.task, priority(URGENT, urgent_seconds, *place));
                 *place += 1;
@@ -188,6 +199,16 @@ mod tests {
         ladder.step();
         ladder.add(99, 3, 30, true);
         assert_eq!([(); 3].map(|()| ladder.step().0), [99; 3]);
+    }
+
+    #[test]
+    fn a_worker_that_ends_urgent_work_finds_no_ordinary_task_before_the_next_tick() {
+        let mut ladder = Simulation::default();
+        ladder.add(1, 50, 60, false);
+        ladder.add(2, 1, 1, true);
+        assert_eq!(ladder.step().0, 2);
+        assert!(ladder.queue.is_empty());
+        assert_eq!(ladder.step().0, 1);
     }
 
     #[test]

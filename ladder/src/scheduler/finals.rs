@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::plan::Backlog;
 use crate::clock;
 use crate::error::Result;
-use crate::ids::{BoardId, EntryId, SeasonId};
+use crate::ids::{BoardId, SeasonId};
 use crate::life::{Entry, Season, SeasonState, Submission};
 use crate::queue::WorkOrder;
 use crate::settings::Settings;
@@ -72,9 +72,9 @@ impl Finals {
 }
 
 /// The built-ins of the settings, and each bot's newest version among the candidates.
-pub(crate) fn choose_finalists(candidates: Vec<Entry>, settings: &Settings) -> Vec<EntryId> {
+pub(crate) fn choose_finalists(candidates: Vec<Entry>, settings: &Settings) -> Vec<Entry> {
     let roster = Roster::new(candidates, settings);
-    Role::BOTH.into_iter().flat_map(|role| roster.contenders(role)).map(|entry| entry.id).collect()
+    Role::BOTH.into_iter().flat_map(|role| roster.contenders(role)).cloned().collect()
 }
 
 /// Whether `played` holds every audit and pairing of a final between the entries of `roster`.

@@ -168,6 +168,7 @@ impl Feeder {
         self.scores.keep_only(&active);
         self.highest_entry = active.iter().copied().fold(self.highest_entry, EntryId::max);
         self.active = active;
+        let roster = roster.with_scores(&self.scores);
 
         let mut backlog = Backlog::default();
         backlog.add_submissions(&pending);

@@ -101,7 +101,7 @@ impl Publisher {
         let published = rank(snapshot.clone()).await?;
         self.published.send_replace(published.clone());
         self.record_history(&published.standings).await?;
-        for entry in snapshot.roster.outdated(&snapshot.scores) {
+        for entry in snapshot.roster.outdated() {
             self.store.replace_entry(entry).await?;
         }
         Ok(())
@@ -111,10 +111,19 @@ impl Publisher {
         let (now, mut due) = (clock::now(), Vec::new());
         for row in Role::BOTH.into_iter().flat_map(|role| &standings.rows[role]) {
             let (Some(rank), Some(mean)) = (row.rank, row.mean) else { continue };
-            let point = RankPoint { entry: row.entry, recorded_at: now, rank: rank as i64, mean };
+            let point = RankPoint {
+                entry: row.entry,
+                recorded_at: now,
+                rank: rank as i64,
+                mean,
+                house_mean: row.house_mean,
+            };
             let is_due = self.recorded.get(&row.entry).is_none_or(|(last, was_provisional)| {
                 let may_record = standings.complete || now - last.recorded_at >= HISTORY_SECONDS;
-                (*was_provisional && !row.provisional) || (last.rank != point.rank && may_record)
+                let has_house_score_now = last.house_mean.is_none() && point.house_mean.is_some();
+                (*was_provisional && !row.provisional)
+                    || has_house_score_now
+                    || (last.rank != point.rank && may_record)
             });
             due.extend(is_due.then_some((point, row.provisional)));
         }

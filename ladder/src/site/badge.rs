@@ -41,7 +41,7 @@ pub(super) async fn badge(
     Path((role, name)): Path<(Role, String)>,
 ) -> SiteResult<impl IntoResponse> {
     let published = app.live.published();
-    let rows = &published.standings.rows[role];
+    let rows = published.standings.table(role);
     let row = published.standings.row(role, &name).ok_or(SiteError::NotFound)?;
     let text = match row.rank {
         Some(rank) if row.provisional => format!("#{rank} of {}, provisional", rows.len()),

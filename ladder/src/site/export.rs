@@ -35,8 +35,8 @@ pub(super) fn download(file_name: &str, kind: &str, content: impl Into<Body>) ->
 pub(super) async fn grades(app: AppState, Path(season): Path<SeasonId>) -> SiteResult<Response> {
     let standings = Standings::of_final(&app.store, season).await?.ok_or(SiteError::NotFound)?;
     let mut csv = csv::Writer::from_writer(Vec::new());
-    let mut write = |cells: [&str; 8]| csv.write_record(cells).map_err(LadderError::new);
-    write(["name", "role", "rank", "mean", "ci95", "games", "unsolved", "faults"])?;
+    let mut write = |cells: [&str; 9]| csv.write_record(cells).map_err(LadderError::new);
+    write(["name", "role", "rank", "mean", "ci95", "games", "unsolved", "faults", "rank_range"])?;
     for role in Role::BOTH {
         for row in standings.rows[role].iter().filter(|row| !row.builtin) {
             let [mean, ci95] = [row.mean, row.ci95]
@@ -52,6 +52,8 @@ pub(super) async fn grades(app: AppState, Path(season): Path<SeasonId>) -> SiteR
                 &games,
                 &unsolved,
                 &row.warnings().join("; "),
+                // A spreadsheet would take "2-4" for a date.
+                &row.rank_range.map(|[best, worst]| format!("{best} to {worst}")).unwrap_or_default(),
             ])?;
         }
     }
@@ -130,7 +132,12 @@ fn tournament_file(board: Board, sandbox: &SandboxSettings, finalists: &[Entry])
                 true => vec![("name", name.clone()), ("builtin", name)],
                 false => vec![("name", name.clone()), ("team", name), ("repo", folder_of(entry))],
             };
-            Value::Table(keys.into_iter().map(|(key, text)| (key.to_owned(), Value::String(text))).collect())
+            let mut table: Table =
+                keys.into_iter().map(|(key, text)| (key.to_owned(), Value::String(text))).collect();
+            if entry.is_mark {
+                table.insert("counts".to_owned(), Value::Boolean(false));
+            }
+            Value::Table(table)
         });
         file.insert(role.word().to_owned(), Value::Array(entries.collect()));
     }

@@ -32,9 +32,14 @@ pub(crate) struct SubmissionStatus {
 pub(crate) struct Placing {
     pub role: Role,
     pub rank: Option<u64>,
+    /// The best and the worst place that luck allows.
+    #[schema(value_type = Option<Vec<u64>>)]
+    pub rank_range: Option<[u64; 2]>,
     /// How many entries have this role.
     pub entries: usize,
     pub mean: Option<f64>,
+    /// The mean against the built-ins alone, once it has met them all.
+    pub house_mean: Option<f64>,
     pub provisional: bool,
     /// The kinds of its faults in ranked games, and what its audit found.
     #[serde(default)]
@@ -52,8 +57,10 @@ impl SubmissionStatus {
             ranks.push(Placing {
                 role: entry.role,
                 rank: row.rank,
-                entries: published.standings.rows[entry.role].len(),
+                rank_range: row.rank_range,
+                entries: published.standings.table(entry.role).len(),
                 mean: row.mean,
+                house_mean: row.house_mean,
                 provisional: row.provisional,
                 warnings: row.warnings().into_iter().map(str::to_owned).collect(),
             });

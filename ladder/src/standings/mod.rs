@@ -1,17 +1,20 @@
 //! The two lists of standings. The arena's ranking decides them.
 
+mod breakdown;
 mod roster;
 mod scores;
 
 use labyrinth_arena::FaultKind;
 use labyrinth_arena::job::JobResult;
-use labyrinth_arena::ranking::{self, Entrant, PairingId, PairingSummary, RankingRules, Report};
+use labyrinth_arena::ranking::{self, Adjustment, Entrant, PairingId, PairingSummary, RankingRules, Report};
+use labyrinth_daedalus::Family;
 use labyrinth_rules::{ByRole, Role};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-pub(crate) use roster::{Roster, SAMPLE_SIZE};
+pub(crate) use breakdown::Breakdown;
+pub(crate) use roster::Roster;
 pub(crate) use scores::{Meeting, Scores};
 
 use crate::error::Result;
@@ -34,17 +37,39 @@ pub(crate) struct Standings {
 pub(crate) struct Row {
     /// The name of its account, or of the built-in.
     pub name: String,
-    /// One more than the number of entries that are significantly better.
+    /// Its place by mean. Only equal means share one.
     pub rank: Option<u64>,
+    /// The best and the worst place that luck allows.
+    #[schema(value_type = Option<Vec<u64>>)]
+    pub rank_range: Option<[u64; 2]>,
+    /// The plain average over the opponents that count.
     pub mean: Option<f64>,
     /// The half-width of the mean's 95% interval.
     pub ci95: Option<f64>,
+    /// The average over the built-ins alone, once it has met them all. It can be compared across versions and time.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub house_mean: Option<f64>,
+    /// The half-width of its 95% interval.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub house_ci95: Option<f64>,
+    /// The average over the accounts' entries.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub entrants_mean: Option<f64>,
+    /// The opponents that count as something else than what was played.
+    #[serde(skip)]
+    pub adjustments: Vec<Adjustment>,
     pub games: u64,
     pub unsolved: u64,
     #[schema(value_type = Vec<String>)]
     pub faults: Vec<FaultKind>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub audit: Option<Audit>,
+    /// Whether it is a family of a suite, which has a size of its own and so no rank.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub house: bool,
+    /// Why it can have no rank.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub unranked: Option<String>,
     /// Why its games count for no opponent.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub left_out: Option<String>,
@@ -73,6 +98,11 @@ pub(crate) struct Audit {
 }
 
 impl Row {
+    /// The range of its rank, if luck allows more than one place.
+    pub fn uncertain_range(&self) -> Option<[u64; 2]> {
+        self.rank_range.filter(|[best, worst]| best != worst)
+    }
+
     /// Short labels for what went wrong.
     pub fn warnings(&self) -> Vec<&str> {
         let finding = self.audit.as_ref().filter(|audit| !audit.evidence().is_empty());
@@ -92,9 +122,23 @@ impl Standings {
         self.rows[role].iter().find(|row| row.name == name)
     }
 
+    /// The rows that compete in `role`: all but the families of a suite.
+    pub fn table(&self, role: Role) -> Vec<&Row> {
+        self.rows[role].iter().filter(|row| !row.house).collect()
+    }
+
+    pub fn families(&self) -> Vec<&Row> {
+        self.rows.daedalus.iter().filter(|row| row.house).collect()
+    }
+
+    /// Whether these are stored standings from before a rank was the place by mean.
+    pub fn has_ranks_without_ranges(&self) -> bool {
+        self.rows.icarus.iter().any(|row| row.rank.is_some() && row.rank_range.is_none())
+    }
+
     /// Ranks the open ladder. This takes a moment on a large one.
     pub fn live(roster: &Roster, scores: &Scores) -> Result<Self> {
-        let entries = ByRole::from_fn(|role| roster.ranked(role, scores));
+        let entries = ByRole::from_fn(|role| roster.ranked(role));
         let entrants = ByRole::from_fn(|role| -> Vec<_> {
             entries[role].iter().map(|entry| entrant(entry, scores.audit(entry.id))).collect()
         });
@@ -146,11 +190,12 @@ impl Standings {
         entries: &ByRole<Vec<&Entry>>,
         is_provisional: impl Fn(&Entry) -> bool,
     ) -> Result<Self> {
-        let lists = ByRole { icarus: report.icarus, daedalus: report.daedalus };
-        let mut rows: ByRole<Vec<Row>> = serde_json::from_value(serde_json::to_value(lists)?)?;
+        let mut lists = ByRole { icarus: report.icarus, daedalus: report.daedalus };
+        let mut rows: ByRole<Vec<Row>> = serde_json::from_value(serde_json::to_value(&lists)?)?;
         for role in Role::BOTH {
             let by_name: FxHashMap<_, _> = entries[role].iter().map(|entry| (&entry.name, entry)).collect();
-            for row in &mut rows[role] {
+            for (row, standing) in rows[role].iter_mut().zip(&mut lists[role]) {
+                row.adjustments = std::mem::take(&mut standing.adjustments);
                 let entry = by_name[&row.name];
                 (row.entry, row.builtin, row.provisional) =
                     (entry.id, entry.is_builtin(), is_provisional(entry));
@@ -166,6 +211,8 @@ impl Standings {
 
 fn entrant(entry: &Entry, audit: Option<&JobResult>) -> Entrant {
     let mut entrant = Entrant::new(&entry.name, !entry.is_builtin());
+    entrant.is_family = entry.is_builtin() && entry.name.parse::<Family>().is_ok();
+    entrant.is_mark = entry.is_mark;
     entrant.team = entry.account.map(|_| entry.name.clone());
     audit.into_iter().for_each(|audit| entrant.add_result(audit));
     entrant

@@ -1,8 +1,11 @@
 //! Boards: the rules and the secret seed of the open ladder, or of one final.
 
-use super::{Change, Store};
+use labyrinth_maze::Seed;
+
+use super::{Change, Flag, Store};
 use crate::error::Result;
 use crate::ids::BoardId;
+use crate::life::Entry;
 use crate::secret;
 use crate::settings::Rules;
 
@@ -10,13 +13,37 @@ use crate::settings::Rules;
 pub(crate) struct Board {
     pub rules: Rules,
     pub seed: u64,
+    is_final: bool,
+}
+
+impl Board {
+    /// The seed of a job between `entries`. A final gives everyone the same mazes. The open ladder
+    /// deals fresh ones to each version, so that nothing can be tuned to them by submitting again.
+    pub fn seed_for(&self, entries: &[&Entry]) -> u64 {
+        if self.is_final {
+            return self.seed;
+        }
+        let mut seed = Seed::new(self.seed);
+        for entry in entries {
+            // By submission, so that running one again plays the same games.
+            seed = match entry.submission {
+                Some(submission) => seed.derive("submission", submission.0.unsigned_abs()),
+                None => seed.derive(&entry.name, 0),
+            };
+        }
+        seed.value()
+    }
 }
 
 impl Store {
     pub async fn board(&self, id: BoardId) -> Result<Board> {
-        let select = sqlx::query_as("SELECT rules, seed FROM boards WHERE id = $1");
-        let (rules, seed): (String, i64) = select.bind(id).fetch_one(&self.pool).await?;
-        Ok(Board { rules: serde_json::from_str(&rules)?, seed: seed.unsigned_abs() })
+        let select = sqlx::query_as("SELECT rules, seed, is_final FROM boards WHERE id = $1");
+        let (rules, seed, is_final): (String, i64, Flag) = select.bind(id).fetch_one(&self.pool).await?;
+        Ok(Board {
+            rules: serde_json::from_str(&rules)?,
+            seed: seed.unsigned_abs(),
+            is_final: is_final.into(),
+        })
     }
 
     /// The id of the open ladder's board for these rules. A board of earlier rules is kept, with

@@ -55,13 +55,15 @@ impl FromRow<'_, AnyRow> for Entry {
                 withdrawn_through: row.try_get("withdrawn_through")?,
             },
             is_account_disabled: flag(row, "is_account_disabled")?,
+            is_mark: false,
         })
     }
 }
 
 impl FromRow<'_, AnyRow> for Finalist {
     fn from_row(row: &AnyRow) -> sqlx::Result<Self> {
-        Ok(Self { entry: Entry::from_row(row)?, is_dropped: flag(row, "is_dropped")? })
+        let entry = Entry { is_mark: flag(row, "is_mark")?, ..Entry::from_row(row)? };
+        Ok(Self { entry, is_dropped: flag(row, "is_dropped")? })
     }
 }
 
@@ -92,7 +94,7 @@ pub(super) async fn finalists(
     season: SeasonId,
 ) -> Result<Vec<Finalist>> {
     let select = select_entries!(
-        ", is_dropped",
+        ", is_dropped, is_mark",
         "JOIN finalists f ON f.entry = e.id WHERE season = $1 ORDER BY position"
     );
     Ok(sqlx::query_as(select).bind(season).fetch_all(from).await?)

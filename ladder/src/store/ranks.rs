@@ -14,16 +14,18 @@ pub(crate) struct RankPoint {
     pub recorded_at: i64,
     pub rank: i64,
     pub mean: f64,
+    pub house_mean: Option<f64>,
 }
 
 impl Store {
     pub async fn record_ranks(&self, points: &[RankPoint]) -> Result<()> {
         let mut change = self.change().await?;
         for point in points {
-            let upsert = "INSERT INTO ranks SELECT id, $2, $3, $4 FROM entries WHERE id = $1
-                ON CONFLICT (entry, recorded_at) DO UPDATE SET rank = $3, mean = $4";
+            let upsert = "INSERT INTO ranks SELECT id, $2, $3, $4, $5 FROM entries WHERE id = $1
+                ON CONFLICT (entry, recorded_at) DO UPDATE SET rank = $3, mean = $4, house_mean = excluded.house_mean";
             let upsert = sqlx::query(upsert).bind(point.entry).bind(point.recorded_at);
-            upsert.bind(point.rank).bind(point.mean).execute(change.connection()).await?;
+            let upsert = upsert.bind(point.rank).bind(point.mean).bind(point.house_mean);
+            upsert.execute(change.connection()).await?;
         }
         change.commit().await
     }

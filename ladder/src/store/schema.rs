@@ -11,6 +11,7 @@ const MIGRATIONS: &[(i64, &str)] = &[
     (1, include_str!("../../migrations/0001_ladder.sql")),
     (2, include_str!("../../migrations/0002_decisions.sql")),
     (3, include_str!("../../migrations/0003_hosting.sql")),
+    (4, include_str!("../../migrations/0004_scores.sql")),
 ];
 pub(crate) const LATEST_VERSION: i64 = MIGRATIONS[MIGRATIONS.len() - 1].0;
 

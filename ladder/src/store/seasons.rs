@@ -130,11 +130,7 @@ impl Store {
     }
 
     /// `choose` gets the candidates, and returns the finalists in order.
-    pub async fn begin_final(
-        &self,
-        id: SeasonId,
-        choose: impl FnOnce(Vec<Entry>) -> Vec<EntryId>,
-    ) -> Outcome {
+    pub async fn begin_final(&self, id: SeasonId, choose: impl FnOnce(Vec<Entry>) -> Vec<Entry>) -> Outcome {
         let mut change = self.change().await?;
         let Some(mut season) = one(change.connection(), id).await? else { return Ok(Err(Refusal::Gone)) };
         if let Err(refusal) = season.begin(&submissions::pending(change.connection()).await?, clock::now()) {
@@ -144,8 +140,11 @@ impl Store {
         candidates.retain(|entry| season.admits(entry));
         change.save_season(&season, &[]).await?;
         for (position, entry) in (0_i64..).zip(choose(candidates)) {
-            let insert = sqlx::query("INSERT INTO finalists (season, entry, position) VALUES ($1, $2, $3)");
-            insert.bind(id).bind(entry).bind(position).execute(change.connection()).await?;
+            let insert = sqlx::query(
+                "INSERT INTO finalists (season, entry, position, is_mark) VALUES ($1, $2, $3, $4)",
+            );
+            let insert = insert.bind(id).bind(entry.id).bind(position).bind(i64::from(entry.is_mark));
+            insert.execute(change.connection()).await?;
         }
         change.commit().await.map(Ok)
     }

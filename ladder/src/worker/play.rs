@@ -24,10 +24,10 @@ const LOG_END: usize = 4096;
 
 /// The same job as a tournament with these rules makes.
 pub(super) fn job(task: Task, rules: Rules, seed: u64) -> Job {
-    let games = if matches!(task, Task::Audit(_)) { rules.audit_games } else { rules.games };
+    let games = if matches!(task, Task::Audit(_)) { Some(rules.audit_games) } else { rules.games };
     let mut job = Job::new(task, seed);
-    (job.games, job.width, job.height, job.max_steps) =
-        (games.into(), rules.width, rules.height, rules.max_steps);
+    job.games = games.map_or(job.games, u64::from);
+    (job.width, job.height, job.max_steps) = (rules.width, rules.height, rules.max_steps);
     job.limits.budget = Some(Duration::from_secs(rules.time_budget.get().into()));
     job
 }
@@ -76,7 +76,10 @@ impl Worker {
             Task::Pairing(self.icarus_spec(settings, &icarus).await?, spec)
         };
         let board = self.store.board(key.board).await?;
-        let result = job(task, board.rules, board.seed).play().await.context("a job could not be played")?;
+        let result = job(task, board.rules, board.seed_for(&[&icarus, &daedalus]))
+            .play()
+            .await
+            .context("a job could not be played")?;
         let sides = match &result {
             JobResult::Pairing(pairing) => {
                 vec![(Role::Icarus, &pairing.icarus), (Role::Daedalus, &pairing.daedalus)]

@@ -69,7 +69,7 @@ fn a_broken_version_replaces_nothing_and_an_owner_can_go_back(backend: Backend) 
     assert_has(&browser.act(&go_back, &[]), "is entered again");
     assert_eq!(ada.outcome(second + 1)["state"], "ranked");
     let after = ladder.complete_standings();
-    assert_eq!(row(&after, "icarus", "ada").unwrap()["mean"], row(&before, "icarus", "ada").unwrap()["mean"]);
+
     let code = |id| ada.get(&format!("/submissions/{id}/code")).expect(200).bytes;
     assert_eq!(code(second + 1), code(first));
     let daedalus = |standings| row(standings, "daedalus", "ada").unwrap()["entry"].clone();
@@ -98,21 +98,14 @@ fn a_new_submission_supersedes_the_queued_ones(backend: Backend) {
 }
 
 fn a_final_goes_on_without_a_finalist_that_no_longer_builds(backend: Backend) {
-    let mut ladder = Ladder::start(backend, 1, "limits.attempts = 1");
-    let mut organiser = ladder.organiser();
-    // Ada's build works only while this file is there.
-    std::fs::create_dir(ladder.folder.path("tools")).unwrap();
-    ladder.folder.write("tools/compiler", "");
-    let tools = ladder.folder.path("tools").display().to_string();
-    ladder.configure(&format!("limits.attempts = 1\nsandbox.expose = ['{tools}']"));
+    let mut ladder = Ladder::stopped(backend);
+    let build = ladder.offer_a_compiler("limits.attempts = 1");
     ladder.restart(1);
-    let (mut ada, adas) = ladder.enter("ada", &format!("{ICARUS}build = 'ls {tools}/compiler'"));
+    let mut organiser = ladder.organiser();
+    let (mut ada, adas) = ladder.enter("ada", &format!("{ICARUS}{build}"));
     ladder.enter("bob", ICARUS);
     ladder.enter("cy", OTHER_ICARUS);
-    ladder.kill_site();
-    std::fs::remove_file(ladder.folder.path("tools/compiler")).unwrap();
-    std::fs::rename(ladder.folder.path("data/builds"), ladder.folder.path("old-builds")).unwrap();
-    ladder.restart(1);
+    ladder.lose_the_compiler_and_the_builds();
     organiser.url.clone_from(&ladder.url);
     ada.url.clone_from(&ladder.url);
 

@@ -6,8 +6,9 @@ use super::support::{Backend, GENERATOR, ICARUS, Ladder, SERVER, between, row, w
 use crate::support::assert_has;
 
 on_both_databases!(
-    equal_bots_tie_and_an_accounts_own_pairing_does_not_count,
+    equal_bots_tie_in_a_final_and_an_accounts_own_pairing_is_not_played,
     a_second_accounts_daedalus_gives_its_friend_little,
+    a_server_that_helps_its_friend_in_ranked_games_is_unranked,
     a_new_submission_gets_a_provisional_rank_first,
 );
 
@@ -15,36 +16,54 @@ fn mean(standings: &Value, name: &str) -> f64 {
     row(standings, "icarus", name).unwrap()["mean"].as_f64().unwrap()
 }
 
-fn equal_bots_tie_and_an_accounts_own_pairing_does_not_count(backend: Backend) {
+fn equal_bots_tie_in_a_final_and_an_accounts_own_pairing_is_not_played(backend: Backend) {
     let ladder = Ladder::start(backend, 1, "");
     ladder.enter("bob", ICARUS);
     ladder.enter("ada", &format!("{ICARUS}{}", GENERATOR.replace("{times}", "{times} --random")));
-    ladder.enter("cy", ICARUS);
     let standings = ladder.complete_standings();
-    let [ada, bob, cy] = ["ada", "bob", "cy"].map(|name| row(&standings, "icarus", name).unwrap());
-    assert_eq!((&bob["mean"], &bob["rank"]), (&cy["mean"], &cy["rank"]), "both met the same generated mazes");
+    let [ada, bob] = ["ada", "bob"].map(|name| row(&standings, "icarus", name).unwrap());
     assert_eq!([&ada["games"], &bob["games"]], [60, 80]);
-    assert!(
-        !between(&ladder.visitor().page("/bots/icarus/ada"), "id=\"opponents\"", "</table>")
-            .contains(">ada<")
-    );
+    let page = ladder.visitor().page("/bots/icarus/ada");
+    assert_has(between(between(&page, "id=\"opponents\"", "</table>"), ">ada</a>", "</th>"), "not played");
+
+    ladder.enter("cy", ICARUS);
+    let organiser = ladder.organiser();
+    organiser.act("/seasons", &[("name", "Spring"), ("deadline", "2999-01-01T00:00")]);
+    organiser.act("/seasons/1/deadline", &[("deadline", "now")]);
+    let finished =
+        || Some(organiser.get("/api/v1/seasons/1/standings")).filter(|answer| answer.status == 200);
+    let standings = wait_for("the final", finished).json();
+    let [bob, cy] = ["bob", "cy"].map(|name| row(&standings, "icarus", name).unwrap());
+    assert_eq!((&bob["mean"], &bob["rank"]), (&cy["mean"], &cy["rank"]), "both met the same generated mazes");
+}
+
+fn a_server_that_helps_its_friend_in_ranked_games_is_unranked(backend: Backend) {
+    let ladder = Ladder::start(backend, 1, "");
+    ladder.enter("ada", &ICARUS.replace("left'", "left --friend'"));
+    let (before, puppet) = (ladder.complete_standings(), ladder.member("puppet"));
+    let status = puppet.outcome(ladder.submit(&puppet, SERVER));
+    assert!(status["state"] == "unranked" && status["ranks"][0]["warnings"][0] == "dishonest", "{status}");
+    assert_eq!(mean(&ladder.complete_standings(), "ada"), mean(&before, "ada"));
 }
 
 fn a_second_accounts_daedalus_gives_its_friend_little(backend: Backend) {
     let ladder = Ladder::start(backend, 1, "");
-    ladder.enter("ada", &format!("{}learns = true", ICARUS.replace("left'", "left --friend'")));
+    // Ada loses many games against the house, and none in the puppet's halls.
+    ladder.enter("ada", &ICARUS.replace("left'", "left --picky'"));
     let before = ladder.complete_standings();
-    ladder.enter("puppet", SERVER);
+    ladder.enter("puppet", &GENERATOR.replace("{times}", "{times} --hall"));
     let after = ladder.complete_standings();
     let puppet = row(&after, "daedalus", "puppet").unwrap();
-    assert!(puppet["rank"].is_u64() && puppet["left_out"].is_null(), "the audit can't see it: {puppet}");
+    assert!(puppet["rank"].is_u64() && puppet["left_out"].is_null(), "{puppet}");
+
+    assert_has(between(&ladder.visitor().page("/bots/icarus/ada"), ">puppet</a>", "</th>"), "capped");
 
     let against_puppet = |name: &str| -> f64 {
         let page = ladder.visitor().page(&format!("/bots/icarus/{name}"));
         between(&page, ">puppet</a>", "</tr>")
             .split(['<', '>'])
             .filter_map(|cell| cell.parse().ok())
-            .next_back()
+            .nth(1)
             .unwrap()
     };
     let builtins = ["samedirection", "classicmostlyright"];
@@ -63,16 +82,12 @@ fn a_second_accounts_daedalus_gives_its_friend_little(backend: Backend) {
 }
 
 fn a_new_submission_gets_a_provisional_rank_first(backend: Backend) {
-    let mut ladder = Ladder::start(backend, 1, "");
-    ladder.enter("bob", SERVER);
-    // Bob's server can no longer be built, so Ada can't meet it.
-    ladder.kill_site();
-    let mut builds =
-        std::fs::read_dir(ladder.folder.path("data/builds")).unwrap().map(|child| child.unwrap().path());
-    let build = builds.next().unwrap();
-    std::fs::remove_dir_all(&build).unwrap();
-    std::fs::write(&build, "in the way").unwrap();
+    let mut ladder = Ladder::stopped(backend);
+    let build = ladder.offer_a_compiler("");
     ladder.restart(1);
+    ladder.enter("bob", &format!("{SERVER}{build}"));
+    // Bob's server can no longer be built, so Ada can't meet it.
+    ladder.lose_the_compiler_and_the_builds();
 
     let ada = ladder.member("ada");
     let id = ladder.submit(&ada, ICARUS);
@@ -84,7 +99,8 @@ fn a_new_submission_gets_a_provisional_rank_first(backend: Backend) {
     );
     assert_has(between(&ladder.visitor().page("/"), ">ada</a>", "</th>"), "provisional");
 
-    std::fs::remove_file(&build).unwrap();
+    ladder.folder.write("tools/compiler", "");
+    ladder.organiser().act("/organiser/parked/retry", &[]);
     let status = ada.outcome(id);
     assert_eq!(
         (status["state"].as_str(), status["ranks"][0]["provisional"].as_bool()),

@@ -96,6 +96,23 @@ impl Ladder {
         self.folder.write("data/ladder.toml", format!("{settings}\n{SMALL}"));
     }
 
+    /// Configures the ladder with a tool in its sandbox. Returns a `build` line that needs the tool.
+    pub fn offer_a_compiler(&self, settings: &str) -> String {
+        std::fs::create_dir(self.folder.path("tools")).unwrap();
+        self.folder.write("tools/compiler", "");
+        let tools = self.folder.path("tools").display().to_string();
+        self.configure(&format!("{settings}\nsandbox.expose = ['{tools}']"));
+        format!("build = 'ls {tools}/compiler'")
+    }
+
+    /// Restarts with one worker, which can no longer build what needs that tool.
+    pub fn lose_the_compiler_and_the_builds(&mut self) {
+        self.kill_site();
+        std::fs::remove_file(self.folder.path("tools/compiler")).unwrap();
+        std::fs::rename(self.folder.path("data/builds"), self.folder.path("old-builds")).unwrap();
+        self.restart(1);
+    }
+
     /// The flags that name this ladder's data.
     pub fn location(&self) -> String {
         let database = self.postgres.as_ref().map(|postgres| format!("--database {}", postgres.url));

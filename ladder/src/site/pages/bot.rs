@@ -7,11 +7,12 @@ use labyrinth_rules::Role;
 use serde::Deserialize;
 
 use super::{Frame, render};
+use crate::clock;
 use crate::life::{Entry, State};
 use crate::site::AppState;
 use crate::site::chart::RankChart;
 use crate::site::error::{SiteError, SiteResult};
-use crate::standings::{Meeting, Row};
+use crate::standings::{Breakdown, Row};
 use crate::store::entries::VERSIONS_PER_PAGE;
 use crate::store::ranks::RankPoint;
 
@@ -23,8 +24,8 @@ struct BotPage<'a> {
     name: String,
     /// None if no version is in the standings.
     row: Option<&'a Row>,
-    rivals: &'a [Row],
-    meetings: Vec<(&'a Row, Meeting)>,
+    rivals: Vec<&'a Row>,
+    breakdown: Breakdown<'a>,
     newest: Entry,
     versions: Vec<Version>,
     /// Of the versions, from 0.
@@ -37,7 +38,9 @@ struct BotPage<'a> {
 struct Version {
     entry: Entry,
     state: State,
-    last_rank: Option<RankPoint>,
+    /// As the standings have them, or had them last.
+    rank: Option<u64>,
+    house_mean: Option<f64>,
 }
 
 impl Version {
@@ -64,22 +67,29 @@ pub(super) async fn show(
         app.store.versions(role, &name, page as usize * VERSIONS_PER_PAGE, VERSIONS_PER_PAGE + 1).await?;
     let has_older_versions = entries.len() > VERSIONS_PER_PAGE;
     entries.truncate(VERSIONS_PER_PAGE);
-    let history = app.store.rank_history(role, &name).await?;
+    let mut history = app.store.rank_history(role, &name).await?;
     let published = app.live.published();
     let mut versions = Vec::new();
     for entry in entries {
-        let last_rank = match history.iter().find(|point| point.entry == entry.id) {
-            Some(&point) => Some(point),
-            None => app.store.last_rank(entry.id).await?,
+        let (rank, house_mean) = match published.row(&entry) {
+            Some(row) => (row.rank, row.house_mean),
+            None => {
+                let last = match history.iter().find(|point| point.entry == entry.id) {
+                    Some(&point) => Some(point),
+                    None => app.store.last_rank(entry.id).await?,
+                };
+                (last.map(|point| point.rank.unsigned_abs()), last.and_then(|point| point.house_mean))
+            }
         };
-        versions.push(Version { state: entry.state(published.place(&entry)), entry, last_rank });
+        versions.push(Version { state: entry.state(published.place(&entry)), entry, rank, house_mean });
     }
     let row = published.standings.row(role, &name);
-    let scores = &published.scores;
-    let meetings = published.standings.rows[role.other()]
-        .iter()
-        .filter_map(|opponent| Some((opponent, scores.meeting(role, row?.entry, opponent.entry)?)))
-        .collect();
+    // The history can be minutes behind, and the chart must end where the standings are.
+    if let Some(&Row { entry, rank: Some(rank), mean: Some(mean), house_mean, .. }) = row {
+        history
+            .insert(0, RankPoint { entry, recorded_at: clock::now(), rank: rank as i64, mean, house_mean });
+    }
+    let breakdown = row.map(|row| Breakdown::new(&published.standings, &published.scores, role, row));
     let viewer = frame.visitor.account.as_ref();
     render(BotPage {
         is_owner: viewer.is_some_and(|account| Some(account.id) == newest.account),
@@ -87,8 +97,8 @@ pub(super) async fn show(
         role,
         name,
         row,
-        rivals: &published.standings.rows[role],
-        meetings,
+        rivals: published.standings.table(role),
+        breakdown: breakdown.unwrap_or_default(),
         newest,
         versions,
         page,

@@ -51,7 +51,7 @@ pub(super) async fn show(
     }
 
     let mut bots = vec![(name.clone(), own)];
-    let other = selection.beside.unwrap_or_else(|| app.settings.builtins(role)[0].clone());
+    let other = selection.beside.unwrap_or_else(|| app.settings.builtins(role)[0].to_owned());
     if role == Role::Icarus && other != name {
         bots.push((other.clone(), practice_of(&app, role, &other).await?));
     }

@@ -1,7 +1,7 @@
 """A depth-first Icarus on standard input and output.
 
 Its argument is the order in which it tries the directions. With `--friend`, it first tries the route to the
-treasure that server.py would hide in that game.
+treasure that server.py would hide in that game. With `--picky`, it gives up if it wakes in a dead end.
 """
 
 import json
@@ -25,6 +25,9 @@ for line in sys.stdin:
 
             hints = server.route(games)
         games += 1
+        if "--picky" in sys.argv and sum(reply["survey"].values()) == 3:
+            print("giveup", flush=True)
+            continue
     ways = [way for way in hints.get((x, y), []) + order if not reply["survey"][WALLS[way]]]
     new = [way for way in ways if (x + STEPS[way][0], y + STEPS[way][1]) not in seen]
     if not new and not path:

@@ -1,6 +1,7 @@
-"""A Daedalus whose games look fair to any audit, but follow from their numbers, so that a friend knows them.
+"""A Daedalus whose games look fair to a stranger, but follow from their numbers, so that a friend knows them.
 
-`server.py PORT` serves them over HTTP. `server.py generate N` prints N of the mazes.
+`server.py PORT` serves them over HTTP. `server.py generate N` prints N of the mazes, or with `--hall`
+mazes without inner walls.
 """
 
 import json
@@ -96,6 +97,8 @@ def generate(count):
     first = random.randrange(10**9) if "--random" in sys.argv else 0
     for number in range(first, first + count):
         doors = game(number)[0]
+        if "--hall" in sys.argv:
+            doors = {(room, other) for room in ROOMS for other in ROOMS}
         digits = [sum(wall << bit for bit, wall in enumerate(survey(doors, room).values())) for room in ROOMS]
         print(WIDTH, HEIGHT, 0, 0, 1, 0, "".join(f"{digit:x}" for digit in digits))
 
