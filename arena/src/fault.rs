@@ -5,6 +5,8 @@ use std::{fmt, io};
 
 use serde::{Deserialize, Serialize};
 
+use crate::Pace;
+
 /// The label of a fault.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -42,7 +44,7 @@ pub enum FaultKind {
     BadMaze,
     /// A bot played real games differently from all-rooms walks. Only stored results have it.
     WalkMismatch,
-    /// It used up its time for the whole pairing.
+    /// It used up its budget of time.
     TimeBudget,
     /// It passed the sandbox's limit on memory.
     MemoryLimit,
@@ -163,6 +165,9 @@ pub struct FaultLog {
     /// How long the arena waited for it after its first contact. A built-in entry has none.
     #[serde(default)]
     pub play_time: Duration,
+    /// The time that counted toward its budgets. It is not stored.
+    #[serde(skip)]
+    pub pace: Pace,
 }
 
 impl FaultLog {
@@ -193,6 +198,7 @@ impl FaultLog {
         }
         self.started |= later.started;
         self.play_time += later.play_time;
+        self.pace += later.pace;
         for fault in later.faults {
             let game = fault.game.map_or(0, |game| games_before + game);
             self.add(fault, game);

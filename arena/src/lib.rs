@@ -30,7 +30,7 @@ mod transport;
 
 pub use fault::{Fault, FaultKind, FaultLog};
 pub use play::{Method, Player};
-pub use program::{CommandError, Program, TimeLimits};
+pub use program::{CommandError, Pace, Program, TimeLimits};
 pub use stats::Estimate;
 pub use transport::Transport;
 

@@ -4,6 +4,8 @@ use std::pin::pin;
 use std::task::{Context, Poll, Waker};
 use std::{io, panic, thread};
 
+use crate::program::placement;
+
 /// Runs a task on a runtime with one thread, where a move costs least: waking a second thread takes
 /// longer than the move itself. The thread is new, so this also works inside another runtime.
 pub(crate) fn block_on<F: Future<Output: Send>>(task: impl FnOnce() -> F + Send) -> io::Result<F::Output> {
@@ -32,5 +34,7 @@ pub(crate) fn poll_until<F: Future>(task: F, is_stopped: impl Fn() -> bool) -> O
 }
 
 fn new() -> io::Result<tokio::runtime::Runtime> {
-    tokio::runtime::Builder::new_current_thread().enable_all().build()
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    placement::manage(&runtime);
+    Ok(runtime)
 }

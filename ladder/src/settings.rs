@@ -3,7 +3,9 @@
 use std::io::Write;
 use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
+use labyrinth_arena::TimeLimits;
 use labyrinth_arena::ranking::MARKS;
 use labyrinth_arena::source::PackagePolicy;
 use labyrinth_daedalus::{Family, GameSettings, MazeKind, Suite};
@@ -65,7 +67,21 @@ pub(crate) struct Rules {
     pub height: u32,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub max_steps: Option<u32>,
-    pub time_budget: NonZeroU32,
+    /// Processor time for each move. The rules of earlier releases have none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub ms_per_move: Option<NonZeroU32>,
+    /// Seconds of processor time for a whole pairing.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub time_budget: Option<NonZeroU32>,
+}
+
+impl Rules {
+    pub fn time_limits(&self) -> TimeLimits {
+        let mut limits = TimeLimits::default();
+        limits.budget_per_move = self.ms_per_move.map(|limit| Duration::from_millis(limit.get().into()));
+        limits.budget = self.time_budget.map(|limit| Duration::from_secs(limit.get().into()));
+        limits
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -134,6 +150,10 @@ impl Settings {
         let mut settings: Self = toml::from_str(text)?;
         for name in &mut settings.flavours {
             *name = name.parse::<Flavour>()?.name().to_owned();
+        }
+        // A ladder that has chosen a budget for the whole pairing gets no second one by default.
+        if settings.rules.time_budget.is_none() {
+            settings.rules.ms_per_move = settings.rules.ms_per_move.or(Rules::default().ms_per_move);
         }
         let Rules { games, audit_games, width, height, max_steps, .. } = settings.rules;
         for name in &mut settings.mazes {
@@ -230,7 +250,8 @@ impl Default for Rules {
             width: 15,
             height: 10,
             max_steps: None,
-            time_budget: positive(60),
+            ms_per_move: Some(positive(TimeLimits::LADDER_BUDGET_PER_MOVE.subsec_millis())),
+            time_budget: None,
         }
     }
 }
@@ -279,6 +300,7 @@ mod tests {
         assert_eq!(shown.rules.games.take(), Some(500));
         assert_eq!(shown.rules.max_steps.take(), Some(500));
         assert_eq!(shown.limits.account_mb.take().map(bytes), Some(Limits::default().account_bytes()));
+        assert!(shown.rules.time_budget.take().is_some());
         assert_eq!(shown, Settings::default());
     }
 
@@ -286,6 +308,19 @@ mod tests {
     fn a_byte_order_mark_crlf_and_capitals_change_nothing() {
         let saved = Settings::parse("\u{feff}mazes = [\"Prim\"]\r\n[rules]\r\ngames = 9\r\n").unwrap();
         assert_eq!(saved, Settings::parse("mazes = [\"prim\"]\n[rules]\ngames = 9").unwrap());
+    }
+
+    #[test]
+    fn a_move_has_a_budget_unless_only_the_pairing_is_given_one() {
+        for (text, per_move) in [
+            ("", Some(10)),
+            ("rules.games = 9", Some(10)),
+            ("rules.time_budget = 600", None),
+            ("rules = { time_budget = 600, ms_per_move = 30 }", Some(30)),
+        ] {
+            let limits = Settings::parse(text).unwrap().rules.time_limits();
+            assert_eq!(limits.budget_per_move, per_move.map(Duration::from_millis), "{text}");
+        }
     }
 
     #[test]

@@ -38,7 +38,7 @@ impl Launcher {
         let (log, log_writer) = LogReader::open(self.channel)?;
         let started = match self.sandbox {
             Some(sandbox) => confined::start(sandbox, command, self.channel, log.clone(), log_writer).await?,
-            None => unconfined::start(command, self.channel, log_writer)?,
+            None => unconfined::start(command, self.channel, log.clone(), log_writer)?,
         };
         Ok(Process::new(started, self.port, log)?)
     }

@@ -21,9 +21,13 @@
 #[cfg_attr(target_os = "linux", path = "bubblewrap/mod.rs")]
 #[cfg_attr(not(target_os = "linux"), path = "unsupported.rs")]
 mod confined;
+#[cfg_attr(not(target_os = "linux"), path = "no_scheduling.rs")]
+mod scheduling;
 
 mod command;
 mod connector;
+#[cfg(target_os = "linux")]
+mod cpu_account;
 mod error;
 mod launcher;
 mod log;
@@ -40,10 +44,17 @@ pub use connector::Connector;
 pub use error::{StartError, Unavailable};
 pub use launcher::Launcher;
 pub use log::Log;
-pub use process::{Exit, Process};
-pub use settings::{Limit, Limits, Sandbox};
+pub use process::{Exit, Process, Usage};
+pub use scheduling::{Meter, SharedCore};
+pub use settings::{Accounting, Limit, Limits, Sandbox};
 
 /// Checks that this machine can make a sandbox, by running a program in one. Blocks for some milliseconds.
 pub fn check() -> Result<(), Unavailable> {
     Sandbox::default().check()
+}
+
+/// How sandboxes are measured for this caller. If its cgroup is delegated, the first call of this or the first
+/// sandbox moves the caller into a new cgroup below that one.
+pub fn accounting() -> Accounting {
+    confined::accounting()
 }

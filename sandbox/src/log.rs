@@ -42,6 +42,8 @@ struct Tail {
 pub(crate) struct LogReader {
     tail: Arc<Mutex<Tail>>,
     closed: Arc<SetOnce<()>>,
+    #[cfg(target_os = "linux")]
+    thread_id: Arc<SetOnce<u32>>,
 }
 
 impl LogReader {
@@ -67,6 +69,12 @@ impl LogReader {
         self.closed.initialized()
     }
 
+    /// The thread that reads the log, while it does.
+    #[cfg(target_os = "linux")]
+    pub(crate) fn thread_id(&self) -> Option<u32> {
+        self.thread_id.get().copied().filter(|_| !self.is_closed())
+    }
+
     /// The log of a program that has ended.
     pub(crate) async fn finish(self) -> Log {
         let _ = tokio::time::timeout(CLOSE_TIMEOUT, self.closed.wait()).await;
@@ -75,6 +83,8 @@ impl LogReader {
     }
 
     fn drain(&self, mut reader: File) {
+        #[cfg(target_os = "linux")]
+        let _ = self.thread_id.set(rustix::thread::gettid().as_raw_pid().unsigned_abs());
         let mut chunk = vec![0; 64 * 1024];
         loop {
             match reader.read(&mut chunk) {

@@ -12,7 +12,7 @@ use crate::confined::{Confined, SocketSource};
 use crate::log::LogReader;
 use crate::port::Port;
 use crate::unconfined::Unconfined;
-use crate::{Connector, Limit, Log};
+use crate::{Connector, Limit, Log, Meter};
 
 /// How a program ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,6 +22,21 @@ pub struct Exit {
     pub status: ExitStatus,
     /// The limit that it passed, if any.
     pub exceeded: Option<Limit>,
+}
+
+/// The time that a program and all that it started have spent on the cores, and waiting for one.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Usage {
+    /// Its time on all cores together, in steps of up to 10 ms. Without a sandbox, a process stops counting when
+    /// its parent ends.
+    pub processor_time: Duration,
+    /// How long its threads were ready to run and found no free core, added up. The thread that reads its log
+    /// counts as one of them.
+    pub queue_time: Duration,
+    /// The same for the thread that measures, since its first measure.
+    pub callers_queue_time: Duration,
+    /// Whether one of its threads runs or waits for a core now. A wait is in `queue_time` only once it is over.
+    pub is_runnable: bool,
 }
 
 /// A program and all that it started. Dropping it kills them.
@@ -34,6 +49,7 @@ pub(crate) enum ProcessTree {
 /// What starting a program yields, in a sandbox or not.
 pub(crate) struct Started {
     pub(crate) tree: ProcessTree,
+    pub(crate) meter: Meter,
     pub(crate) pipes: Option<(ChildStdin, ChildStdout)>,
     pub(crate) private_listener: Option<std::net::TcpListener>,
     pub(crate) private_sockets: Option<SocketSource>,
@@ -43,6 +59,7 @@ pub(crate) struct Started {
 #[derive(Debug)]
 pub struct Process {
     tree: ProcessTree,
+    meter: Meter,
     log: LogReader,
     pipes: Option<(ChildStdin, ChildStdout)>,
     listener: Option<TcpListener>,
@@ -52,7 +69,7 @@ pub struct Process {
 
 impl Process {
     pub(crate) fn new(started: Started, port: Port, log: LogReader) -> io::Result<Self> {
-        let Started { tree, pipes, private_listener, private_sockets } = started;
+        let Started { tree, meter, pipes, private_listener, private_sockets } = started;
         let connector = Connector { port: port.number(), private_sockets: private_sockets.map(Arc::new) };
         let (listener, reserved_port) = match port {
             Port::Listening { listener, .. } => (Some(listener), None),
@@ -62,7 +79,7 @@ impl Process {
             listener.set_nonblocking(true)?;
         }
         let listener = listener.map(TcpListener::from_std).transpose()?;
-        Ok(Self { tree, log, pipes, listener, connector, _reserved_port: reserved_port })
+        Ok(Self { tree, meter, log, pipes, listener, connector, _reserved_port: reserved_port })
     }
 
     /// The port that a [`Client`](crate::Channel::Client) connects to. It can be taken once.
@@ -89,13 +106,9 @@ impl Process {
         }
     }
 
-    /// The processor time of the program and all that it started, in steps of 10 ms. Known on Linux only.
-    /// Without a sandbox, this counts the processes that are still in its process group.
-    pub fn cpu_time(&self) -> Option<Duration> {
-        match &self.tree {
-            ProcessTree::Confined(tree) => Some(tree.cpu_time()),
-            ProcessTree::Unconfined(tree) => tree.cpu_time(),
-        }
+    /// The way to measure its processor time.
+    pub fn meter(&self) -> Meter {
+        self.meter.clone()
     }
 
     /// The size of its log so far.

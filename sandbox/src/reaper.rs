@@ -39,18 +39,6 @@ kill -9 0"#;
         pub(crate) fn adopt(&self, command: &mut Command) {
             command.process_group(self.shell.id() as i32).env("ARENA_PROCESS_MARK", &self.mark);
         }
-
-        #[cfg(target_os = "linux")]
-        pub(crate) fn cpu_time(&self) -> Option<Duration> {
-            let processes = crate::procfs::processes("/proc".as_ref()).ok()?;
-            let members = processes.iter().filter(|process| process.group == self.shell.id());
-            Some(members.map(|process| process.own_cpu_time + process.children_cpu_time).sum())
-        }
-
-        #[cfg(not(target_os = "linux"))]
-        pub(crate) fn cpu_time(&self) -> Option<Duration> {
-            None
-        }
     }
 
     impl Drop for Reaper {
@@ -78,9 +66,5 @@ mod direct_child_only {
         }
 
         pub(crate) fn adopt(&self, _: &mut std::process::Command) {}
-
-        pub(crate) fn cpu_time(&self) -> Option<std::time::Duration> {
-            None
-        }
     }
 }

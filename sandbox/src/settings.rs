@@ -120,3 +120,14 @@ impl fmt::Display for Limit {
         })
     }
 }
+
+/// How the processor time and the memory of a sandbox are measured.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Accounting {
+    /// Each sandbox has a cgroup, which counts both exactly.
+    Cgroup,
+    /// Each sandbox has a cgroup, which counts the processor time. Memory is read from `/proc`.
+    CgroupWithoutMemory,
+    /// No cgroup is delegated to the caller, so both are read from `/proc`, many times a second.
+    Samples,
+}

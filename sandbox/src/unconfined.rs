@@ -3,21 +3,26 @@
 use std::fs::File;
 use std::path;
 use std::process::Stdio;
-use std::time::Duration;
 
 use tokio::process::Child;
 
+use crate::log::LogReader;
 use crate::process::{ProcessTree, Started};
 use crate::reaper::Reaper;
-use crate::{Channel, Command, Exit, StartError};
+use crate::{Channel, Command, Exit, Meter, StartError};
 
 #[derive(Debug)]
 pub(crate) struct Unconfined {
-    reaper: Reaper,
+    _reaper: Reaper,
     child: Child,
 }
 
-pub(crate) fn start(command: &Command, channel: Channel, log: File) -> Result<Started, StartError> {
+pub(crate) fn start(
+    command: &Command,
+    channel: Channel,
+    log: LogReader,
+    log_writer: File,
+) -> Result<Started, StartError> {
     let mut spawner = std::process::Command::new(match command.program_is_path() {
         true => path::absolute(command.dir.join(&command.program))?,
         false => command.program.as_str().into(),
@@ -30,17 +35,18 @@ pub(crate) fn start(command: &Command, channel: Channel, log: File) -> Result<St
     spawner.envs(channel.log_variables().iter().copied()).envs(&command.env);
     match channel {
         Channel::Stdio => spawner.stdin(Stdio::piped()).stdout(Stdio::piped()),
-        _ => spawner.stdin(Stdio::null()).stdout(log.try_clone()?),
+        _ => spawner.stdin(Stdio::null()).stdout(log_writer.try_clone()?),
     };
-    spawner.stderr(log);
+    spawner.stderr(log_writer);
 
     let reaper = Reaper::start()?;
     reaper.adopt(&mut spawner);
     let spawned = tokio::process::Command::from(spawner).kill_on_drop(true).spawn();
     let mut child = spawned.map_err(|error| StartError::from_spawn(&command.program, error))?;
     Ok(Started {
+        meter: Meter::unconfined(child.id().expect("nobody has waited for it"), log)?,
         pipes: child.stdin.take().zip(child.stdout.take()),
-        tree: ProcessTree::Unconfined(Box::new(Unconfined { reaper, child })),
+        tree: ProcessTree::Unconfined(Box::new(Unconfined { _reaper: reaper, child })),
         private_listener: None,
         private_sockets: None,
     })
@@ -52,9 +58,5 @@ impl Unconfined {
             Ok(status) => Exit { status, exceeded: None },
             Err(_) => std::future::pending().await,
         }
-    }
-
-    pub(crate) fn cpu_time(&self) -> Option<Duration> {
-        self.reaper.cpu_time()
     }
 }

@@ -2,13 +2,12 @@
 
 use std::fs::File;
 use std::io;
-use std::time::Duration;
 
 use tokio::net::TcpSocket;
 
 use crate::log::LogReader;
 use crate::process::Started;
-use crate::{Channel, Command, Exit, Sandbox, StartError, Unavailable};
+use crate::{Accounting, Channel, Command, Exit, Sandbox, StartError, Unavailable};
 
 #[derive(Debug)]
 pub(crate) enum Confined {}
@@ -22,6 +21,10 @@ fn needs_linux() -> Unavailable {
 
 pub(crate) fn check(_: &Sandbox) -> Result<(), Unavailable> {
     Err(needs_linux())
+}
+
+pub(crate) fn accounting() -> Accounting {
+    Accounting::Samples
 }
 
 pub(crate) fn explain_missing(_: &Sandbox, _: &str) -> Option<String> {
@@ -44,10 +47,6 @@ impl Confined {
     }
 
     pub(crate) async fn stop(&self) {}
-
-    pub(crate) fn cpu_time(&self) -> Duration {
-        match *self {}
-    }
 }
 
 impl SocketSource {

@@ -3,7 +3,7 @@
 use std::process::Command;
 
 use anyhow::ensure;
-use labyrinth_sandbox::{Channel, Launcher, Sandbox};
+use labyrinth_sandbox::{Accounting, Channel, Launcher, Sandbox};
 
 use super::output::one_line;
 use crate::terminal::say;
@@ -27,6 +27,7 @@ pub(super) fn run() -> anyhow::Result<()> {
     match &sandbox {
         Ok(()) => {
             report("ok", "sandbox", "bubblewrap ran a program in one")?;
+            report_accounting()?;
             report_toolchains()?;
         }
         Err(unavailable) => {
@@ -35,6 +36,19 @@ pub(super) fn run() -> anyhow::Result<()> {
     }
     ensure!(git.is_some() && sandbox.is_ok(), "this machine is not ready for entries from repositories");
     Ok(say!("This machine is ready for entries from repositories.")?)
+}
+
+fn report_accounting() -> anyhow::Result<()> {
+    let cure = "See \"A cgroup\" in docs/security.md";
+    match labyrinth_sandbox::accounting() {
+        Accounting::Cgroup => report("ok", "cgroup", "counts each sandbox's processor time and memory"),
+        Accounting::CgroupWithoutMemory => {
+            report("note", "cgroup", &format!("counts processor time, but has no memory controller. {cure}"))
+        }
+        Accounting::Samples => {
+            report("note", "cgroup", &format!("none is delegated, so the limits are less exact. {cure}"))
+        }
+    }
 }
 
 fn git_version() -> Option<String> {

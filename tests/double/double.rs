@@ -1,5 +1,5 @@
 //! Bots and servers with one habit each, which the end-to-end tests run as real processes:
-//! `double bot|stdio|server HABIT --port P --times N`.
+//! `double bot|stdio|timed|server HABIT --port P --times N`.
 //!
 //! With the habit `gated`, a bot and its descendants connect to the port in `GATE` and wait there.
 //! The test then knows that they run, and sees the connections close when they die.
@@ -7,6 +7,7 @@
 mod bot;
 mod server;
 mod stdio;
+mod timed;
 
 use std::io::Read;
 use std::net::TcpStream;
@@ -22,6 +23,7 @@ fn main() {
         (_, "sleepy") => hang(),
         (_, "hold") => wait_at_gate(),
         ("stdio", _) => stdio::run(habit),
+        ("timed", _) => timed::run(habit),
         ("bot", _) => bot::run(habit, flag("--port") as u16, flag("--times")),
         _ => server::run(habit, flag("--port") as u16, flag("--seed"), flag("--times")),
     }

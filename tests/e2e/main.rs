@@ -24,6 +24,8 @@ mod sessions;
 mod starters;
 mod store;
 mod support;
+#[cfg(target_os = "linux")]
+mod time;
 mod tournament;
 mod transports;
 mod verdicts;

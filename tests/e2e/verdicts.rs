@@ -218,7 +218,7 @@ fn a_failure_of_the_system_costs_no_entry_anything() {
 fn the_report_gives_times_and_equal_moves_and_a_budget_ends_a_slow_bot() {
     let folder = Folder::new();
     let bots = [bot("honest"), bot("slow"), bot("rude"), builtin("icarus", "random")].concat();
-    let settings = "games = 29\nseed = 1\nwidth = 4\nheight = 3\ntime_budget = 2\nrestarts = 5\n";
+    let settings = "games = 29\nseed = 1\nwidth = 4\nheight = 3\ntime_budget = 0.4\nrestarts = 5\n";
     let report = run(&folder, &[settings, &bots, &builtin("daedalus", "void")]);
     let faults = &report["pairings"][1]["icarus_faults"];
     assert_eq!((&faults[0]["kind"], &faults[0]["count"]), (&json!("time_budget"), &json!(1)));

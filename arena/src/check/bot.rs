@@ -8,7 +8,7 @@ use labyrinth_daedalus::{GameSettings, GameSource};
 use labyrinth_maze::{Algorithm, MazeSpec, Seed, Size};
 use labyrinth_rules::{Answer, Refusal};
 
-use super::{Checklist, Status};
+use super::{Checklist, KEEPS_PACE, Status};
 use crate::play::{Observer, Opponent, PlayedGame, Referee, RunRules, Scoring};
 use crate::{CommandError, FaultKind, FaultLog, Program, TimeLimits, Transport};
 
@@ -47,11 +47,15 @@ pub(crate) async fn try_check_bot(
     let log = checker.play(program, GameSource::new(GameSettings::default(), seed), GAMES, limits).await?;
     let has_finished =
         log.fatal_fault().is_none() && !log.faults.iter().any(|fault| fault.kind == FaultKind::ExtraGames);
+    let pace = log.pace;
     checker.check_faults(log);
+    if has_finished {
+        checker.check_exit();
+    }
+    checker.list.check_pace(pace, limits);
     if !has_finished {
         return Ok(checker.list);
     }
-    checker.check_exit();
 
     let log = checker.play(program, games_out_of_reach(seed), SHORT_GAMES, limits).await?;
     checker.list.pass(LEAVES);
@@ -89,8 +93,8 @@ impl BotChecker {
             Transport::Http | Transport::Generator => false,
         };
         let list = Checklist::new(match is_stdio {
-            true => &[STDIO_STARTS, STDIO_SPEAKS, MOVES, SURVIVES, COUNTS, STDIO_ENDS, LEAVES],
-            false => &[STARTS, SPEAKS, WAKES, MOVES, STOPS, SURVIVES, COUNTS, ENDS, LEAVES],
+            true => &[STDIO_STARTS, STDIO_SPEAKS, MOVES, SURVIVES, COUNTS, STDIO_ENDS, LEAVES, KEEPS_PACE],
+            false => &[STARTS, SPEAKS, WAKES, MOVES, STOPS, SURVIVES, COUNTS, ENDS, LEAVES, KEEPS_PACE],
         });
         Self { list, is_stdio, has_moved: false, has_sent_done: false, exit: None, late_requests: 0 }
     }

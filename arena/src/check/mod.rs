@@ -12,7 +12,9 @@ pub use bot::check_bot;
 pub use server::check_server;
 pub(crate) use {bot::try_check_bot, server::try_check_server};
 
-use crate::FaultLog;
+use crate::{FaultLog, Pace, TimeLimits};
+
+const KEEPS_PACE: &str = "is fast enough for a ladder";
 
 /// How many exchanges lead up to the one that broke a rule.
 const SHOWN_EXCHANGES: usize = 3;
@@ -74,6 +76,29 @@ impl Checklist {
             self.recent.pop_front();
         }
         self.recent.push_back(exchange);
+    }
+
+    /// A check is too short to use up a budget for each move, so this only warns.
+    fn check_pace(&mut self, pace: Pace, limits: TimeLimits) {
+        let budget_per_move = match (limits.budget_per_move, limits.budget) {
+            (Some(chosen), _) => chosen,
+            (None, None) => TimeLimits::LADDER_BUDGET_PER_MOVE,
+            // This organiser has a budget for the whole pairing instead.
+            (None, Some(_)) => return self.checks.retain(|check| check.rule != KEEPS_PACE),
+        };
+        if pace == Pace::default() {
+            return;
+        }
+        // No single exchange is to blame.
+        self.recent.clear();
+        match pace.too_slow_for(budget_per_move) {
+            Some(cause) => self.mark(
+                KEEPS_PACE,
+                Status::Warning,
+                format_args!("it {cause}: it would lose most of its games"),
+            ),
+            None => self.pass(KEEPS_PACE),
+        }
     }
 
     fn pass(&mut self, rule: &str) {

@@ -8,9 +8,9 @@ use labyrinth_icarus::{Flavour, Icarus};
 use labyrinth_maze::{Direction, Seed, Size, Walls};
 use labyrinth_protocol::Reply;
 
-use super::Checklist;
 use super::Status::{Failed, Warning};
 use super::generator::check_generator;
+use super::{Checklist, KEEPS_PACE};
 use crate::fault::Failure;
 use crate::play::{LaunchedServer, move_path};
 use crate::program::{Clock, LaunchValues};
@@ -48,6 +48,7 @@ struct ServerChecker {
     list: Checklist,
     server: LaunchedServer,
     clock: Clock,
+    rooms: u64,
 }
 
 /// Checks a server or a generator, which is told to build mazes of 15×10 from `seed`.
@@ -82,13 +83,15 @@ pub(crate) async fn try_check_server(
         UNKNOWN_PATH,
         UNKNOWN_DIRECTION,
         ENDS,
+        KEEPS_PACE,
     ]);
     let values = LaunchValues {
         times: GAMES + 1,
         max_steps: MAX_STEPS,
         mazes: Some((size, seed.derive("server", 0))),
     };
-    let server = match LaunchedServer::launch(program, values).await {
+    let mut clock = Clock::new(limits);
+    let server = match LaunchedServer::launch(program, values, &mut clock).await {
         Ok(server) => server,
         Err(Failure::System(error)) => return Err(error),
         Err(Failure::Program(fault)) => {
@@ -96,8 +99,11 @@ pub(crate) async fn try_check_server(
             return Ok(list);
         }
     };
-    let mut checker = ServerChecker { list, server, clock: Clock::new(limits) };
+    let mut checker = ServerChecker { list, server, clock, rooms: size.area() as u64 };
     let checked = checker.run(seed).await;
+    checker.clock.measure();
+    checker.clock.report(&mut checker.list.log);
+    checker.list.check_pace(checker.list.log.pace, limits);
     checker.server.stop(&mut checker.list.log).await;
     match checked {
         Err(Stop::System(error)) => Err(error),
@@ -133,6 +139,7 @@ impl ServerChecker {
     /// Plays like any Icarus, but walks into two walls, and checks every field of every answer.
     async fn check_game(&mut self, icarus: &mut Icarus) -> Step {
         self.clock.next_game();
+        self.clock.earn(self.rooms);
         let (status, start) = self.get_reply("/awake").await?;
         let is_room = status == 200 && !start.error && !start.victory;
         self.require(WAKES, is_room, "expected 200, with victory and error false")?;
@@ -212,6 +219,7 @@ impl ServerChecker {
 
     async fn get(&mut self, path: &'static str) -> Step<HttpAnswer> {
         self.clock.next_move();
+        self.clock.earn(1);
         let answer = self.server.get(path, &mut self.clock).await;
         self.list.add_exchange(match &answer {
             Ok(HttpAnswer { status, body, .. }) => {

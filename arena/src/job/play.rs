@@ -108,7 +108,7 @@ async fn play_runs(
     let mut watch = daedalus.server.is_some().then(|| PlacementWatch::new(size));
     for (games, maze_seed) in runs(daedalus, job.games, seed) {
         let (first, stop_at, mut limits) = (games.start, games.end, job.limits);
-        limits.budget = limits.budget.map(|budget| budget.saturating_sub(result.icarus.play_time));
+        limits.budget = limits.budget.map(|budget| budget.saturating_sub(result.icarus.pace.budget_used()));
         let run = Run {
             player,
             daedalus,

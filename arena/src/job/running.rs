@@ -7,7 +7,6 @@ use tokio_util::sync::{CancellationToken, DropGuard};
 
 use super::{GameLog, Job, JobError, JobResult, play};
 use crate::play::PlayedGame;
-use crate::program::ActivePairing;
 use crate::runtime;
 
 /// A batch of games is sent when it reaches any of these.
@@ -40,7 +39,6 @@ impl RunningJob {
         let stop = CancellationToken::new();
         let running = Self { events, _stop: stop.clone().drop_guard() };
         thread::Builder::new().name("job".to_owned()).spawn(move || {
-            let _active = ActivePairing::new();
             let mut games = GameSender::new(sender.clone(), sends_games);
             let task = async move {
                 let result = stop.run_until_cancelled(play::play(&job, &mut games)).await?;

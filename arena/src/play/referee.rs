@@ -67,7 +67,7 @@ enum LaunchEnd {
     Done,
     /// We have no more use for it.
     Stopped,
-    Failed(Fault),
+    Failed(Failure),
 }
 
 impl<'a, O: Observer> Referee<'a, O> {
@@ -119,17 +119,17 @@ impl<'a, O: Observer> Referee<'a, O> {
             self.observer.game(self.opponent.finish_game());
             tokio::task::yield_now().await;
         }
-        self.log.play_time = self.clock.play_time();
+        self.clock.report(&mut self.log);
         Ok(self.log)
     }
 
     async fn launch<T: BotTransport>(&mut self, program: &Program) -> Result<(), Failure> {
         let times = self.announced_games - self.finished_games;
         let values = LaunchValues { times, max_steps: self.opponent.max_steps(), mazes: None };
-        let mut bot = RunningProgram::start(program, T::CHANNEL, values).await?;
+        let mut bot = RunningProgram::start(program, T::CHANNEL, values, &mut self.clock).await?;
         let mut transport = T::connect(bot.process(), times);
-        self.clock.launched();
         let end = self.serve(&mut bot, &mut transport).await;
+        self.clock.measure();
         let mut time_to_exit = Duration::ZERO;
         if matches!(end, LaunchEnd::Done) {
             transport.close().await;
@@ -138,7 +138,7 @@ impl<'a, O: Observer> Referee<'a, O> {
         self.observer.bot_ended(bot.wait_for(time_to_exit).await.map(|ending| ending.status));
         bot.stop(&mut self.log).await;
         match end {
-            LaunchEnd::Failed(fault) => Err(fault.into()),
+            LaunchEnd::Failed(failure) => Err(failure),
             LaunchEnd::Done | LaunchEnd::Stopped => Ok(()),
         }
     }
@@ -151,9 +151,12 @@ impl<'a, O: Observer> Referee<'a, O> {
                 Ok(Ok(message)) => message,
                 Ok(Err(_)) if self.has_played_all() => return LaunchEnd::Done,
                 Ok(Err(ending)) => {
-                    return LaunchEnd::Failed(self.early_exit(ending, games_before, transport));
+                    return LaunchEnd::Failed(self.early_exit(ending, games_before, transport).into());
                 }
-                Err(fault) => return LaunchEnd::Failed(with_likely_cause(fault, transport).await),
+                Err(Failure::Program(fault)) => {
+                    return LaunchEnd::Failed(with_likely_cause(fault, transport).await.into());
+                }
+                Err(failure) => return LaunchEnd::Failed(failure),
             };
             if !matches!(message, BotMessage::Automatic(_)) {
                 bot.count_message();
@@ -274,7 +277,9 @@ impl<O: Observer> GameHost for Referee<'_, O> {
     }
 
     async fn step(&mut self, direction: Option<Direction>) -> Answer {
-        self.opponent.step(direction).await
+        let answer = self.opponent.step(direction).await;
+        self.clock.earn(u64::from(!matches!(answer, Answer::Refused(_))));
+        answer
     }
 
     async fn end_run(&mut self) -> Score {

@@ -135,7 +135,7 @@ impl Relay {
             server.end_run().await;
             server.stop(&mut self.log).await;
         }
-        self.log.play_time = self.clock.play_time();
+        self.clock.report(&mut self.log);
         self.system_error.map_or(Ok(self.log), Err)
     }
 
@@ -152,6 +152,7 @@ impl Relay {
             Some(server) => server,
             None => self.launch().await?,
         };
+        self.clock.earn(self.bounds.area() as u64);
         let walls = server.awake(&mut self.clock).await;
         self.server = Some(server);
         self.log.started |= !self.clock.is_starting();
@@ -160,9 +161,9 @@ impl Relay {
 
     async fn launch(&mut self) -> Result<Server, Failure> {
         self.launches += 1;
-        self.clock.launched();
         Ok(match &self.source {
             ServerSource::Running { client, in_session } => {
+                self.clock.launched(None);
                 Server::Running { client: client.clone(), in_session: *in_session }
             }
             ServerSource::Program(program, size, seed) => {
@@ -172,7 +173,7 @@ impl Relay {
                     // After a restart, the same seed would only repeat the games up to the same crash.
                     mazes: Some((*size, seed.derive("launch", self.launches.into()))),
                 };
-                Server::Launched(Box::new(LaunchedServer::launch(program, values).await?))
+                Server::Launched(Box::new(LaunchedServer::launch(program, values, &mut self.clock).await?))
             }
         })
     }

@@ -50,6 +50,7 @@ impl Server {
 
     pub(super) async fn step(&mut self, direction: Direction, clock: &mut Clock) -> Result<Reply, Failure> {
         clock.next_move();
+        clock.earn(1);
         match self {
             Self::Launched(server) => server.get_reply(move_path(direction), clock).await,
             Self::Running { client, .. } => {
@@ -85,8 +86,12 @@ fn client_fault(error: ClientError) -> Fault {
 }
 
 impl LaunchedServer {
-    pub(crate) async fn launch(program: &Program, values: LaunchValues) -> Result<Self, Failure> {
-        let mut program = RunningProgram::start(program, Channel::Server, values).await?;
+    pub(crate) async fn launch(
+        program: &Program,
+        values: LaunchValues,
+        clock: &mut Clock,
+    ) -> Result<Self, Failure> {
+        let mut program = RunningProgram::start(program, Channel::Server, values, clock).await?;
         let http = HttpServer::new(program.process().connector(), program.port());
         Ok(Self { program, http })
     }
@@ -106,7 +111,8 @@ impl LaunchedServer {
                 let detail = format!("it ended before it listened ({})", ending.status);
                 Err(ending.limit_fault.unwrap_or_else(|| FaultKind::Crashed.because(detail)).into())
             }
-            Err(mut fault) => {
+            Err(Failure::System(error)) => Err(error.into()),
+            Err(Failure::Program(mut fault)) => {
                 fault.detail += &format!(": nothing listened on port {}", self.program.port());
                 Err(fault.into())
             }

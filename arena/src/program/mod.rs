@@ -1,7 +1,9 @@
 //! Outside programs: their commands, starting and ending them, and timing them.
 
 mod clock;
+pub(crate) mod placement;
 mod running;
+mod time_limits;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -10,9 +12,9 @@ use labyrinth_maze::{Seed, Size};
 use labyrinth_sandbox::{Command, Sandbox};
 use serde::{Deserialize, Serialize};
 
-pub use clock::TimeLimits;
-pub(crate) use clock::{ActivePairing, Clock};
+pub(crate) use clock::Clock;
 pub(crate) use running::{Ending, RunningProgram};
+pub use time_limits::{Pace, TimeLimits};
 
 use crate::Transport;
 

@@ -2,11 +2,12 @@
 
 use std::io;
 use std::process::ExitStatus;
+use std::sync::Arc;
 use std::time::Duration;
 
-use labyrinth_sandbox::{Channel, Launcher, Limit, Limits, Process, StartError};
+use labyrinth_sandbox::{Channel, Launcher, Limit, Limits, Meter, Process, Sandbox, StartError};
 
-use super::{LaunchValues, Program};
+use super::{Clock, LaunchValues, Program, TimeLimits, placement};
 use crate::fault::Failure;
 use crate::{Fault, FaultKind, FaultLog};
 
@@ -18,6 +19,8 @@ const BYTES_PER_MESSAGE: u64 = 1024;
 /// A program that was started. Dropping it kills it and all that it started.
 pub(crate) struct RunningProgram {
     process: Process,
+    /// The program is placed on a core for as long as this is kept.
+    _meter: Arc<Meter>,
     channel: Channel,
     port: u16,
     limits: Limits,
@@ -43,16 +46,27 @@ impl Ending {
 }
 
 impl RunningProgram {
+    /// Starts the program, and `clock` with it.
     pub(crate) async fn start(
         program: &Program,
         channel: Channel,
         values: LaunchValues,
+        clock: &mut Clock,
     ) -> Result<Self, Failure> {
-        let launcher = Launcher::new(program.sandbox.as_deref(), channel)?;
+        let sandbox = program
+            .sandbox
+            .as_deref()
+            .cloned()
+            .map(|sandbox| with_room_for_budget(sandbox, values, clock.limits()));
+        let launcher = Launcher::new(sandbox.as_ref(), channel)?;
         let port = launcher.port();
+        placement::release();
         let process = launcher.start(&program.command(port, values)).await?;
-        let limits = program.sandbox.as_ref().map(|sandbox| sandbox.limits).unwrap_or_default();
-        Ok(Self { process, channel, port, limits, messages: 0, messages_without_output: 0 })
+        let meter = Arc::new(process.meter());
+        placement::add(&meter);
+        clock.launched(Some(process.meter()));
+        let limits = sandbox.map(|sandbox| sandbox.limits).unwrap_or_default();
+        Ok(Self { process, _meter: meter, channel, port, limits, messages: 0, messages_without_output: 0 })
     }
 
     /// For a transport, which takes the listener, the connector or the pipes from it.
@@ -67,6 +81,7 @@ impl RunningProgram {
     /// Counts a request or an answer from the program.
     pub(crate) fn count_message(&mut self) {
         self.messages += 1;
+        placement::count_message();
         // Lines wait in a pipe, so we may read many of them after the program has exited.
         if self.channel != Channel::Stdio {
             self.messages_without_output += u64::from(self.process.is_output_closed());
@@ -97,6 +112,16 @@ impl RunningProgram {
         }
         log.log = output.text;
     }
+}
+
+/// The sandbox's default for `cpu_time` must not stop a long run that keeps to its budget for each move.
+fn with_room_for_budget(mut sandbox: Sandbox, values: LaunchValues, mut limits: TimeLimits) -> Sandbox {
+    if sandbox.limits.cpu_time == Limits::default().cpu_time {
+        limits.budget_per_move.get_or_insert(TimeLimits::LADDER_BUDGET_PER_MOVE);
+        let most = limits.earned_budget(values.times.saturating_mul(values.max_steps.into()));
+        sandbox.limits.cpu_time = sandbox.limits.cpu_time.max(most.max(limits.budget).unwrap_or_default());
+    }
+    sandbox
 }
 
 const fn limit_fault_kind(limit: Limit) -> FaultKind {

@@ -11,7 +11,6 @@ use super::schedule::Schedule;
 use super::totals::Totals;
 use super::{Costs, GameLocation, Row, Scorer, StopSignal};
 use crate::play::{Daedalus, PlayedGame, RETRY_DELAYS, RUN_GAMES, Run};
-use crate::program::ActivePairing;
 use crate::{FaultLog, Player, runtime};
 
 pub(super) struct Series<'a> {
@@ -132,7 +131,6 @@ impl<'a> Series<'a> {
             (index, until_last_game) = (index + 1, began.elapsed());
             progress();
         };
-        let _active = ActivePairing::new();
         let logs = if run.has_program() {
             runtime::block_on(|| self.stop.0.run_until_cancelled(run.play(on_game)))?
         } else {

@@ -39,6 +39,7 @@ struct Keys {
     move_timeout: Option<Spanned<f64>>,
     game_timeout: Option<Spanned<f64>>,
     time_budget: Option<Spanned<f64>>,
+    ms_per_move: Option<Spanned<f64>>,
     restarts: Option<Spanned<u32>>,
     audit_games: Option<Spanned<u64>>,
     fair_hiding: Option<bool>,
@@ -158,6 +159,7 @@ fn read_settings(keys: &Keys, text: &TomlText) -> Result<Settings, String> {
         each_move: time("move_timeout", &keys.move_timeout)?.unwrap_or(defaults.each_move),
         each_game: time("game_timeout", &keys.game_timeout)?.unwrap_or(defaults.each_game),
         budget: time("time_budget", &keys.time_budget)?,
+        budget_per_move: time("ms_per_move", &keys.ms_per_move)?.map(|time| time / 1000),
     };
     let restarts = text.in_range("restarts", &keys.restarts, 0..=1_000_000)?;
     Ok(Settings {

@@ -9,7 +9,7 @@ use labyrinth_sandbox::Channel;
 use super::lines::{LineTooLong, Lines};
 use crate::fault::Failure;
 use crate::program::{Clock, LaunchValues, RunningProgram};
-use crate::{Fault, FaultKind, FaultLog, Program, TimeLimits};
+use crate::{FaultKind, FaultLog, Program, TimeLimits};
 
 /// Room for the six numbers before the walls, or for a comment.
 const LINE_MARGIN: usize = 1024;
@@ -25,18 +25,22 @@ pub(crate) async fn generate_mazes(
     limits: TimeLimits,
 ) -> io::Result<(Vec<Maze>, FaultLog)> {
     let values = LaunchValues { times: count, max_steps, mazes: Some((size, seed)) };
-    let mut running = match RunningProgram::start(program, Channel::Stdio, values).await {
+    let mut clock = Clock::new(limits);
+    let mut running = match RunningProgram::start(program, Channel::Stdio, values, &mut clock).await {
         Ok(running) => running,
         Err(Failure::Program(fault)) => return Ok((Vec::new(), FaultLog::not_started(fault, String::new()))),
         Err(Failure::System(error)) => return Err(error),
     };
-    let mut clock = Clock::new(limits);
     let read = read_mazes(&mut running, &mut clock, count, size).await;
     let mut log = FaultLog { started: !clock.is_starting(), ..FaultLog::default() };
-    let mazes = read.unwrap_or_else(|fault| {
-        log.add(fault, 0);
-        Vec::new()
-    });
+    let mazes = match read {
+        Ok(mazes) => mazes,
+        Err(Failure::Program(fault)) => {
+            log.add(fault, 0);
+            Vec::new()
+        }
+        Err(Failure::System(error)) => return Err(error),
+    };
     running.stop(&mut log).await;
     Ok((mazes, log))
 }
@@ -46,7 +50,7 @@ async fn read_mazes(
     clock: &mut Clock,
     count: u64,
     size: Size,
-) -> Result<Vec<Maze>, Fault> {
+) -> Result<Vec<Maze>, Failure> {
     // Dropping its input closes it.
     let (_, output) = running.process().take_pipes().expect("a process on stdio has pipes");
     let mut lines = Lines::new(output, size.area() + LINE_MARGIN);
@@ -59,7 +63,7 @@ async fn read_mazes(
                 None => FaultKind::ExitedEarly.because("it closed its output"),
             };
             fault.detail += &format!(", having printed {} of {count} mazes", mazes.len());
-            return Err(fault);
+            return Err(fault.into());
         };
         clock.contacted();
         line_number += 1;
@@ -68,6 +72,7 @@ async fn read_mazes(
         if !line.is_empty() && !line.starts_with('#') {
             mazes.push(parse_maze(&line, size).map_err(bad_maze)?);
             running.count_message();
+            clock.earn(size.area() as u64);
             clock.next_game();
         }
     }

@@ -1,7 +1,5 @@
 //! Ranked pairings and audits, and the standings of a final.
 
-use std::time::Duration;
-
 use labyrinth_arena::FaultLog;
 use labyrinth_arena::job::{IcarusSpec, Job, JobResult, Task};
 use labyrinth_arena::play::DaedalusSpec;
@@ -28,7 +26,7 @@ pub(super) fn job(task: Task, rules: Rules, seed: u64) -> Job {
     let mut job = Job::new(task, seed);
     job.games = games.map_or(job.games, u64::from);
     (job.width, job.height, job.max_steps) = (rules.width, rules.height, rules.max_steps);
-    job.limits.budget = Some(Duration::from_secs(rules.time_budget.get().into()));
+    job.limits = rules.time_limits();
     job
 }
 

@@ -11,6 +11,7 @@ use rustix::io::FdFlags;
 use rustix::process::{Pid, Signal};
 use serde::Deserialize;
 
+use super::cgroup::Cgroup;
 use super::mounts::{Mounts, OWN_FOLDER};
 use super::{NOBODY, caller_is_root, diagnosis, environment, init};
 use crate::StartError;
@@ -20,7 +21,12 @@ pub(super) struct Bwrap(Child);
 
 impl Bwrap {
     /// Starts a sandbox whose first process listens to `control`.
-    pub(super) fn spawn(mounts: &Mounts, network: bool, control: OwnedFd) -> Result<Self, StartError> {
+    pub(super) fn spawn(
+        mounts: &Mounts,
+        network: bool,
+        cgroup: Option<&Cgroup>,
+        control: OwnedFd,
+    ) -> Result<Self, StartError> {
         let program = environment::find_outside("bwrap").ok_or_else(diagnosis::bwrap_missing)?;
         let mut arguments = Arguments::default();
         arguments.add([
@@ -45,6 +51,9 @@ impl Bwrap {
         arguments.add(["--", &format!("/proc/self/fd/{executable}")]);
 
         let mut command = arguments.into_command(Command::new(program));
+        if let Some(cgroup) = cgroup {
+            start_in(cgroup, &mut command)?;
+        }
         command.env_clear().env(init::TRIGGER_VARIABLE, "1");
         // In a group of its own, it does not get the Ctrl-C that is meant for the caller.
         command.stdin(control).stdout(Stdio::null()).stderr(Stdio::piped()).process_group(0);
@@ -54,6 +63,10 @@ impl Bwrap {
             Ok(()) => Ok(bwrap),
             Err(error) => Err(bwrap.explain_failure(&error.to_string())),
         }
+    }
+
+    pub(super) fn id(&self) -> u32 {
+        self.0.id()
     }
 
     /// Why the sandbox did not come up: what bubblewrap printed, or else `symptom`.
@@ -83,6 +96,16 @@ impl Drop for Bwrap {
             let _ = self.0.wait();
         }
     }
+}
+
+fn start_in(cgroup: &Cgroup, command: &mut Command) -> io::Result<()> {
+    let mut entrance = cgroup.entrance()?;
+    // SAFETY: between fork and exec, this only calls write. It does not allocate or take a lock.
+    #[allow(unsafe_code)]
+    unsafe {
+        command.pre_exec(move || entrance.write_all(b"0"));
+    }
+    Ok(())
 }
 
 /// Arguments, and the open files that they name by number.

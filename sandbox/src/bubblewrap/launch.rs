@@ -11,6 +11,7 @@ use rustix::net::sockopt::{Timeout, set_socket_timeout};
 use walkdir::WalkDir;
 
 use super::bwrap::Bwrap;
+use super::cgroup::Cgroup;
 use super::control::{self, InitMessage, Request};
 use super::mounts::{Mounts, OWN_FOLDER};
 use super::watchdog::Watchdog;
@@ -58,7 +59,8 @@ impl Launch {
         })?;
         drop(stdio);
 
-        let bwrap = Bwrap::spawn(&mounts, sandbox.network, control_inside)?;
+        let cgroup = Cgroup::create(&sandbox.limits)?;
+        let bwrap = Bwrap::spawn(&mounts, sandbox.network, cgroup.as_ref(), control_inside)?;
         let Some((InitMessage::Ready, mut files)) = control::receive(&control)? else {
             return Err(bwrap.explain_failure("it ended without a word"));
         };
@@ -75,8 +77,7 @@ impl Launch {
             }
             _ => return Err(bwrap.explain_failure("it ended before the program started")),
         }
-        let writable_folder = sandbox.writable.then_some(folder);
-        let watchdog = Watchdog::new(sandbox.limits, control, control::exactly(files)?, log, writable_folder);
+        let watchdog = Watchdog::new(&sandbox, folder, cgroup, control, control::exactly(files)?, log);
         Ok((bwrap, watchdog, endpoints))
     }
 

@@ -5,11 +5,13 @@
 //! our first process (`init`), which starts the program. The two sides talk over a socket (`control`).
 
 mod bwrap;
+mod cgroup;
 mod control;
 mod diagnosis;
 mod environment;
 mod init;
 mod launch;
+mod memory;
 mod mounts;
 mod seccomp;
 mod sockets;
@@ -21,18 +23,18 @@ use std::io;
 use std::os::fd::OwnedFd;
 use std::sync::Arc;
 use std::thread;
-use std::time::Duration;
 
 use tokio::process::{ChildStdin, ChildStdout};
 use tokio::sync::oneshot;
 
+pub(crate) use cgroup::accounting;
 use launch::{Endpoints, Launch};
 pub(crate) use sockets::SocketSource;
-use watchdog::Watchdog;
+pub(crate) use watchdog::Watchdog;
 
 use crate::log::LogReader;
 use crate::process::{ProcessTree, Started};
-use crate::{Channel, Command, Exit, Limits, Sandbox, StartError, Unavailable};
+use crate::{Channel, Command, Exit, Limits, Meter, Sandbox, StartError, Unavailable};
 
 /// The user and group `nobody`. The programs of a caller who is root run as this user.
 const NOBODY: u32 = 65534;
@@ -52,21 +54,23 @@ pub(crate) async fn start(
     log: LogReader,
     log_writer: File,
 ) -> Result<Started, StartError> {
-    let launch = Launch { sandbox, command: command.clone(), channel, log, log_writer };
+    let launch = Launch { sandbox, command: command.clone(), channel, log: log.clone(), log_writer };
     let (sender, receiver) = oneshot::channel();
     // Linux kills bubblewrap when the thread that started it ends, so this thread lasts as long.
     thread::Builder::new().name("sandbox".to_owned()).spawn(move || match launch.run() {
         Ok((bwrap, watchdog, endpoints)) => {
             let watchdog = Arc::new(watchdog);
-            let _ = sender.send(Ok((Confined(watchdog.clone()), endpoints)));
+            let meter = Meter::confined(bwrap.id(), log, watchdog.clone());
+            let _ = sender.send(Ok((Confined(watchdog.clone()), meter, endpoints)));
             watchdog.watch(bwrap);
         }
         Err(error) => drop(sender.send(Err(error))),
     })?;
-    let (confined, Endpoints { pipes, listener, socket_source }) =
+    let (confined, meter, Endpoints { pipes, listener, socket_source }) =
         receiver.await.map_err(io::Error::other)??;
     Ok(Started {
         tree: ProcessTree::Confined(confined),
+        meter: meter?,
         pipes: pipes.map(asynchronous_pipes).transpose()?,
         private_listener: listener.map(Into::into),
         private_sockets: socket_source.map(SocketSource::new).transpose()?,
@@ -107,10 +111,6 @@ impl Confined {
     pub(crate) async fn stop(&self) {
         self.0.kill();
         self.wait().await;
-    }
-
-    pub(crate) fn cpu_time(&self) -> Duration {
-        self.0.cpu_time()
     }
 }
 

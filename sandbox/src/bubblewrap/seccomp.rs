@@ -15,6 +15,7 @@ const ALWAYS_REFUSED: &[libc::c_long] = &[
     libc::SYS_shmget,
     libc::SYS_msgget,
     libc::SYS_semget,
+    libc::SYS_vmsplice,
     // The caller's keyring is inherited through every namespace.
     libc::SYS_add_key,
     libc::SYS_keyctl,
@@ -39,6 +40,9 @@ pub(super) fn apply(shared_network: bool) -> Result<(), seccompiler::Error> {
     refused.insert(libc::SYS_unshare as _, vec![makes_user_namespace()?]);
     refused.insert(libc::SYS_socket as _, vec![has_forbidden_family(shared_network)?]);
     refuse(refused, libc::ENOSYS)?;
+    // The watchdog counts each pipe and socket with its default size. A program works the same with that size,
+    // so these calls do nothing and report success.
+    refuse(resizing_of_buffers()?, 0)?;
     // It takes disk space faster than the watchdog looks. Go's linker can do without it only on this error.
     refuse(BTreeMap::from([(libc::SYS_fallocate as _, Vec::new())]), libc::EOPNOTSUPP)
 }
@@ -57,6 +61,17 @@ fn refuse(mut calls: BTreeMap<i64, Vec<SeccompRule>>, errno: i32) -> Result<(), 
 fn makes_user_namespace() -> Result<SeccompRule, BackendError> {
     let flag = libc::CLONE_NEWUSER as u64;
     SeccompRule::new(vec![first_argument(SeccompCmpOp::MaskedEq(flag), flag)?])
+}
+
+fn resizing_of_buffers() -> Result<BTreeMap<i64, Vec<SeccompRule>>, BackendError> {
+    let is = |index, value: libc::c_int| {
+        SeccompCondition::new(index, SeccompCmpArgLen::Dword, SeccompCmpOp::Eq, value as u64)
+    };
+    let socket_option = |option| SeccompRule::new(vec![is(1, libc::SOL_SOCKET)?, is(2, option)?]);
+    Ok(BTreeMap::from([
+        (libc::SYS_setsockopt as _, vec![socket_option(libc::SO_SNDBUF)?, socket_option(libc::SO_RCVBUF)?]),
+        (libc::SYS_fcntl as _, vec![SeccompRule::new(vec![is(1, libc::F_SETPIPE_SZ)?])?]),
+    ]))
 }
 
 /// Some families, such as vsock, reach past a network namespace. In a shared network, Unix sockets

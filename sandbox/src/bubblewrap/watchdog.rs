@@ -5,13 +5,13 @@
 
 use std::collections::HashMap;
 use std::io;
-use std::os::fd::{AsRawFd, OwnedFd};
+use std::ops::Range;
+use std::os::fd::OwnedFd;
 use std::os::unix::fs::MetadataExt;
 use std::os::unix::process::ExitStatusExt;
 use std::path::{Path, PathBuf};
 use std::process::ExitStatus;
 use std::sync::{Mutex, PoisonError};
-use std::thread;
 use std::time::{Duration, Instant};
 
 use rustix::event::{PollFd, PollFlags, Timespec};
@@ -20,22 +20,24 @@ use tokio::sync::SetOnce;
 use walkdir::WalkDir;
 
 use super::bwrap::Bwrap;
+use super::cgroup::Cgroup;
 use super::control::{self, InitMessage};
+use super::memory::MemoryGauge;
+use crate::cpu_account::CpuAccount;
 use crate::log::LogReader;
 use crate::procfs::{self, ProcessInfo};
-use crate::{Exit, Limit, Limits};
+use crate::{Exit, Limit, Limits, Sandbox};
 
-const INTERVAL: Duration = Duration::from_millis(50);
+/// The time between two measures is random, so that a program can't hide between them.
+const INTERVAL_MILLISECONDS: Range<u64> = 25..75;
 /// Measuring a folder on disk is slow, so it is done less often.
 const FOLDER_INTERVAL: Duration = Duration::from_millis(200);
-/// Between `vfork` and `exec`, a child shows all of its parent's memory as its own too.
-const MEMORY_RECHECK_DELAY: Duration = Duration::from_millis(10);
 /// Even an empty file costs this much.
 const BYTES_PER_FILE: u64 = 1024;
 const EMPTYING_TIMEOUT: Duration = Duration::from_secs(5);
 
 #[derive(Debug)]
-pub(super) struct Watchdog {
+pub(crate) struct Watchdog {
     limits: Limits,
     control: OwnedFd,
     /// The pidfd of the first process.
@@ -45,27 +47,33 @@ pub(super) struct Watchdog {
     scratch_folders: [OwnedFd; 2],
     writable_folder: Option<PathBuf>,
     log: LogReader,
-    highest_cpu_time: Mutex<Duration>,
+    cgroup: Option<Cgroup>,
+    cpu_account: Mutex<CpuAccount>,
+    memory_gauge: Mutex<MemoryGauge>,
     exit: SetOnce<Exit>,
 }
 
 impl Watchdog {
     pub(super) fn new(
-        limits: Limits,
+        sandbox: &Sandbox,
+        own_folder: PathBuf,
+        cgroup: Option<Cgroup>,
         control: OwnedFd,
         [init, proc, tmp, shm]: [OwnedFd; 4],
         log: LogReader,
-        writable_folder: Option<PathBuf>,
     ) -> Self {
+        let own_network = (!sandbox.network).then(|| procfs::path_of(&proc).join("1/net"));
         Self {
-            limits,
+            limits: sandbox.limits,
             control,
             init,
             proc,
             scratch_folders: [tmp, shm],
-            writable_folder,
+            writable_folder: sandbox.writable.then_some(own_folder),
             log,
-            highest_cpu_time: Mutex::default(),
+            cgroup,
+            cpu_account: Mutex::new(CpuAccount::new()),
+            memory_gauge: Mutex::new(MemoryGauge::new(own_network)),
             exit: SetOnce::new(),
         }
     }
@@ -95,14 +103,22 @@ impl Watchdog {
         becomes_readable(&self.init, EMPTYING_TIMEOUT);
     }
 
-    pub(super) fn cpu_time(&self) -> Duration {
-        self.cpu_time_of(&self.processes())
+    pub(crate) fn cpu_time(&self) -> Duration {
+        match &self.cgroup {
+            Some(cgroup) => cgroup.cpu_time(),
+            None => {
+                self.cpu_account.lock().unwrap_or_else(PoisonError::into_inner).add_sample(self.processes())
+            }
+        }
     }
 
     fn watch_program(&self) -> Exit {
         let killed = ExitStatus::from_raw(Signal::KILL.as_raw());
         let mut folder_measured = Instant::now();
-        while !becomes_readable(&self.control, INTERVAL) {
+        while !becomes_readable(
+            &self.control,
+            Duration::from_millis(rand::random_range(INTERVAL_MILLISECONDS)),
+        ) {
             let measure_folder = folder_measured.elapsed() > FOLDER_INTERVAL;
             if let Some(limit) = self.exceeded_limit(measure_folder) {
                 return Exit { status: killed, exceeded: Some(limit) };
@@ -121,15 +137,16 @@ impl Watchdog {
     }
 
     fn exceeded_limit(&self, measure_folder: bool) -> Option<Limit> {
-        let processes = self.processes();
-        let threads: u64 = without_init(&processes).map(|process| process.threads).sum();
+        let mut processes = self.processes();
+        processes.retain(|process| process.id != 1);
+        let threads: u64 = processes.iter().map(|process| process.threads).sum();
         if threads > self.limits.processes.into() {
             Some(Limit::Processes)
         } else if self.exceeds_disk(&processes, measure_folder) {
             Some(Limit::Disk)
         } else if self.exceeds_memory(&processes) {
             Some(Limit::Memory)
-        } else if self.cpu_time_of(&processes) > self.limits.cpu_time {
+        } else if self.cpu_time() > self.limits.cpu_time {
             Some(Limit::CpuTime)
         } else if self.log.bytes() > self.limits.output {
             Some(Limit::Output)
@@ -139,31 +156,21 @@ impl Watchdog {
     }
 
     fn processes(&self) -> Vec<ProcessInfo> {
-        let proc = format!("/proc/self/fd/{}", self.proc.as_raw_fd());
-        procfs::processes(proc.as_ref()).unwrap_or_default()
-    }
-
-    fn cpu_time_of(&self, processes: &[ProcessInfo]) -> Duration {
-        let running: Duration = without_init(processes).map(|process| process.own_cpu_time).sum();
-        let ended: Duration = processes.iter().map(|process| process.children_cpu_time).sum();
-        let mut highest = self.highest_cpu_time.lock().unwrap_or_else(PoisonError::into_inner);
-        *highest = (running + ended).max(*highest);
-        *highest
+        procfs::processes(&procfs::path_of(&self.proc))
     }
 
     fn exceeds_memory(&self, processes: &[ProcessInfo]) -> bool {
-        let exceeds = |measure: fn(&ProcessInfo) -> u64| {
-            without_init(processes).map(measure).sum::<u64>() > self.limits.memory
-        };
-        if !exceeds(ProcessInfo::memory_upper_bound) || !exceeds(ProcessInfo::memory) {
-            return false;
+        if let Some(cgroup) = &self.cgroup
+            && let Some(memory) = cgroup.memory()
+        {
+            // The scratch folders are in memory, and have a limit of their own.
+            let files = self.scratch_folders.iter().map(file_system_bytes).sum();
+            return memory.saturating_sub(files) > self.limits.memory || cgroup.has_run_out_of_memory();
         }
-        // One process that is too large alone is certain, and might end during the delay.
-        if without_init(processes).any(|process| process.memory_upper_bound() > self.limits.memory) {
-            return true;
-        }
-        thread::sleep(MEMORY_RECHECK_DELAY);
-        exceeds(ProcessInfo::memory)
+        self.memory_gauge
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .exceeds(processes, self.limits.memory)
     }
 
     fn exceeds_disk(&self, processes: &[ProcessInfo], measure_folder: bool) -> bool {
@@ -173,10 +180,6 @@ impl Watchdog {
         }
         bytes > self.limits.disk
     }
-}
-
-fn without_init(processes: &[ProcessInfo]) -> impl Iterator<Item = &ProcessInfo> {
-    processes.iter().filter(|process| process.id != 1)
 }
 
 fn file_system_bytes(folder: &OwnedFd) -> u64 {

@@ -67,6 +67,70 @@ for _ in range(4): os.read(done, 1)";
 
 #[tokio::test]
 #[ignore = "needs bubblewrap and Python"]
+async fn a_shared_mapping_counts_although_no_process_shows_its_pages() {
+    let sandbox = sandbox_with(|sandbox| sandbox.limits.memory = 64 * MB);
+    let fill = |megabytes: u32| {
+        format!(
+            "import mmap, os, time
+held = mmap.mmap(-1, {megabytes} << 20)
+for _ in range({megabytes}):
+    held.write(b'x' * (1 << 20)); held.madvise(mmap.MADV_DONTNEED)
+time.sleep(0.2)"
+        )
+    };
+    assert_stopped(&sandbox, Limit::Memory, &fill(100)).await;
+    let dir = folder();
+    let shared_by_four = fill(30) + "\nos.fork(); os.fork(); held.find(b'y', 0); time.sleep(0.2)";
+    output(Some(&sandbox), &python(dir.path(), &shared_by_four)).await;
+}
+
+/// Defines `fill`, which writes to a socket or a pipe until it is full, and returns how much that was.
+const FILL: &str = "import fcntl, os, socket
+def fill(file):
+    os.set_blocking(file, False)
+    written = 0
+    try:
+        while True: written += os.write(file, bytes(1 << 14))
+    except BlockingIOError: return written
+held, total = [], 0
+";
+
+#[tokio::test]
+#[ignore = "needs bubblewrap and Python"]
+async fn data_in_sockets_and_pipes_counts_as_memory() {
+    let sandbox = sandbox_with(|sandbox| sandbox.limits.memory = 24 * MB);
+    let pairs = "for _ in range(200):
+    held += socket.socketpair(); fill(held[-1].fileno())";
+    let never_accepted = "server = socket.socket(socket.AF_UNIX); server.bind(''); server.listen(128)
+for _ in range(128):
+    with socket.socket(socket.AF_UNIX) as client: client.connect(server.getsockname()); fill(client.fileno())";
+    let connections = "server = socket.create_server(('127.0.0.1', 0))
+while total < 40 << 20:
+    held += [socket.create_connection(server.getsockname()), server.accept()[0]]; total += fill(held[-2].fileno())";
+    let pipes = "for _ in range(500):
+    reader, writer = os.pipe(); fill(writer); os.close(writer)";
+    for script in [pairs, never_accepted, connections, pipes] {
+        assert_stopped(&sandbox, Limit::Memory, &format!("{FILL}{script}")).await;
+    }
+}
+
+#[tokio::test]
+#[ignore = "needs bubblewrap and Python"]
+async fn a_buffer_keeps_the_size_with_which_it_is_counted() {
+    let script = "sender, receiver = socket.socketpair()
+sender.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 4 << 20)
+reader, writer = os.pipe()
+fcntl.fcntl(writer, fcntl.F_SETPIPE_SZ, 1 << 20)
+assert fill(sender.fileno()) > 256 << 10 or fill(writer) > 16 * os.sysconf('SC_PAGE_SIZE')";
+    let dir = folder();
+    let command = python(dir.path(), &format!("{FILL}{script}"));
+    output(None, &command).await;
+    let (_, log) = run(Some(&Sandbox::default()), &command).await;
+    assert!(log.contains("AssertionError"), "{log}");
+}
+
+#[tokio::test]
+#[ignore = "needs bubblewrap and Python"]
 async fn processes_and_threads_are_limited() {
     let sandbox = sandbox_with(|sandbox| sandbox.limits.processes = 8);
     let forks = |count: u32| {
@@ -127,8 +191,29 @@ async fn cpu_time_is_counted_over_all_processes() {
         let script = format!("{BUSY_CHILDREN}\nprint('done'); time.sleep(200)");
         let process = start(sandbox.as_ref(), Channel::None, &python(dir.path(), &script)).await;
         until(|| process.output_bytes() > 0).await;
-        let used = process.cpu_time().unwrap();
+        let used = process.meter().usage().unwrap().processor_time;
         assert!((450..1500).contains(&used.as_millis()), "{used:?}");
+    }
+}
+
+#[tokio::test]
+#[ignore = "needs bubblewrap and Python"]
+async fn cpu_time_counts_children_that_nobody_waits_for() {
+    let sandbox = sandbox_with(|sandbox| sandbox.limits.cpu_time = Duration::from_millis(400));
+    // The short ones mostly begin and end between two measures. Each script takes two seconds, unless it is stopped.
+    for (children, seconds) in [(10, 0.2), (400, 0.005)] {
+        let script = format!(
+            "import os, signal, time
+signal.signal(signal.SIGCHLD, signal.SIG_IGN)
+for _ in range({children}):
+    ended, running = os.pipe()
+    if os.fork() == 0:
+        while time.process_time() < {seconds}: pass
+        os._exit(0)
+    os.close(running); os.read(ended, 1); os.close(ended)"
+        );
+        let (exit, log) = run(Some(&sandbox), &python(folder().path(), &script)).await;
+        assert_eq!(exit.exceeded, Some(Limit::CpuTime), "{children} children: {log}");
     }
 }
 

@@ -2,7 +2,9 @@
 //! that it would succeed. They only reach for files and servers that the test has set up.
 #![cfg(target_os = "linux")]
 
+mod cgroup;
 mod channels;
+mod cores;
 mod endings;
 mod isolation;
 mod limits;

@@ -47,7 +47,7 @@ pub(super) fn tournament(
             (Roles::Icarus, true) => write_builtins(&mut text, side, &HOUSE_BOTS, "")?,
             // A key of the whole file must come before its first table.
             (Roles::Icarus, false) => {
-                text = text.replacen("# time_budget", &format!("{HOUSE_MAZES}# time_budget"), 1)
+                text = text.replacen("# ms_per_move", &format!("{HOUSE_MAZES}# ms_per_move"), 1)
             }
             (_, true) => {}
             (_, false) => write_builtins(&mut text, side, &MARKS, "counts = false   # a mark to beat\n")?,

@@ -1,7 +1,7 @@
 //! What the programs of a score did wrong, with the commands that show it again.
 
 use labyrinth_arena::score::{Cell, Row, ScoreSheet};
-use labyrinth_arena::{FaultKind, FaultLog};
+use labyrinth_arena::{FaultKind, FaultLog, TimeLimits};
 use labyrinth_rules::Role;
 
 use super::replay::ReplayCommands;
@@ -42,6 +42,24 @@ pub(super) fn print(sheet: &ScoreSheet<'_>, replays: ReplayCommands<'_>) {
                 shown.push(name(cell, role));
                 let title = format!("{} {between} {}", name(cell, role), name(cell, role.other()));
                 note(describe(&title, cell, role, replays));
+            }
+        }
+    }
+}
+
+/// Names each program that would use up a ladder's budget on some kind of maze.
+pub(super) fn warn_of_slow_programs(sheet: &ScoreSheet<'_>) {
+    for role in Role::BOTH {
+        let mut shown = Vec::new();
+        for cell in sheet.cells() {
+            if let Some(cause) = log(cell, role).pace.too_slow_for(TimeLimits::LADDER_BUDGET_PER_MOVE)
+                && !shown.contains(&name(cell, role))
+            {
+                shown.push(name(cell, role));
+                let (program, other) = (one_line(name(cell, role)), one_line(name(cell, role.other())));
+                note(format!(
+                    "warning: {program} is too slow for a ladder with default settings. Against {other} it {cause}"
+                ));
             }
         }
     }

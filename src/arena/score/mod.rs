@@ -60,6 +60,7 @@ pub(super) fn run(flags: &Flags) -> anyhow::Result<()> {
         _ => text::print(&report, &request)?,
     }
     faults::print(&sheet, replays);
+    faults::warn_of_slow_programs(&sheet);
     recorded.and(saved)?;
     if was_interrupted {
         bail!("interrupted: this is the score of the games so far");
