@@ -8,10 +8,10 @@ use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
 use crate::arrays::{self, Observed};
-use crate::environment::{Environment, Status};
+use crate::environment::{Environment, Saved, Status};
 use crate::mazes::{MazeParts, Position, maze_parts};
 use crate::observer::Mode;
-use crate::options::{Options, largest_size};
+use crate::options::{Options, largest_size, longest_game};
 use crate::record_file::RecordFile;
 use crate::value_error;
 
@@ -38,9 +38,10 @@ pub(crate) struct Environments {
 #[pymethods]
 impl Environments {
     #[new]
-    fn new(options: Bound<'_, PyAny>, count: usize) -> PyResult<Self> {
+    #[pyo3(signature = (options, count, saved_mazes=None))]
+    fn new(options: Bound<'_, PyAny>, count: usize, saved_mazes: Option<Vec<String>>) -> PyResult<Self> {
         let chosen: Options = options.extract()?;
-        let settings = chosen.settings()?;
+        let settings = chosen.settings(saved_mazes)?;
         let (width, height) = largest_size(&settings);
         let mode = Mode::new(&chosen.observation, chosen.radius, Some(width.max(height) - 1))?;
         let bytes = mode.shape().map_or(0, |shape| count.saturating_mul(shape.iter().product()));
@@ -64,6 +65,11 @@ impl Environments {
     #[getter]
     fn largest_size(&self) -> (u32, u32) {
         largest_size(&self.settings)
+    }
+
+    #[getter]
+    fn max_steps(&self) -> u32 {
+        longest_game(&self.settings)
     }
 
     #[getter]
@@ -193,9 +199,22 @@ impl Environments {
         }
     }
 
-    /// A pickle holds the options, and no game.
-    fn __getnewargs__(&self, py: Python<'_>) -> (Py<PyAny>, usize) {
-        (self.options.clone_ref(py), self.count)
+    /// A pickle holds the mazes of a list too, since their file may change.
+    fn __getnewargs__(&self, py: Python<'_>) -> (Py<PyAny>, usize, Option<Vec<String>>) {
+        let mazes = self.settings.list().map(|puzzles| puzzles.iter().map(ToString::to_string).collect());
+        (self.options.clone_ref(py), self.count, mazes)
+    }
+
+    fn __getstate__(&self) -> Vec<Saved> {
+        self.environments.iter().map(Environment::save).collect()
+    }
+
+    fn __setstate__(&mut self, state: Vec<Saved>) -> PyResult<()> {
+        let restored = state.into_iter().map(|saved| Environment::restore(&self.settings, self.mode, saved));
+        self.environments = restored.collect::<Option<_>>().ok_or_else(|| {
+            value_error("the pickle of this environment is damaged: make a new environment")
+        })?;
+        Ok(())
     }
 }
 

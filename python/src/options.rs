@@ -26,8 +26,15 @@ pub(crate) struct Options<'py> {
 }
 
 impl Options<'_> {
-    pub(crate) fn settings(&self) -> PyResult<GameSettings> {
-        let settings = match self.puzzles()? {
+    /// The `saved_mazes` of a pickle take the place of the list or the file that was given.
+    pub(crate) fn settings(&self, saved_mazes: Option<Vec<String>>) -> PyResult<GameSettings> {
+        let puzzles = match saved_mazes {
+            Some(lines) => {
+                Some(lines.iter().map(|line| line.parse()).collect::<Result<_, _>>().map_err(value_error)?)
+            }
+            None => self.puzzles()?,
+        };
+        let settings = match puzzles {
             Some(puzzles) => listed(puzzles)?,
             None => self.generated()?,
         };
@@ -69,7 +76,15 @@ fn listed(puzzles: Vec<Puzzle>) -> PyResult<GameSettings> {
 
 /// The width of the widest maze, and the height of the highest.
 pub(crate) fn largest_size(settings: &GameSettings) -> (u32, u32) {
+    sizes(settings).fold((0, 0), |(width, height), size| (width.max(size.width()), height.max(size.height())))
+}
+
+/// The highest step limit of any game.
+pub(crate) fn longest_game(settings: &GameSettings) -> u32 {
+    sizes(settings).map(|size| settings.max_steps(size)).fold(0, u32::max)
+}
+
+fn sizes(settings: &GameSettings) -> impl Iterator<Item = Size> {
     let listed = settings.list().into_iter().flatten().map(|puzzle| puzzle.maze().size());
-    let sizes = listed.chain(settings.kind().map(|(_, size)| size));
-    sizes.fold((0, 0), |(width, height), size| (width.max(size.width()), height.max(size.height())))
+    listed.chain(settings.kind().map(|(_, size)| size))
 }

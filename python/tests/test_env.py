@@ -3,11 +3,13 @@ import pickle
 import re
 from pathlib import Path
 
+import gymnasium
 import numpy as np
 import pytest
 from gymnasium.error import ResetNeeded
 from gymnasium.utils.env_checker import check_env, data_equivalence
-from support import DOWN, LEFT, RIGHT, SMALL_MAZE, UP, make, play_out, run
+from gymnasium.wrappers import TimeAwareObservation
+from support import DOWN, ID, LEFT, RIGHT, SMALL_MAZE, UP, make, play_out, run
 
 from labyrinth_gym import LabyrinthEnv, Maze, generate, read_mazes, solve
 
@@ -116,13 +118,86 @@ def test_the_adaptive_daedalus_learns_from_the_episodes():
     assert mazes_against(lambda maze: solve(maze).actions) != mazes_against(lambda _: [])
 
 
-def test_a_deep_copy_goes_on_alone_and_a_pickle_starts_afresh():
-    env = make(observation="map", maze="void")
-    env.reset(seed=3)
-    env.step(UP)
-    clone, actions = copy.deepcopy(env), [LEFT, UP, RIGHT]
-    assert data_equivalence(play_out(env, actions), play_out(clone, actions))
-    assert data_equivalence(pickle.loads(pickle.dumps(env)).reset(seed=4), env.reset(seed=4))
+def pickled(env):
+    return pickle.loads(pickle.dumps(env))
+
+
+def play_on(env, count):
+    """Takes random actions through many episodes, and returns all that happened."""
+    results = []
+    for action in np.random.default_rng(1).integers(4, size=count):
+        results.append((env.step(action), env.unwrapped.maze.walls))
+        if any(results[-1][0][2:4]):
+            results.append(env.reset())
+    return results
+
+
+@pytest.mark.parametrize("duplicate", [copy.deepcopy, pickled])
+@pytest.mark.parametrize("observation", ["walls", "map", "text"])
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"maze": "void"},
+        {"maze": "standard/small"},
+        {"maze": "adaptive", "width": 4, "height": 4},
+        {"maze": [generate("prim", 4, height, seed=1) for height in (2, 3, 4)]},
+    ],
+)
+def test_a_copy_goes_on_with_the_same_game_and_the_same_later_ones(duplicate, observation, options):
+    env = make(observation=observation, max_steps=30, **options)
+    assert data_equivalence(duplicate(env).reset(seed=4), env.reset(seed=4))
+    play_on(env, 1000)
+    clone = duplicate(duplicate(env))
+    assert data_equivalence(play_on(env, 500), play_on(clone, 500))
+
+
+def test_a_pickle_needs_no_maze_file_and_knows_that_its_episode_has_ended(small_maze):
+    env = make(maze_file=small_maze)
+    env.reset()
+    play_out(env, [RIGHT, DOWN, RIGHT])
+    small_maze.unlink()
+    clone = pickled(env)
+    with pytest.raises(ResetNeeded, match="has ended"):
+        clone.step(LEFT)
+    assert data_equivalence(clone.reset(), env.reset())
+
+
+@pytest.mark.parametrize("make_any", [gymnasium.make, gymnasium.make_vec])
+def test_a_bad_limit_from_gymnasium_is_named(make_any):
+    with pytest.raises(ValueError, match="max_episode_steps must be at least 1"):
+        make_any(ID, max_episode_steps=0)
+
+
+def actions_until_truncated(env):
+    walls, _ = env.reset(seed=1)
+    count = 1
+    while not env.step(walls.argmax())[3]:
+        count += 1
+    return count
+
+
+@pytest.mark.parametrize(
+    ("options", "limit"),
+    [
+        ({"max_episode_steps": 2000}, 2000),
+        ({"max_episode_steps": 7}, 7),
+        ({"max_episode_steps": 7, "max_steps": 9}, 7),
+        ({"max_episode_steps": -1}, 500),
+        ({"max_steps": 2000}, 2000),
+        ({"width": 30}, 1000),
+        ({"maze": "standard/small"}, 120),
+    ],
+)
+def test_gymnasium_can_set_the_limit_and_see_it(options, limit):
+    env = make(**options)
+    assert actions_until_truncated(env) == limit
+    assert actions_until_truncated(gymnasium.make(env.spec)) == limit
+    assert TimeAwareObservation(env).observation_space.high[-1] == limit
+    for mode in ["vector_entry_point", "sync"]:
+        envs = gymnasium.make_vec(ID, 2, mode, **options)
+        walls, _ = envs.reset(seed=1)
+        truncations = [envs.step(walls.argmax(axis=1))[3].tolist() for _ in range(limit)]
+        assert truncations == [[False, False]] * (limit - 1) + [[True, True]]
 
 
 @pytest.mark.parametrize(

@@ -104,6 +104,32 @@ def test_a_mistake_is_named(arguments, events, message):
     assert message in ended.stderr
 
 
+@pytest.mark.parametrize(
+    "reply", ["Let me think.", "", None, "up or left?", "upright", "Not down.\nHmm", "\ud800"]
+)
+def test_a_reply_that_names_no_move_is_answered(reply):
+    replies = [reply, "Up is a wall, so:\n**Right.**\n"]
+    ended = run_alone(
+        f"lambda seen, it=iter({replies!r}): print(seen) or next(it), observation='text'", WAKING
+    )
+    assert (ended.returncode, ended.stdout) == (0, "right\n")
+    assert "Your reply named no move. You are at the start. You can go right (new)." in ended.stderr
+
+
+def test_a_policy_that_names_no_move_loses_only_that_game():
+    source = """
+import labyrinth_gym
+games = []
+def policy(walls):
+    return "no idea" if len(games) == 1 else walls.argmin()
+labyrinth_gym.play(policy, on_reset=lambda: games.append(None))
+"""
+    score(source, *"--learns -x 2 -y 1 --games 3 --record games.jsonl".split())
+    records = [json.loads(line) for line in Path("games.jsonl").read_text().splitlines()]
+    outcomes = [record["outcome"] for record in records if "bot.py" in record["player"]]
+    assert outcomes == ["abandoned", "victory", "victory"]
+
+
 def test_the_end_of_the_input_ends_the_bot():
     ended = run_alone("lambda walls: 1", WAKING)
     assert (ended.returncode, ended.stdout, ended.stderr) == (0, "right\n", "")

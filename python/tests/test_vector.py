@@ -1,9 +1,12 @@
+import pickle
+
 import gymnasium
 import numpy as np
 import pytest
 from gymnasium.error import ResetNeeded
 from gymnasium.utils.env_checker import data_equivalence
 from gymnasium.vector import AutoresetMode
+from gymnasium.wrappers import FrameStackObservation
 from gymnasium.wrappers.vector import DictInfoToList, RecordEpisodeStatistics
 from support import DOWN, ID, RIGHT, UP
 
@@ -45,6 +48,39 @@ def test_it_equals_gymnasiums_own_vector_of_single_environments(mode, observatio
     assert native.render() == sync.render()
     assert_same(native.reset(), sync.reset())
     assert_same(native.reset(seed=[3, None, 3, 0, 1, 2, 9]), sync.reset(seed=[3, None, 3, 0, 1, 2, 9]))
+
+
+@pytest.mark.parametrize(
+    ("settings", "wrappers"),
+    [
+        ({}, []),
+        ({"context": "spawn"}, []),
+        ({"shared_memory": False}, []),
+        ({}, [lambda env: FrameStackObservation(env, 2)]),
+    ],
+)
+def test_an_asynchronous_vector_returns_the_sentences(settings, wrappers):
+    options = {"wrappers": wrappers, "observation": "text", **SMALL}
+    envs, sync = (
+        gymnasium.make_vec(ID, 2, "async", settings, **options),
+        gymnasium.make_vec(ID, 2, "sync", **options),
+    )
+    actions = np.random.default_rng(1).integers(4, size=(30, 2))
+    ours, theirs = ([it.reset(seed=5)[0], *(it.step(each)[0] for each in actions)] for it in (envs, sync))
+    envs.close()
+    assert "You wake up" in str(ours[0])
+    assert ours == theirs
+
+
+def test_a_pickle_goes_on_with_the_same_games():
+    envs = gymnasium.make_vec(ID, 5, observation="map", **SMALL)
+    envs.reset()
+    earlier, later = np.random.default_rng(1).integers(4, size=(2, 50, 5))
+    for actions in earlier:
+        envs.step(actions)
+    clone = pickle.loads(pickle.dumps(envs))
+    for actions in later:
+        assert_same(clone.step(actions), envs.step(actions))
 
 
 def test_thousands_of_games_under_a_wrapper(small_maze):

@@ -1,14 +1,18 @@
 """The environment for one game at a time."""
 
+import dataclasses
+import sys
+from types import FrameType
 from typing import Any, SupportsIndex
 
 import gymnasium
 import numpy as np
+from gymnasium.envs.registration import EnvSpec
 from numpy.typing import NDArray
 from typing_extensions import Unpack
 
 from . import _native, _render, _spaces
-from ._arguments import checked_seed
+from ._arguments import checked_count, checked_seed
 from ._mazes import Maze
 from ._options import Arguments, check_reset_options, checked_options
 
@@ -31,6 +35,7 @@ class LabyrinthEnv(gymnasium.Env[Any, SupportsIndex | str]):
         height: Its rows, 10 by default.
         braid: The share of dead ends to open into loops.
         max_steps: The limit on actions. By default it is the game's own, 500 for up to 150 rooms.
+            Gymnasium's `max_episode_steps` sets it too.
         observation: "walls" (the default), "map" or "text".
         radius: How far the map reaches from Icarus. By default it always shows the whole maze.
         record: A file to which each episode is appended, for `arena view` and `arena report`.
@@ -42,6 +47,9 @@ class LabyrinthEnv(gymnasium.Env[Any, SupportsIndex | str]):
 
     def __init__(self, *, render_mode: str | None = None, **arguments: Unpack[Arguments]) -> None:
         self.render_mode = _render.checked_render_mode(render_mode)
+        if arguments.get("max_steps") is None:
+            arguments["max_steps"] = _limit_given_to_make(sys._getframe(1))
+        self._spec: EnvSpec | None = None
         self._environments = _native.Environments(checked_options(arguments), 1)
         self.action_space = _spaces.action_space()
         self.observation_space = _spaces.observation_space(self._environments.observation_shape)
@@ -74,6 +82,15 @@ class LabyrinthEnv(gymnasium.Env[Any, SupportsIndex | str]):
         return np.asarray(info["action_mask"], np.bool_)
 
     @property
+    def spec(self) -> EnvSpec | None:
+        """How it was made. Wrappers such as `TimeAwareObservation` read the limit on actions there."""
+        return self._spec
+
+    @spec.setter
+    def spec(self, spec: EnvSpec | None) -> None:
+        self._spec = spec and dataclasses.replace(spec, max_episode_steps=self._environments.max_steps)
+
+    @property
     def radius(self) -> int | None:
         """The radius of the map, if that is the observation. `play` needs it."""
         return _spaces.map_radius(self._environments.observation_shape)
@@ -87,3 +104,17 @@ class LabyrinthEnv(gymnasium.Env[Any, SupportsIndex | str]):
     def position(self) -> tuple[int, int]:
         """The `(x, y)` of Icarus. A bot in the arena does not get it."""
         return self._environments.position(0)
+
+
+def _limit_given_to_make(caller: FrameType) -> int | None:
+    """The `max_episode_steps` of `gymnasium.make`, if that is the caller.
+
+    Gymnasium does not pass it to the environment. It only adds a wrapper, which can shorten an episode but
+    can't lengthen it.
+    """
+    if caller.f_code is not gymnasium.make.__code__:
+        return None
+    limit = caller.f_locals["max_episode_steps"]
+    if limit is None:
+        limit = caller.f_locals["env_spec"].max_episode_steps
+    return None if limit == -1 else checked_count("max_episode_steps", limit)

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
@@ -14,12 +15,12 @@ from ._arguments import checked_radius
 
 SIDES = ("top", "right", "bottom", "left")
 
-# The usual step limit. A policy that hits walls this often in a row is stuck.
-MAX_BUMPS_IN_A_ROW = 500
+# The usual step limit. A policy that fails to move this often in a row is stuck.
+MAX_FAILURES_IN_A_ROW = 500
 
 
 def play(
-    policy: Callable[..., SupportsIndex | str],
+    policy: Callable[..., SupportsIndex | str | None],
     *,
     observation: str = "walls",
     radius: int | None = None,
@@ -32,7 +33,8 @@ def play(
     Meanwhile, whatever the policy prints goes to standard error, which is the bot's log.
 
     Args:
-        policy: Takes an observation, and returns an action.
+        policy: Takes an observation, and returns an action. It may also return a language model's reply,
+            whose last line names one direction. Any other text, or `None`, costs an action and is answered.
         observation: "walls", "map" or "text", as in training.
         radius: The radius of the map in training. A map needs it, since a bot is not told the maze's size.
         wrappers: Those of training, such as `FlattenObservation`. The first is applied first.
@@ -72,10 +74,11 @@ class _EndOfInputError(Exception):
     """The arena has no game left."""
 
 
-class _ArenaEnv(gymnasium.Env[Any, SupportsIndex | str]):
+class _ArenaEnv(gymnasium.Env[Any, SupportsIndex | str | None]):
     """The arena's games as an environment, so that wrappers work on them as in training.
 
-    A move into a wall is answered here. In the arena it would cost no step, but too many fail its check.
+    A move into a wall is answered here, and so is a reply that names no move. In the arena they would cost
+    no step, but too many fail its check.
     """
 
     def __init__(self, observer: _native.StdioObserver, events: TextIO, answers: TextIO) -> None:
@@ -83,7 +86,7 @@ class _ArenaEnv(gymnasium.Env[Any, SupportsIndex | str]):
         self.observation_space = _spaces.observation_space(observer.observation_shape)
         self._observer, self._events, self._answers = observer, events, answers
         self._is_playing = False
-        self._bumps_in_a_row = 0
+        self._failures_in_a_row = 0
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
@@ -92,18 +95,24 @@ class _ArenaEnv(gymnasium.Env[Any, SupportsIndex | str]):
             self._answer("giveup")
             self._read_event("end")
         self._observer.wake(self._read_event("awake").walls)
-        self._is_playing, self._bumps_in_a_row = True, 0
+        self._is_playing, self._failures_in_a_row = True, 0
         return self._observer.observe()
 
-    def step(self, action: SupportsIndex | str) -> tuple[Any, float, bool, bool, dict[str, Any]]:
-        direction = self._observer.try_move(action)
+    def step(self, action: SupportsIndex | str | None) -> tuple[Any, float, bool, bool, dict[str, Any]]:
+        move = _named_move(action) if isinstance(action, str) else action
+        direction = None if move is None else self._observer.try_move(move)
         if direction is None:
-            self._bumps_in_a_row += 1
-            terminated, truncated = False, self._bumps_in_a_row >= MAX_BUMPS_IN_A_ROW
+            self._failures_in_a_row += 1
+            terminated, truncated = False, self._failures_in_a_row >= MAX_FAILURES_IN_A_ROW
         else:
-            self._bumps_in_a_row = 0
+            self._failures_in_a_row = 0
             terminated, truncated = self._move(direction)
         observation, info = self._observer.observe()
+        if move is None:
+            print(f"This reply named no move: {action!r:.200}", file=sys.stderr)
+            if isinstance(observation, str):
+                _, _, situation = observation.partition(". ")
+                observation = f"Your reply named no move. {situation}"
         return observation, -1.0, terminated, truncated, info
 
     def _move(self, direction: str) -> tuple[bool, bool]:
@@ -131,6 +140,13 @@ class _ArenaEnv(gymnasium.Env[Any, SupportsIndex | str]):
             f"expected the arena's event {' or '.join(expected)}, but read {line[:200]!r}: "
             "run this bot with `arena score --stdio`"
         )
+
+
+def _named_move(reply: str) -> str | None:
+    """The direction that the last line of `reply` names, if it names exactly one."""
+    last_line = reply.strip().rpartition("\n")[2]
+    named = set(re.findall(r"[a-z]+", last_line.lower())).intersection(_spaces.ACTIONS)
+    return named.pop() if len(named) == 1 else None
 
 
 @contextmanager

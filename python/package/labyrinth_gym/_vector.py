@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 from typing_extensions import Unpack
 
 from . import _native, _render, _spaces
-from ._arguments import checked_seed, whole_number
+from ._arguments import checked_count, checked_seed, whole_number
 from ._env import RANDOM_SEED_BOUND, LabyrinthEnv
 from ._options import Arguments, check_reset_options, checked_options
 
@@ -20,7 +20,7 @@ MAX_ENVS = 1_000_000
 class LabyrinthVectorEnv(VectorEnv[Any, ArrayLike, NDArray[Any]]):
     """Plays the same games as a `SyncVectorEnv` of `LabyrinthEnv`, but steps them all in one call to Rust.
 
-    It takes the arguments of `LabyrinthEnv`, and any `autoreset_mode` of Gymnasium.
+    It takes the arguments of `LabyrinthEnv`, and Gymnasium's `autoreset_mode` and `max_episode_steps`.
     """
 
     metadata = {**LabyrinthEnv.metadata, "autoreset_mode": AutoresetMode.NEXT_STEP}  # noqa: RUF012
@@ -31,12 +31,19 @@ class LabyrinthVectorEnv(VectorEnv[Any, ArrayLike, NDArray[Any]]):
         *,
         autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
         render_mode: str | None = None,
+        max_episode_steps: int | None = None,
         **arguments: Unpack[Arguments],
     ) -> None:
         self.num_envs = whole_number("num_envs", num_envs, 1, MAX_ENVS)
         self.autoreset_mode = AutoresetMode(autoreset_mode)
         self.metadata = {**self.metadata, "autoreset_mode": self.autoreset_mode}
         self.render_mode = _render.checked_render_mode(render_mode)
+        if max_episode_steps not in (None, -1):
+            limits = [
+                checked_count("max_episode_steps", max_episode_steps),
+                checked_count("max_steps", arguments.get("max_steps")),
+            ]
+            arguments["max_steps"] = min(limit for limit in limits if limit is not None)
         self._environments = _native.Environments(checked_options(arguments), self.num_envs)
         self.single_action_space = _spaces.action_space()
         self.single_observation_space = _spaces.observation_space(self._environments.observation_shape)
