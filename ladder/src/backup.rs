@@ -42,7 +42,8 @@ pub async fn restore(backup: &Path, location: &Location) -> Result<Option<String
     location.create_folder()?;
     let (source, target) = (Store::connect(&source).await?, Store::connect(&target).await?);
     let version = source.version().await?;
-    if target.revision().await.is_ok_and(|revision| revision > 0) {
+    let has_later_tables = target.version().await.is_ok_and(|found| found > version);
+    if has_later_tables || target.revision().await.is_ok_and(|revision| revision > 0) {
         let target = target.database();
         return Err(LadderError::new(format!("{target} already holds a ladder: restore into an empty one")));
     }

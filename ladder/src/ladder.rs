@@ -33,6 +33,10 @@ impl Ladder {
     pub async fn open(location: &Location, workers: usize) -> Result<Self, LadderError> {
         let database = location.database()?;
         location.create_folder()?;
+        // A mistake in the settings must not leave the tables migrated, and so closed to the earlier release.
+        if let Some(file) = settings::read_file(location.folder())? {
+            Settings::from_file(&file, location.folder())?;
+        }
         let store = Store::connect(&database).await?;
         queue::check_database(&store).await?;
         let lock = SiteLock::take_and_migrate(&store).await?;

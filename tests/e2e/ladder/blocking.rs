@@ -5,6 +5,7 @@ use std::net::TcpStream;
 use std::thread;
 
 use nix::sys::signal::{Signal, kill};
+use nix::sys::wait::{WaitPidFlag, waitpid};
 use nix::unistd::Pid;
 use serde_json::json;
 
@@ -21,7 +22,10 @@ on_both_databases!(
 const HOLD_WRITE_LOCK: &str = "BEGIN; UPDATE counters SET value = value WHERE name = 'revision'";
 
 fn freeze(process: &Process) {
-    kill(Pid::from_raw(process.0.id() as i32), Signal::SIGSTOP).unwrap();
+    let id = Pid::from_raw(process.0.id() as i32);
+    kill(id, Signal::SIGSTOP).unwrap();
+    // On a busy machine, its threads run on for a while.
+    waitpid(id, Some(WaitPidFlag::WUNTRACED)).unwrap();
 }
 
 fn a_database_that_takes_no_writes_is_reported(backend: Backend) {
