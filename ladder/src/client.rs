@@ -116,7 +116,7 @@ impl Client {
     }
 
     fn text(&self, answer: Result<Response<Body>, ureq::Error>) -> Result<String> {
-        let unreachable = |error| LadderError::new(format!("can't reach {}: {error}", self.site));
+        let unreachable = |error| LadderError::caused_by(format!("can't reach {}", self.site), error);
         let mut response = answer.map_err(unreachable)?;
         let text = response.body_mut().read_to_string().map_err(unreachable)?;
         if response.status().is_success() {

@@ -28,8 +28,8 @@ pub(crate) type Result<T, E = LadderError> = std::result::Result<T, E>;
 
 impl LadderError {
     /// An error that no other error has caused.
-    pub(crate) fn new(message: impl ToString) -> Self {
-        Self { message: message.to_string(), cause: None }
+    pub(crate) fn new(message: impl Into<String>) -> Self {
+        Self { message: message.into(), cause: None }
     }
 
     pub(crate) fn caused_by(message: impl Into<String>, cause: impl Into<Cause>) -> Self {

@@ -8,7 +8,7 @@ use labyrinth_rules::Role;
 
 use super::AppState;
 use super::error::{SiteError, SiteResult};
-use crate::error::LadderError;
+use crate::error::Context;
 
 /// The text is stretched to this, so that it fits in any font.
 const PIXELS_A_CHARACTER: usize = 6;
@@ -50,5 +50,5 @@ pub(super) async fn badge(
     };
     let label = Part { text: format!("Labyrinth {}", role.title()) };
     let badge = Badge { label, value: Part { text }, is_first: row.rank == Some(1) };
-    Ok(([(header::CONTENT_TYPE, "image/svg+xml")], badge.render().map_err(LadderError::new)?))
+    Ok(([(header::CONTENT_TYPE, "image/svg+xml")], badge.render().context("can't draw a badge")?))
 }

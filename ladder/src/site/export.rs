@@ -16,12 +16,14 @@ use toml::{Table, Value};
 
 use super::AppState;
 use super::error::{SiteError, SiteResult};
-use crate::error::{LadderError, Result, blocking};
+use crate::error::{Context, Result, blocking};
 use crate::ids::SeasonId;
 use crate::life::Entry;
 use crate::settings::{SandboxSettings, Settings};
 use crate::standings::Standings;
 use crate::store::boards::Board;
+
+const EXPORT_FAILED: &str = "can't write the download";
 
 type Tar = tar::Builder<GzEncoder<File>>;
 
@@ -35,7 +37,7 @@ pub(super) fn download(file_name: &str, kind: &str, content: impl Into<Body>) ->
 pub(super) async fn grades(app: AppState, Path(season): Path<SeasonId>) -> SiteResult<Response> {
     let standings = Standings::of_final(&app.store, season).await?.ok_or(SiteError::NotFound)?;
     let mut csv = csv::Writer::from_writer(Vec::new());
-    let mut write = |cells: [&str; 9]| csv.write_record(cells).map_err(LadderError::new);
+    let mut write = |cells: [&str; 9]| csv.write_record(cells).context(EXPORT_FAILED);
     write(["name", "role", "rank", "mean", "ci95", "games", "unsolved", "faults", "rank_range"])?;
     for role in Role::BOTH {
         for row in standings.rows[role].iter().filter(|row| !row.builtin) {
@@ -57,7 +59,7 @@ pub(super) async fn grades(app: AppState, Path(season): Path<SeasonId>) -> SiteR
             ])?;
         }
     }
-    let content = csv.into_inner().map_err(LadderError::new)?;
+    let content = csv.into_inner().context(EXPORT_FAILED)?;
     Ok(download(&format!("season-{season}-grades.csv"), "text/csv; charset=utf-8", content))
 }
 
@@ -73,32 +75,30 @@ pub(super) async fn tournament(app: AppState, Path(id): Path<SeasonId>) -> SiteR
     let text = tournament_file(app.store.board(season.board).await?, &app.settings.sandbox, &finalists)?;
 
     let top = format!("season-{id}");
-    let file = tempfile::tempfile().map_err(LadderError::new)?;
+    let file = tempfile::tempfile().context(EXPORT_FAILED)?;
     let mut tar = tar::Builder::new(GzEncoder::new(file, Compression::fast()));
     tar.mode(tar::HeaderMode::Deterministic);
     let mut header = tar::Header::new_gnu();
     header.set_mode(0o644);
     header.set_size(text.len() as u64);
-    tar.append_data(&mut header, format!("{top}/tournament.toml"), text.as_bytes())
-        .map_err(LadderError::new)?;
+    tar.append_data(&mut header, format!("{top}/tournament.toml"), text.as_bytes()).context(EXPORT_FAILED)?;
     for entry in &finalists {
         let Some(hash) = &entry.source else { continue };
         let source = app.store.source(hash).await?.ok_or(SiteError::NotFound)?;
         tar = add_code(tar, format!("{top}/{}", folder_of(entry)), source, &app.settings).await?;
     }
-    let mut file = tar.into_inner().and_then(GzEncoder::finish).map_err(LadderError::new)?;
-    file.rewind().map_err(LadderError::new)?;
+    let mut file = tar.into_inner().and_then(GzEncoder::finish).context(EXPORT_FAILED)?;
+    file.rewind().context(EXPORT_FAILED)?;
     let content = Body::from_stream(ReaderStream::new(tokio::fs::File::from_std(file)));
     Ok(download(&format!("{top}.tar.gz"), "application/gzip", content))
 }
 
 async fn add_code(mut tar: Tar, path: String, source: Vec<u8>, settings: &Settings) -> Result<Tar> {
-    let folder = tempfile::tempdir().map_err(LadderError::new)?;
-    let cache = Cache::open(folder.path()).map_err(LadderError::new)?;
-    let code =
-        cache.unpack(source, &crate::worker::fetch_options(settings)).await.map_err(LadderError::new)?;
+    let folder = tempfile::tempdir().context(EXPORT_FAILED)?;
+    let cache = Cache::open(folder.path()).context(EXPORT_FAILED)?;
+    let code = cache.unpack(source, &crate::worker::fetch_options(settings)).await.context(EXPORT_FAILED)?;
     tar.follow_symlinks(false);
-    blocking(move || tar.append_dir_all(path, code.dir).map(|()| tar).map_err(LadderError::new)).await?
+    blocking(move || tar.append_dir_all(path, code.dir).map(|()| tar).context(EXPORT_FAILED)).await?
 }
 
 fn folder_of(entry: &Entry) -> String {
@@ -107,13 +107,13 @@ fn folder_of(entry: &Entry) -> String {
 
 fn tournament_file(board: Board, sandbox: &SandboxSettings, finalists: &[Entry]) -> Result<String> {
     // The ladder's rules have the names of a tournament's settings.
-    let mut file = Table::try_from(board.rules).map_err(LadderError::new)?;
+    let mut file = Table::try_from(board.rules).context(EXPORT_FAILED)?;
     file.insert("seed".to_owned(), Value::Integer(board.seed as i64));
     let [memory, disk, processes, build_timeout] =
         [sandbox.memory_mb, sandbox.disk_mb, sandbox.processes, sandbox.build_seconds]
             .map(|limit| limit.get());
     let (build_network, expose) =
-        (sandbox.build_network, Value::try_from(&sandbox.expose).map_err(LadderError::new)?);
+        (sandbox.build_network, Value::try_from(&sandbox.expose).context(EXPORT_FAILED)?);
     file.extend(toml::toml! {
         memory = memory
         disk = disk

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::builds::Bot;
 use super::failure::Failure;
 use super::{Worker, play};
-use crate::error::{LadderError, Result};
+use crate::error::{Context, Result};
 use crate::ids::EntryId;
 use crate::settings::Settings;
 use crate::standings::Roster;
@@ -104,9 +104,9 @@ impl PracticePairing {
 }
 
 async fn play_keeping_games(job: &Job) -> Result<(PairingResult, Vec<GameLog>)> {
-    let (mut running, mut games) = (job.start().map_err(LadderError::new)?, Vec::new());
+    let (mut running, mut games) = (job.start().context("a practice game could not be played")?, Vec::new());
     loop {
-        match running.next().await.map_err(LadderError::new)? {
+        match running.next().await.context("a practice game could not be played")? {
             JobEvent::Games(more) => games.extend(more),
             JobEvent::Finished(JobResult::Pairing(result)) => return Ok((*result, games)),
             _ => {}

@@ -25,7 +25,7 @@ use super::error::{ErrorBody, SiteError, SiteResult};
 use super::rate_limit::RateLimits;
 use super::visitor::{self, Visitor};
 use super::{App, AppState, Routes, badge, export, submit, upload};
-use crate::error::LadderError;
+use crate::error::Context;
 use crate::settings::Settings;
 use notice::{Notice, Notices};
 
@@ -150,7 +150,7 @@ impl Frame {
 }
 
 fn render(page: impl Template) -> SiteResult<Response> {
-    Ok(Html(page.render().map_err(LadderError::new)?).into_response())
+    Ok(Html(page.render().context("can't write a page")?).into_response())
 }
 
 /// Outside the API, turns an error's JSON into a page.

@@ -9,7 +9,7 @@ use serde::Deserialize;
 
 use super::notice::{Notice, Notices};
 use super::{Frame, render};
-use crate::error::LadderError;
+use crate::error::Context;
 use crate::site::accounts::{self, Credentials};
 use crate::site::error::{SiteError, SiteResult};
 use crate::site::visitor::{AuthSession, Posted};
@@ -187,11 +187,11 @@ async fn finish(
 /// Ends any earlier session first, so that the new one has a new id.
 pub(super) async fn start_session(auth: &AuthSession, account: &Account) -> SiteResult<()> {
     end_session(auth).await?;
-    Ok(auth.login(account).await.map_err(LadderError::new)?)
+    Ok(auth.login(account).await.context("can't change the session")?)
 }
 
 pub(super) async fn end_session(auth: &AuthSession) -> SiteResult<()> {
-    auth.logout().await.map_err(LadderError::new)?;
+    auth.logout().await.context("can't change the session")?;
     Ok(())
 }
 

@@ -7,7 +7,7 @@ use labyrinth_rules::Role;
 use utoipa::openapi::path::Operation;
 
 use super::{Frame, render};
-use crate::error::LadderError;
+use crate::error::Context;
 use crate::scheduler::Pace;
 use crate::site::error::SiteResult;
 use crate::site::{AppState, api};
@@ -48,7 +48,8 @@ struct RulesPage {
 
 pub(super) async fn rules(frame: Frame) -> SiteResult<Response> {
     let rules = frame.settings.rules;
-    let size = GameSettings::playable_size(rules.width, rules.height).map_err(LadderError::new)?;
+    let size =
+        GameSettings::playable_size(rules.width, rules.height).context("the rules have a wrong size")?;
     render(RulesPage { frame, max_steps: rules.max_steps.unwrap_or(GameSettings::default_max_steps(size)) })
 }
 
