@@ -1,12 +1,14 @@
 //! What we assume of git, PostgreSQL and proxies. Every server here is one that the test starts on loopback.
 
 use std::fs::{self, Permissions};
-use std::io::{BufRead, BufReader, Read, Write};
+use std::io::{self, BufRead, BufReader, Read, Write};
 use std::net::{TcpListener, TcpStream};
 use std::os::unix::fs::PermissionsExt;
+use std::os::unix::net::UnixStream;
 use std::path::Path;
 use std::process::{Command, Stdio};
 use std::sync::Arc;
+use std::time::Duration;
 
 use rustls::pki_types::PrivatePkcs8KeyDer;
 use rustls::{ServerConfig, ServerConnection, StreamOwned};
@@ -123,6 +125,37 @@ fn https_is_fetched_by_a_git_that_can_pin_from_a_server_that_is_trusted() {
         (Some("ranked"), Some(64))
     );
     assert_has(ada.outcome(submit(format!("{untrusted}/sha1")))["failure"].as_str().unwrap(), "certificate");
+}
+
+/// Ends TLS in front of PostgreSQL's socket, as a hosted database's proxy does.
+fn relay_to_postgres(mut client: Tls, socket: &str) -> Option<()> {
+    // The client asks for TLS in 8 plain bytes.
+    client.sock.read_exact(&mut [0; 8]).and_then(|()| client.sock.write_all(b"S")).ok()?;
+    client.conn.complete_io(&mut client.sock).ok()?;
+    let (mut server, turn) = (UnixStream::connect(socket).ok()?, Some(Duration::from_millis(1)));
+    client.sock.set_read_timeout(turn).and(server.set_read_timeout(turn)).ok()?;
+    let is_open =
+        |copied: io::Result<u64>| copied.is_err_and(|error| error.kind() == io::ErrorKind::WouldBlock);
+    while is_open(io::copy(&mut client, &mut server)) && is_open(io::copy(&mut server, &mut client)) {}
+    None
+}
+
+#[test]
+#[ignore = "needs PostgreSQL"]
+fn verify_full_trusts_the_roots_of_the_system() {
+    let ladder = Ladder::start(Backend::Postgres, 0, "");
+    let (_, folder) = ladder.postgres.as_ref().unwrap().url.split_once("host=").unwrap();
+    let socket = format!("{folder}/.s.PGSQL.5432");
+    let (port, certificate) = serve_tls(move |client| relay_to_postgres(client, &socket));
+    let other = rcgen::generate_simple_self_signed(["localhost".to_owned()]).unwrap();
+    let backup = |roots: String| {
+        ladder.folder.write("roots.pem", roots);
+        let url = format!("postgres://postgres@localhost:{port}/postgres?sslmode=verify-full");
+        let mut command = ladder.folder.command(&format!("arena backup copy --database {url}"));
+        Ended::from(command.env("SSL_CERT_FILE", "roots.pem").env_remove("SSL_CERT_DIR").output().unwrap())
+    };
+    backup(other.cert.pem()).fails_with("invalid peer certificate");
+    backup(certificate).ok();
 }
 
 #[test]
