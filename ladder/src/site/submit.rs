@@ -109,7 +109,12 @@ impl NewSubmission {
             }
             _ => return Err(SiteError::invalid("Give either a repository or an archive.")),
         };
-        make_room(app, account, &origin).await?;
+        let bytes = match &origin {
+            Origin::Archive(archive) => archive.len() as u64,
+            // Its size is not known until it is fetched.
+            _ => settings::bytes(app.settings.limits.archive_mb),
+        };
+        make_room(app, account, bytes).await?;
         let sender = if visitor.has_sent_token() { Sender::Program } else { Sender::Browser };
         let id = app.store.create_submission(account.id, origin, sender).await?;
         app.live.catch_up().await;
@@ -129,13 +134,8 @@ impl NewSubmission {
     }
 }
 
-async fn make_room(app: &App, account: &Account, origin: &Origin) -> SiteResult<()> {
+pub(super) async fn make_room(app: &App, account: &Account, bytes: u64) -> SiteResult<()> {
     let limits = &app.settings.limits;
-    let bytes = match origin {
-        Origin::Archive(archive) => archive.len() as u64,
-        // Its size is not known until it is fetched.
-        _ => settings::bytes(limits.archive_mb),
-    };
     if !app.store.make_room(account.id, bytes, limits).await? {
         return Err(SiteError::AccountFull(limits.account_bytes() >> 20));
     }

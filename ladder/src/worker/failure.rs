@@ -55,13 +55,15 @@ impl From<LadderError> for Failure {
 impl From<SourceError> for Failure {
     fn from(error: SourceError) -> Self {
         match error {
-            SourceError::Build { reason, log, host_advice, .. } => {
-                let advice = match host_advice {
-                    Some(_) => "The organiser has been told what would help",
-                    None => "Read the log, and try `arena check` on its folder",
-                };
+            SourceError::Build { reason, log, mut host_advice, timed_out, .. } => {
+                if timed_out {
+                    // A tournament has another name for this setting.
+                    host_advice = Some("The limit is `build_seconds`".to_owned());
+                }
                 Self::Refused(Refusal {
-                    cause: format!("It can't be built: {reason}. {advice}."),
+                    cause: format!(
+                        "It can't be built: {reason}. Read the log, and try `arena check` on its folder."
+                    ),
                     build_log: Some(log),
                     organiser_note: host_advice
                         .map(|advice| format!("It can't be built: {reason}. {advice}.")),

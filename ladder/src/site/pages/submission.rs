@@ -11,7 +11,7 @@ use crate::ids::SubmissionId;
 use crate::life::{State, Submission};
 use crate::site::error::{SiteError, SiteResult};
 use crate::site::status::SubmissionStatus;
-use crate::site::submit::{NewSubmission, visible_submission};
+use crate::site::submit::{NewSubmission, make_room, visible_submission};
 use crate::site::visitor::{Member, Posted};
 use crate::site::{App, AppState, export};
 use crate::store::results::RankedLog;
@@ -56,6 +56,8 @@ pub(super) async fn go_back(
     Path((id, role)): Path<(SubmissionId, Role)>,
     _: Posted,
 ) -> SiteResult<Response> {
+    // It brings no new code, but new logs and replays.
+    make_room(&app, &account, 0).await?;
     let earlier = app.store.submission(id).await?.filter(|found| found.account == account.id);
     let outcome = app.store.go_back(&earlier.ok_or(SiteError::NotFound)?, role).await?;
     app.live.catch_up().await;
