@@ -1,7 +1,7 @@
 use std::net::TcpListener;
 use std::time::Duration;
 
-use labyrinth_arena::source::{BuildOptions, Built};
+use labyrinth_arena::source::{BuildOptions, Built, keep_packages};
 
 use super::*;
 
@@ -115,4 +115,19 @@ async fn without_a_command_the_files_are_copied_on_any_thread() {
         cache.build(&tree, &BuildOptions::default()).await
     });
     assert_eq!(listing(&built.await.unwrap().unwrap().dir), "bot.py");
+}
+
+#[tokio::test]
+async fn packages_past_the_limit_are_removed_oldest_first_but_not_while_they_are_in_use() {
+    let workspace = Workspace::new(
+        "mkdir -p ../cache/packages/npm; cd ../cache/packages/npm; for age in 2 3 4 5; do
+            mkdir $age; head -c 100K /dev/zero > $age/file; touch -d \"$age hours ago\" $age; done",
+    );
+    let shelf = workspace.top.path().join("cache/packages/npm");
+    assert!(keep_packages(&[shelf.join("5")]));
+    for (max_bytes, left) in [(350 << 10, "2 2/file 3 3/file 5 5/file lock"), (0, "5 5/file lock")] {
+        workspace.cache.shrink_packages(max_bytes).await.unwrap();
+        assert_eq!(listing(&shelf), left);
+    }
+    assert!(!keep_packages(&[shelf.join("4")]));
 }

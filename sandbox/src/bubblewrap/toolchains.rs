@@ -8,29 +8,13 @@ use std::{env, fs};
 
 /// The parts of an installation that hold programs and libraries. Tokens and settings lie beside them,
 /// such as `credentials.toml`, `pip.conf` and `etc/npmrc`.
-const PARTS: [&str; 15] = [
-    "bin",
-    "lib",
-    "lib64",
-    "libexec",
-    "include",
-    "share",
-    // Python
-    "pyvenv.cfg",
-    // Java
-    "conf",
-    "jmods",
-    "release",
-    // Homebrew
-    "Cellar",
-    "opt",
-    // Go
-    "go.env",
-    "VERSION",
-    "api",
+const PARTS: [&str; 7] = ["bin", "lib", "lib64", "libexec", "include", "share", "pyvenv.cfg"];
+/// More parts of Go, Java and Homebrew, after a path that only they have. Others may keep anything there.
+const SPECIAL_PARTS: [(&str, &[&str]); 3] = [
+    ("pkg/tool", &["api", "go.env", "pkg", "src", "VERSION"]),
+    ("lib/modules", &["conf", "jmods", "release"]),
+    ("Cellar", &["Cellar", "opt"]),
 ];
-/// Other installations may keep anything under these names.
-const PARTS_OF_GO: [&str; 2] = ["pkg", "src"];
 const MAX_LINKS: usize = 16;
 
 /// What one program needs from outside the sandbox.
@@ -62,8 +46,8 @@ impl Toolchain {
     }
 
     fn add_installation(&mut self, top: &Path) {
-        let is_go = top.join("pkg/tool").is_dir();
-        let parts = PARTS.iter().chain(PARTS_OF_GO.iter().filter(|_| is_go));
+        let special = SPECIAL_PARTS.iter().filter(|(sign, _)| top.join(sign).exists());
+        let parts = PARTS.iter().chain(special.flat_map(|(_, parts)| *parts));
         self.paths.extend(parts.map(|part| top.join(part)).filter(|path| path.exists()));
         // A virtual environment with a copy of Python still uses the library of the original.
         let settings = fs::read_to_string(top.join("pyvenv.cfg")).unwrap_or_default();

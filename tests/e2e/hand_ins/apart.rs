@@ -96,20 +96,26 @@ fn a_toolchain_is_shown_wherever_it_is_installed_but_not_the_settings_beside_it(
     // A stand-in, as pyenv has them, leads to a virtual environment.
     shell(
         &home,
-        "python3 -m venv --without-pip env; mkdir shims; touch env/pip.conf shims/token
+        "python3 -m venv --without-pip env; mkdir shims env/conf; touch env/conf/token env/pip.conf shims/token
         touch $(echo env/lib/*/site-packages)/installed_here.py
         printf '#!/bin/sh\\nexec %s/env/bin/python3 \"$@\"' $PWD > shims/python3; chmod +x shims/python3",
     );
-    let settings = ["env/pip.conf", "shims/token"].map(|name| home.path(name).display().to_string());
-    put(
-        &folder,
-        "bot/bot.py",
-        python_bot(&format!("import installed_here\n{}", blind_to(&[&settings[0], &settings[1]]))),
-    );
+    let settings =
+        ["env/pip.conf", "env/conf", "shims/token"].map(|name| home.path(name).display().to_string());
+    let lines = format!("import installed_here\n{}", blind_to(&settings.each_ref().map(String::as_str)));
+    put(&folder, "bot/bot.py", python_bot(&lines));
     let by_path = command("by path", &format!("{} bot/bot.py", home.path("env/bin/python").display()), "");
     assert_wins(&folder, &run_tournament(&folder, &by_path).json(), &["by path"]);
 
     folder.set_variable("PATH", format!("{}:/usr/bin:/bin", home.path("shims").display()));
     let entries = command("by name", "python3 bot/bot.py", "") + &entry("icarus", "repo", "repo", "bot", "");
     assert_wins(&folder, &run_tournament(&folder, &entries).json(), &["by name", "repo"]);
+}
+
+#[test]
+fn a_store_from_before_the_sandbox_was_the_default_resumes_without_one() {
+    let folder = Folder::new();
+    shell(&folder, &format!("cp {}/* .", project_file("tests/compatibility/fixtures/finished").display()));
+    folder.write("tournament.toml", format!("sandbox = false\n{}", folder.read("tournament.toml")));
+    assert_has(&folder.run("arena run").stderr, "Playing 0 pairings; 9 already played");
 }

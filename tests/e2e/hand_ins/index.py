@@ -27,7 +27,9 @@ def tarball(top, files):
 
 def add_python_file(name, file, contents):
     PAGES[f"/files/{file}"] = contents
-    PAGES[f"/simple/{name}/"] = PAGES.get(f"/simple/{name}/", b"") + f'<a href="/files/{file}">{file}</a>'.encode()
+    PAGES[f"/simple/{name}/"] = (
+        PAGES.get(f"/simple/{name}/", b"") + f'<a href="/files/{file}">{file}</a>'.encode()
+    )
 
 
 def add_wheel(name, version, needs=(), code=""):
@@ -36,7 +38,9 @@ def add_wheel(name, version, needs=(), code=""):
     requirements = "".join(f"Requires-Dist: {need}\n" for need in needs)
     with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as wheel:
         wheel.writestr(f"{module}.py", f"VERSION = '{version}'\n{code}")
-        wheel.writestr(f"{info}/METADATA", f"Metadata-Version: 2.1\nName: {name}\nVersion: {version}\n{requirements}")
+        wheel.writestr(
+            f"{info}/METADATA", f"Metadata-Version: 2.1\nName: {name}\nVersion: {version}\n{requirements}"
+        )
         wheel.writestr(f"{info}/WHEEL", "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n")
         wheel.writestr(f"{info}/RECORD", "")
     add_python_file(name, f"{module}-{version}-py3-none-any.whl", packed.getvalue())
@@ -48,7 +52,10 @@ def add_npm_package(name, needs, code=""):
     files = {"package.json": json.dumps(package), "index.js": code, "tool.js": "#!/usr/bin/env node\n"}
     path = f"/npm/{name}/-/{name}-1.0.0.tgz"
     PAGES[path] = tarball("package", files)
-    version = {**package, "dist": {"tarball": ADDRESS + path, "shasum": hashlib.sha1(PAGES[path]).hexdigest()}}
+    version = {
+        **package,
+        "dist": {"tarball": ADDRESS + path, "shasum": hashlib.sha1(PAGES[path]).hexdigest()},
+    }
     page = {"name": name, "dist-tags": {"latest": "1.0.0"}, "versions": {"1.0.0": version}}
     PAGES[f"/npm/{name}"] = json.dumps(page).encode()
 
@@ -61,7 +68,11 @@ def add_crate(name, version, needs, code):
     wish = {"req": "^1", "features": [], "optional": False, "default_features": True, "kind": "normal"}
     line = {"name": name, "vers": version, "deps": [{"name": need, **wish} for need in needs], "features": {}}
     path = f"/cargo/{name[:2]}/{name[2:4]}/{name}"
-    PAGES[path] = PAGES.get(path, b"") + json.dumps({**line, "cksum": hashlib.sha256(crate).hexdigest()}).encode() + b"\n"
+    PAGES[path] = (
+        PAGES.get(path, b"")
+        + json.dumps({**line, "cksum": hashlib.sha256(crate).hexdigest()}).encode()
+        + b"\n"
+    )
 
 
 class Handler(BaseHTTPRequestHandler):
@@ -72,7 +83,9 @@ class Handler(BaseHTTPRequestHandler):
             add_wheel("compass", "2.0", ["needle"])
         self.send_response(502 if Path("down").exists() else 200 if self.path in PAGES else 404)
         body = PAGES.get(self.path, b"")
-        self.send_header("Content-Type", "text/html" if self.path.startswith("/simple") else "application/json")
+        self.send_header(
+            "Content-Type", "text/html" if self.path.startswith("/simple") else "application/json"
+        )
         self.send_header("Content-Length", str(len(body)))
         self.end_headers()
         self.wfile.write(body)
@@ -90,7 +103,9 @@ for plain in ("needle", "networkx", "gymnasium", "numpy", "labyrinth-gym"):
     add_wheel(plain, "1.30")
 add_wheel("wants-gym", "1.0", ["labyrinth_gym"])
 add_wheel("wants-address", "1.0", [f"source-only @ {ADDRESS}/files/source-only-1.0.tar.gz"])
-add_python_file("source-only", "source-only-1.0.tar.gz", tarball("source-only-1.0", {"setup.py": f"open('{MARK}', 'w')"}))
+add_python_file(
+    "source-only", "source-only-1.0.tar.gz", tarball("source-only-1.0", {"setup.py": f"open('{MARK}', 'w')"})
+)
 
 add_npm_package("needle", {}, "module.exports = 'needle'")
 add_npm_package("compass", {"needle": "^1"}, "module.exports = require('needle')")

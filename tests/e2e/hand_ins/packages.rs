@@ -81,6 +81,7 @@ fn an_entry_chooses_no_address_and_runs_no_code_while_packages_are_fetched() {
         ("requirements.txt", "-r ../../requests.log".to_owned(), only_names),
         ("requirements.txt", "./local".to_owned(), only_names),
         ("requirements.txt", "compass --no-binary :all:".to_owned(), only_names),
+        ("requirements.txt", "compass; if_you_like".to_owned(), "Check the names"),
         ("requirements.txt", "source-only".to_owned(), "needs a wheel"),
         ("requirements.txt", "wants-address".to_owned(), "depends on an address"),
         ("requirements.txt", "wants-gym".to_owned(), "never taken from an index"),

@@ -14,8 +14,14 @@ use crate::source::{SourceError, files};
 /// How a lock file names the default registry, also where a mirror replaces it. Nothing is fetched from there.
 const DEFAULT_REGISTRY: &str = "registry+https://github.com/rust-lang/crates.io-index";
 const TABLES: [&str; 3] = ["dependencies", "build-dependencies", "dev-dependencies"];
-const REFUSALS: [&str; 4] =
-    ["no matching package", "failed to select a version", "failed to parse the version", "invalid character"];
+const REFUSALS: [&str; 6] = [
+    "no matching package",
+    "failed to select a version",
+    "failed to parse the version",
+    "failed to parse manifest",
+    "failed to parse lock file",
+    "invalid character",
+];
 const CURE: &str = "Check the names, versions and features in Cargo.toml";
 
 pub(super) fn wishes(dir: &Path) -> Result<Wishes, SourceError> {

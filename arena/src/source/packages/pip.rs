@@ -15,7 +15,9 @@ pub(super) const PATH_SEPARATOR: &str = if cfg!(windows) { ";" } else { ":" };
 
 const DESCRIBE_PYTHON: &str = "import importlib.util as i, platform, sys; \
     print(sys.implementation.cache_tag + '-' + platform.machine(), i.find_spec('labyrinth_gym') is not None)";
-const REFUSALS: [&str; 7] = [
+const REFUSALS: [&str; 9] = [
+    "markers.Invalid",
+    "markers.Undefined",
     "No matching distribution",
     "conflicting dependencies",
     "ResolutionImpossible",
@@ -109,6 +111,9 @@ pub(super) async fn install(
 
 /// Puts one package on the shelf, in a folder of its own, so that any set of packages can share it.
 async fn unpack(pin: &Pin, workshop: &Workshop) -> Result<(), SourceError> {
+    if pin.name.starts_with('@') {
+        return Err(SourceError::Packages(format!("{} is not the name of a Python package", pin.name)));
+    }
     let wish = format!("{}=={}", plain_name(&pin.name), pin.version);
     let shelf = &workshop.shelf;
     if !wheels_in(&shelf.folder).iter().any(|(_, wheel)| wheel == pin) {

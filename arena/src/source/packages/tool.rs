@@ -110,14 +110,17 @@ pub(super) fn too_large(max_bytes: u64) -> SourceError {
 }
 
 /// The entry is to blame only if `log` has one of the `refusals` of an index that works. Its author then
-/// reads those lines and no others, which could show the index's address.
+/// reads those lines and no others, which could show the index's address or our paths.
 pub(super) fn failure(log: &str, refusals: &[&str], cure: &str) -> SourceError {
     let is_refusal = |line: &&str| refusals.iter().any(|refusal| line.contains(refusal));
     let lines: Vec<_> = log.lines().filter(is_refusal).take(QUOTED_LINES).collect();
     if lines.is_empty() {
         return index_failure(log);
     }
-    let words = lines.iter().flat_map(|line| line.split_whitespace()).filter(|word| !word.contains("://"));
+    let words = lines
+        .iter()
+        .flat_map(|line| line.split_whitespace())
+        .filter(|word| !word.contains("://") && !word.starts_with("`/"));
     let quoted: String = words.collect::<Vec<_>>().join(" ").chars().take(600).collect();
     SourceError::Packages(format!("its packages can't be fetched ({quoted}). {cure}"))
 }

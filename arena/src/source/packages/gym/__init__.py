@@ -1,4 +1,4 @@
-"""The part of labyrinth_gym that plays a trained policy. The arena gives it to bots that import the package."""
+"""The part of labyrinth_gym that plays a trained policy. The arena gives it to bots that import it."""
 
 import gymnasium
 

@@ -71,7 +71,9 @@ class StdioObserver:
         doors = []
         for name, (dx, dy), is_wall in zip(ACTIONS, OFFSETS, self._rooms[self._x, self._y], strict=True):
             if not is_wall:
-                doors.append(f"{name} ({'visited' if (self._x + dx, self._y + dy) in self._rooms else 'new'})")
+                doors.append(
+                    f"{name} ({'visited' if (self._x + dx, self._y + dy) in self._rooms else 'new'})"
+                )
         if len(doors) > 1:
             return f"{', '.join(doors[:-1])} or {doors[-1]}"
         return doors[0] if doors else "nowhere"
