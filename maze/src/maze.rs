@@ -132,7 +132,7 @@ impl Maze {
 
     /// The shortest route from `start` to the nearest of `goals`, if any can be reached.
     pub fn shortest_route(&self, start: Room, goals: &[Room]) -> Option<Route> {
-        Route::shortest(self, start, goals)
+        Route::shortest(self, &[start], goals)
     }
 
     /// The walls of each room in row `y`, from the left.

@@ -7,6 +7,7 @@ use crate::{Direction, Maze, Room};
 // The search keeps one byte of flags for each room. The low two bits hold the move that led into it.
 const SEEN: u8 = 4;
 const GOAL: u8 = 8;
+const START: u8 = 16;
 
 /// A walk through a maze, from [`Maze::shortest_route`].
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -17,14 +18,13 @@ pub struct Route {
 }
 
 impl Route {
-    /// A breadth-first search.
-    pub(crate) fn shortest(maze: &Maze, start: Room, goals: &[Room]) -> Option<Self> {
+    /// A breadth-first search, from all `starts` at once.
+    pub(crate) fn shortest(maze: &Maze, starts: &[Room], goals: &[Room]) -> Option<Self> {
         let size = maze.size();
         let mut flags = vec![0; size.area()];
         goals.iter().for_each(|&goal| flags[maze.cell(goal)] = GOAL);
-        let first = maze.cell(start);
-        flags[first] |= SEEN;
-        let mut queue = VecDeque::from([first]);
+        let mut queue: VecDeque<usize> = starts.iter().map(|&start| maze.cell(start)).collect();
+        queue.iter().for_each(|&cell| flags[cell] |= SEEN | START);
         let last = loop {
             let cell = queue.pop_front()?;
             if flags[cell] & GOAL != 0 {
@@ -38,13 +38,13 @@ impl Route {
             }
         };
         let (mut moves, mut cell) = (Vec::new(), last);
-        while cell != first {
+        while flags[cell] & START == 0 {
             let door = Direction::ALL[usize::from(flags[cell] % 4)];
             moves.push(door);
             cell = maze.cell_behind(cell, door.opposite());
         }
         moves.reverse();
-        Some(Self { start, end: size.room(last), moves })
+        Some(Self { start: size.room(cell), end: size.room(last), moves })
     }
 
     /// Its first room.

@@ -11,7 +11,7 @@ const EXAMPLES: &str = "Examples:
   maze 30x20 --heat -s -o maze.png
   maze 15x10 -a prim --count 500 -o games.mazes
   maze solve contest.maz
-  maze solve picture.png -o solved.png
+  maze solve picture.jpg -o solved.png
   maze sheet -o puzzles.pdf --count 12 --per-page 2";
 
 pub(super) const DEFAULT_SIZE: &str = "25x25";
@@ -125,7 +125,7 @@ pub(super) struct ReadFlags {
     /// Take only the Nth maze of the file, counted from 1
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
     pub pick: Option<u32>,
-    /// Start in this room or tile instead, counted from 0,0 at the top-left
+    /// Start in this room or tile instead, counted from 0,0 at the top-left; in a picture without a grid, at this pixel
     #[arg(long, value_name = "X,Y", value_parser = room)]
     pub start: Option<Room>,
     /// End in this room or tile instead; repeat it for several goals

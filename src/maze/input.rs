@@ -5,7 +5,7 @@ use std::io;
 use std::path::Path;
 
 use anyhow::{Context, ensure};
-use labyrinth_maze::formats::{LoadedMaze, Reader};
+use labyrinth_maze::formats::{Contents, FreeRoute, FreeSpace, LoadedMaze, Reader};
 use labyrinth_maze::{MarkedMaze, Room};
 
 use super::flags::{Ends, ReadFlags};
@@ -19,8 +19,8 @@ const MAX_GOALS_SHOWN: usize = 4;
 /// The mazes of a file that the flags choose. There is at least one.
 ///
 /// How they were read goes to standard error, since scripts read standard output.
-pub(super) fn read(file: &Path, flags: &ReadFlags) -> anyhow::Result<Vec<MarkedMaze>> {
-    let mut loaded = load(file, flags)?;
+pub(super) fn choose(contents: Contents, file: &Path, flags: &ReadFlags) -> anyhow::Result<Vec<MarkedMaze>> {
+    let mut loaded = contents.into_mazes().with_context(|| name(file))?;
     if let Some(number) = flags.pick.map(|number| number as usize) {
         let held = counted(loaded.len() as u64, "maze");
         ensure!(number <= loaded.len(), "{} holds {held}, so --pick can't take maze {number}", name(file));
@@ -29,8 +29,12 @@ pub(super) fn read(file: &Path, flags: &ReadFlags) -> anyhow::Result<Vec<MarkedM
     let is_single = loaded.len() == 1;
     let mut said = HashSet::new();
     let mut mazes = Vec::with_capacity(loaded.len());
-    for LoadedMaze { maze, format, start_reason, goal_reason, mut notes, .. } in loaded {
+    for LoadedMaze { maze, format, start_reason, goal_reason, mut notes, unclear_ends, .. } in loaded {
         notes.retain(|note| !is_settled(note, flags));
+        if let Some(doubt) = unclear_ends.filter(|_| !are_ends_given(flags)) {
+            print_notes(&notes);
+            return Err(doubt).with_context(|| name(file));
+        }
         let maze = override_ends(maze, flags).inspect_err(|_| print_notes(&notes))?;
         let ends_reason = flags.ends.map(|_| "as --ends says");
         let start_reason = flags.start.map(|_| "as --start says").or(ends_reason).unwrap_or(&start_reason);
@@ -56,23 +60,52 @@ pub(super) fn read(file: &Path, flags: &ReadFlags) -> anyhow::Result<Vec<MarkedM
     Ok(mazes)
 }
 
-fn load(file: &Path, flags: &ReadFlags) -> anyhow::Result<Vec<LoadedMaze>> {
+/// The way through a picture without a grid. How it was read goes to standard error.
+pub(super) fn solve_free_space(
+    space: &FreeSpace,
+    file: &Path,
+    flags: &ReadFlags,
+) -> anyhow::Result<FreeRoute> {
+    terminal::note(format_args!("Format: {}", space.format()));
+    ensure!(
+        flags.pick.is_none_or(|number| number == 1),
+        "{} holds 1 maze, so --pick can't take another",
+        name(file)
+    );
+    ensure!(
+        flags.ends.is_none(),
+        "--ends needs rooms or tiles: give the ends in pixels, with --start and --goal"
+    );
+    let route = space.solve(flags.start, &flags.goal);
+    if let Ok(FreeRoute { ends: [(start, start_reason), (goal, goal_reason)], .. }) = &route {
+        terminal::note(format_args!(
+            "Start:  pixel {start}, {start_reason}\nGoal:   pixel {goal}, {goal_reason}"
+        ));
+    }
+    print_notes(space.notes());
+    route.with_context(|| name(file))
+}
+
+pub(super) fn open(file: &Path, flags: &ReadFlags) -> anyhow::Result<Contents> {
     let _spinner =
         file.metadata().is_ok_and(|file| file.len() >= LARGE_FILE).then(|| progress::busy("reading"));
-    let mut reader = Reader::new();
+    let mut reader = Reader::new().keep_unclear_ends();
     if let Some(wall) = &flags.wall {
         reader = reader.wall(wall);
     }
     if let Some(size) = flags.tile_size {
         reader = reader.tile_size(size);
     }
-    Ok(if file == "-" { reader.read_stream(io::stdin(), &name(file)) } else { reader.read_file(file) }?)
+    Ok(if file == "-" { reader.open_stream(io::stdin(), &name(file)) } else { reader.open_file(file) }?)
 }
 
 /// Whether the note is about the start and the goal, and the flags already set both.
 fn is_settled(note: &str, flags: &ReadFlags) -> bool {
-    let are_ends_given = flags.ends.is_some() || flags.start.is_some() && !flags.goal.is_empty();
-    are_ends_given && (note.contains("--ends") || note.contains("--start"))
+    are_ends_given(flags) && (note.contains("--ends") || note.contains("--start"))
+}
+
+fn are_ends_given(flags: &ReadFlags) -> bool {
+    flags.ends.is_some() || flags.start.is_some() && !flags.goal.is_empty()
 }
 
 fn print_notes(notes: &[String]) {

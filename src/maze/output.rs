@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, ensure};
 use clap::ValueEnum;
 use indicatif::ProgressBar;
-use labyrinth_maze::formats::{Format, WriteError, Writer};
+use labyrinth_maze::formats::{Format, Picture, Stroke, WriteError, Writer};
 use labyrinth_maze::pictures::{Kind, PictureError, Style};
 use labyrinth_maze::{MarkedMaze, MazeSpec, Route, Seed, Size};
 
@@ -177,9 +177,26 @@ impl<'a> Output<'a> {
             }
         }
         bar.finish_and_clear();
-        for line in captions {
-            // Standard output may hold a document that a caption would spoil.
-            if self.path.is_some() { say!("{line}")? } else { terminal::note(line) }
+        captions.iter().try_for_each(|line| self.print_caption(line))
+    }
+
+    /// Whether it is a PNG for which no style was chosen, so that the user's own picture can serve.
+    pub fn is_plain_png(&self) -> bool {
+        self.kind == OutputKind::Picture(Kind::Png) && self.style == Style::default()
+    }
+
+    /// Writes the user's own picture with a route on it.
+    pub fn write_on_picture(&self, picture: &Picture, stroke: &Stroke, caption: &str) -> anyhow::Result<()> {
+        write_to(self.path, |out| Ok(picture.write_png(Some(stroke), out)?))?;
+        self.print_caption(caption)
+    }
+
+    fn print_caption(&self, line: &str) -> anyhow::Result<()> {
+        // Standard output may hold a document that a caption would spoil.
+        if self.path.is_some() {
+            say!("{line}")?
+        } else {
+            terminal::note(line)
         }
         Ok(())
     }
@@ -198,8 +215,7 @@ impl<'a> Output<'a> {
     }
 
     fn caption(&self, route: Option<&Route>) -> Option<String> {
-        let route = route.filter(|_| self.solution == Solution::Captioned)?;
-        Some(format!("Shortest way: {}", counted(route.steps() as u64, "step")))
+        route.filter(|_| self.solution == Solution::Captioned).map(steps_caption)
     }
 
     fn is_one_file_each(&self) -> bool {
@@ -224,6 +240,10 @@ impl<'a> Output<'a> {
     fn is_terminal(&self) -> bool {
         self.path.is_none() && io::stdout().is_terminal()
     }
+}
+
+pub(super) fn steps_caption(route: &Route) -> String {
+    format!("Shortest way: {}", counted(route.steps() as u64, "step"))
 }
 
 fn format_of(path: Option<&Path>) -> anyhow::Result<FormatName> {

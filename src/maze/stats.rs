@@ -40,7 +40,7 @@ pub(super) fn run(flags: &StatsFlags) -> anyhow::Result<()> {
             spec.braid.is_none() && spec.count.is_none(),
             "--braid and --count are for new mazes, not for a file"
         );
-        let mazes = input::read(subject, &flags.read)?;
+        let mazes = input::choose(input::open(subject, &flags.read)?, subject, &flags.read)?;
         let rooms = input::total_area(&mazes);
         measure(mazes.into_iter().map(Ok), rooms, Seed::new(spec.seed.unwrap_or(0)))?.print(flags.json)
     }

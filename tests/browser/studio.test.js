@@ -111,6 +111,20 @@ scenario("Studio opens a dropped file, says how it read it, and traces from its 
   expectErrors(/status of 400/);
   await drop(page, "letter.txt", "Dear reader");
   await sees(page, "#notice", "this text holds none");
+  for (const name of ["b", "c", "d", "e"]) {
+    await drop(page, `${name}.txt`, "Dear reader");
+    await sees(page, "#notice", `${name}.txt`);
+  }
+  await sees(page, "#title", "grid.csv");
+  await sees(page, "#length", "3 steps");
+  write("sheet.pdf", await downloaded(page, page.getByRole("button", { name: "Make a PDF sheet" })));
+  assert.equal(run("maze solve sheet.pdf -f json").match(/"solution":"(\w+)"/g).join(), '"solution":"rdr"');
+
+  await drop(page, "odd.csv", "7,7,8\n9,7,8\n9,7,7\n");
+  await sees(page, "#notice", "--wall");
+  await page.getByLabel("Walls").fill("8,9");
+  await page.keyboard.press("Enter");
+  await sees(page, "#title", "odd.csv");
   await page.getByRole("button", { name: "Carve another" }).click();
   await sees(page, "#title", "dfs");
 });
@@ -131,6 +145,42 @@ scenario("Studio opens a chosen picture, and a file of several mazes that needs 
   await sees(page, "#length", `${steps("maze solve large.txt --pick 3")} steps`);
 });
 
+/** Clicks a point of the picture, given as shares of its width and its height. */
+async function clickPicture(page, across, down) {
+  const { x, y, width, height } = await page.locator("#picture image").boundingBox();
+  await page.mouse.click(x + across * width, y + down * height);
+}
+
+scenario("Studio draws the route on a dropped picture, and two clicks set its ends", async ({ serve, open, run, write, folder }) => {
+  const page = await open(await serve("maze -g"), STILL);
+  await sees(page, "#title", "dfs");
+  const photo = readFileSync(new URL("../../maze/tests/maze/samples/lines.jpg", import.meta.url));
+  write("lines.jpg", photo);
+  await drop(page, "lines.jpg", photo);
+  await sees(page, "#length", "7 steps");
+  await sees(page, "#command", "maze solve lines.jpg -o solved.png");
+  const bends = async () => (await page.locator("#picture .route").getAttribute("points")).split(" ").length;
+  assert.equal(await bends(), 8);
+  await clickPicture(page, 0.15, 0.15);
+  await sees(page, "#click-hint", "Now click the goal");
+  await clickPicture(page, 0.5, 0.15);
+  await sees(page, "#length", "2 steps");
+  run(await page.locator("#command").textContent());
+  assert((await downloaded(page, page.getByRole("link", { name: "PNG" }))).equals(readFileSync(join(folder, "solved.png"))));
+  await page.getByLabel("Trace").check();
+  await sees(page, "#traced", "To trace a route");
+
+  const rings = '<circle cx="50" cy="50" r="45"/><circle cx="50" cy="50" r="33"/><circle cx="50" cy="50" r="21"/>';
+  await drop(page, "round.svg", `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 100 100" fill="none" stroke="black">${rings}</svg>`);
+  await sees(page, "#report", "Click the start and then the goal");
+  await clickPicture(page, 0.5, 0.11);
+  await clickPicture(page, 0.5, 0.89);
+  await sees(page, "#length", "no steps");
+  assert((await bends()) > 8);
+  const sheet = await downloaded(page, page.getByRole("button", { name: "Make a PDF sheet" }));
+  assert.equal(sheet.toString("latin1").match(/DCTDecode/g).length, 2);
+});
+
 scenario("Studio's sheet is the one that the command makes", async ({ serve, open, run, folder, expectErrors }) => {
   const page = await open(await serve("maze 9x7 -g -a prim --seed 5"), STILL);
   await sees(page, "#title", "prim");
@@ -141,7 +191,7 @@ scenario("Studio's sheet is the one that the command makes", async ({ serve, ope
   assert((await downloaded(page, button)).equals(readFileSync(join(folder, "same.pdf"))));
 
   expectErrors(/status of 400/);
-  await page.getByLabel("Title").fill("迷路");
+  await page.getByLabel("Title").fill("\ufdd0");
   await button.click();
-  await sees(page, "#notice", "the font lacks");
+  await sees(page, "#notice", "no font on this machine");
 });

@@ -177,7 +177,7 @@ fn bad_requests_are_refused_with_their_cause() {
         ("sheet -o a.pdf --count 0", "1 to 1000 puzzles"),
         ("sheet -o a.pdf --per-page 13", "1 to 12 puzzles"),
         ("sheet -o a.pdf 200x200", "under 1.5 mm"),
-        ("sheet -o a.pdf --title Λ", "the font lacks"),
+        ("sheet -o a.pdf --title \u{fdd0}", "no font on this machine"),
         ("sheet -o a.pdf --paper a3", "a4, letter"),
         ("sheet -o a.pdf --difficulty evil", "easy, medium, hard"),
         ("-s -f num", "can't show a solution"),
@@ -187,6 +187,7 @@ fn bad_requests_are_refused_with_their_cause() {
         ("100x100 --cell 500 -o a.png", "smaller cell"),
         ("--cell 0 -o a.svg", "2 to 500"),
         ("-o missing/a.txt", "can't write missing/a.txt"),
+        ("solve /dev/zero", "neither text nor"),
         ("solve missing.txt", "missing.txt"),
         ("solve broken.txt", "broken.txt: line 6"),
         ("solve contest.txt --goal 9,9", "outside"),
@@ -317,9 +318,10 @@ fn every_kind_of_file_is_drawn_measured_served_and_scored() {
         let caption = folder.run(&format!("maze solve {name} -o out.png")).ok();
         assert_eq!(folder.run("maze solve out.png -o out.svg").ok(), caption, "{name}");
         let stats = folder.run(&format!("maze stats {name} --json")).json();
+        let notches_in_outer_wall = if name == "star-posts.txt" { 4 } else { 0 };
         assert_eq!(
             (&stats["solution_length"], &stats["unreachable_rooms"]),
-            (&json!(moves.len()), &json!(0)),
+            (&json!(moves.len()), &json!(notches_in_outer_wall)),
             "{name}"
         );
 
@@ -331,9 +333,47 @@ fn every_kind_of_file_is_drawn_measured_served_and_scored() {
     let scores = folder.run(&format!("arena score -g 3 --seed 1 --maze-file{files}")).ok();
     assert_eq!(
         files.split_whitespace().filter(|name| scores.contains(name.split('.').next().unwrap())).count(),
-        14,
+        22,
         "{scores}"
     );
+}
+
+/// Two rings with two doors each, around a closed one. Walls across them keep the gaps apart.
+const ROUND: &str = r#"<svg xmlns="http://www.w3.org/2000/svg" width="200" height="200">
+<path fill="none" stroke="black" stroke-width="3" d="M110 11A90 90 0 0 1 110 189M90 189A90 90 0 0 1 90 11
+M169 110A70 70 0 0 1 31 110M31 90A70 70 0 0 1 169 90M100 30V50M100 150V170M31 110H51
+M50 100A50 50 0 0 1 150 100A50 50 0 0 1 50 100M10 110H31M169 110H190"/></svg>"#;
+
+#[test]
+fn solve_draws_on_the_picture_itself_with_or_without_a_grid() {
+    let folder = Folder::new();
+    fs::copy(project_file("maze/tests/maze/samples/lines.jpg"), folder.path("lines.jpg")).unwrap();
+    let size_of = |name: &str| image::image_dimensions(folder.path(name)).unwrap();
+    assert_eq!(folder.run("maze solve lines.jpg -o solved.png").ok(), "Shortest way: 7 steps\n");
+    assert_eq!(size_of("solved.png"), size_of("lines.jpg"));
+    folder.run("maze solve lines.jpg -o redrawn.png --cell 10").ok();
+    assert_eq!(size_of("redrawn.png"), (61, 61));
+
+    folder.write("round.svg", ROUND);
+    assert_has(&folder.run("maze solve round.svg --start 100,20 --goal 140,140").ok(), "It has no steps");
+    let ended = folder.run("maze solve round.svg --start 100,20 --goal 140,140 -o round.png");
+    assert_has(&ended.stderr, "Start:  pixel (100, 20), as --start says");
+    assert_eq!(size_of("round.png"), (1000, 1000));
+    folder.run("maze solve round.svg -o none.png").fails_with("no way inside the maze");
+    folder.run("maze solve round.svg -f json").fails_with("use -o solved.png");
+    for command in ["maze stats", "maze convert", "daedalus --port 0 --maze-file"] {
+        folder.run(&format!("{command} round.svg")).fails_with("only `maze solve` and the Studio");
+    }
+    assert!(!folder.path("none.png").exists());
+}
+
+#[test]
+fn unclear_ends_are_refused_until_flags_settle_them() {
+    let folder = Folder::new();
+    folder.write("marks.txt", "#######\n#.?.!.#\n#..$..#\n#######\n");
+    folder.run("maze solve marks.txt").fails_with("both --start and --goal");
+    assert_has(&folder.run("maze solve marks.txt --start 2,1 --goal 3,2").ok(), "2 steps");
+    assert_has(&folder.run("maze solve marks.txt --ends corners").ok(), "5 steps");
 }
 
 #[test]

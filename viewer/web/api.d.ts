@@ -163,17 +163,25 @@ export type MazeLayout = { width: number, height: number, start: [number, number
 walls: string, };
 
 /**
- * A maze from a file, and how it was read.
+ * A file as the page shows it.
  */
-export type OpenedMaze = { name: string,
+export type OpenedFile = { name: string,
 /**
  * How many mazes the file holds.
  */
-count: number, maze: StudioMaze,
+count: number,
+/**
+ * Absent for a picture that has no grid, too many rooms, or unclear ends.
+ */
+maze: StudioMaze | null, picture: StudioPicture | null,
 /**
  * Lines about the format, the start, the goal and any doubts.
  */
-report: Array<string>, };
+report: Array<string>,
+/**
+ * The flags of the `maze` command that set the ends that were clicked.
+ */
+end_flags: string, };
 
 export type Pairing = { id: number, icarus: string, daedalus: string,
 /**
@@ -255,6 +263,23 @@ solution: string | null,
  * Without the wall tiles of a tile grid.
  */
 rooms: number, dead_ends: number, };
+
+/**
+ * A picture from another program, with the route to draw on it.
+ */
+export type StudioPicture = { size: [number, number],
+/**
+ * How many of its pixels stand for one pixel of the file.
+ */
+scale: number,
+/**
+ * Empty if there is no route.
+ */
+route: Array<[number, number]>, route_width: number, route_colour: [number, number, number],
+/**
+ * Absent without a grid or without a route.
+ */
+steps: number | null, };
 
 /**
  * What the page starts with.

@@ -13,23 +13,27 @@ const PART_BYTES = 20_000;
 /**
  * Sends a file to the server.
  * @param {File} file
+ * @param {number | null} keep The number of a file that the server must not forget.
  * @returns {Promise<number>} The number by which the server knows it.
  */
-async function upload(file) {
+async function upload(file, keep) {
   /** @type {(start: number, id: number | null) => Promise<number>} */
   const sendPart = async (start, id) => {
     const body = await file.slice(start, start + PART_BYTES).arrayBuffer();
-    return (await request(`api/upload${queryString({ name: file.name, file: id })}`, { method: "POST", body })).json();
+    return (await request(`api/upload${queryString({ name: file.name, file: id, keep })}`, { method: "POST", body })).json();
   };
   const id = await sendPart(0, null);
   for (let start = PART_BYTES; start < file.size; start += PART_BYTES) await sendPart(start, id);
   return id;
 }
 
-/** @param {(id: number) => Promise<void>} open Called with the number of each uploaded file. */
-export function listenForFiles(open) {
+/**
+ * @param {(id: number) => Promise<void>} open Called with the number of each uploaded file.
+ * @param {() => number | null} shownFile
+ */
+export function listenForFiles(open, shownFile) {
   /** @param {File | undefined} file */
-  const take = (file) => file && attempt(() => upload(file).then(open));
+  const take = (file) => file && attempt(() => upload(file, shownFile()).then(open));
   const chooser = typedById("file", HTMLInputElement);
   byId("open").onclick = () => chooser.click();
   chooser.onchange = () => {
@@ -41,7 +45,7 @@ export function listenForFiles(open) {
   const highlight = (event, isOver) => {
     if (!event.dataTransfer?.types.includes("Files")) return;
     event.preventDefault();
-    byId("stage").classList.toggle("drop-target", isOver);
+    for (const id of ["stage", "picture"]) byId(id).classList.toggle("drop-target", isOver);
   };
   document.ondragover = (event) => highlight(event, true);
   document.ondragleave = (event) => highlight(event, false);

@@ -7,18 +7,17 @@ import { seedIn } from "viewer/seed.js";
 import { fetchApi, request } from "viewer/server.js";
 
 /** @import { Address } from "viewer/address.js" */
-/** @import { MazeChoice, OpenedMaze, StudioMaze } from "viewer/api.js" */
+/** @import { MazeChoice, OpenedFile, StudioMaze } from "viewer/api.js" */
 
-/** @typedef {{ file: number, pick: number, wall: string | null }} FileChoice */
+/** @typedef {{ file: number, pick: number, wall: string | null, ends: string | null }} FileChoice */
 
 /**
  * @typedef {object} Source
  * @property {string} key Is the same only for the same maze.
  * @property {string} title
- * @property {StudioMaze} maze
- * @property {Carving} carving
+ * @property {{ maze: StudioMaze, carving: Carving } | null} grid Null for a picture that is shown only as a picture.
  * @property {(isSolved: boolean) => string} command The command that gives the same maze.
- * @property {OpenedMaze} [opened] For a file.
+ * @property {OpenedFile} [opened] For a file.
  */
 
 const LARGEST_SIDE = 200;
@@ -43,7 +42,8 @@ export function mazeChoiceIn(address, algorithms, defaults) {
 /** @type {(address: Address) => FileChoice | null} */
 export function fileChoiceIn(address) {
   const file = address.integer("file");
-  return file === null ? null : { file, pick: address.integer("pick", 1) ?? 1, wall: address.text("wall") };
+  if (file === null) return null;
+  return { file, pick: address.integer("pick", 1) ?? 1, wall: address.text("wall"), ends: address.text("ends") };
 }
 
 /** @type {(choice: MazeChoice) => Promise<Source>} */
@@ -58,8 +58,7 @@ export async function generate(choice) {
   return {
     key: command,
     title: algorithm,
-    maze,
-    carving: new Carving(width, height, events),
+    grid: { maze, carving: new Carving(width, height, events) },
     command: (isSolved) => (isSolved ? `${command} -s` : command),
   };
 }
@@ -67,26 +66,30 @@ export async function generate(choice) {
 /**
  * @param {FileChoice} choice
  * @param {Address} address
+ * @param {boolean} hasEarlierView A file that can't be read then throws, so that the earlier view stays.
  * @returns {Promise<Source | null>} Null if the server can't read the file. The address then has the cause.
  */
-export async function openFile(choice, address) {
-  /** @type {OpenedMaze | null} */
+export async function openFile(choice, address, hasEarlierView) {
+  /** @type {OpenedFile | null} */
   const opened = await fetchApi("file", choice).catch((error) => {
-    if (!(error instanceof Refusal) || error.status >= 500) throw error;
+    if (hasEarlierView || !(error instanceof Refusal) || error.status >= 500) throw error;
     address.problems.push(error.message);
-    if (error.status === 404) address.set({ file: null, pick: null, wall: null });
+    if (error.status === 404) address.set({ file: null, pick: null, wall: null, ends: null });
     address.set({ trace: null, step: null });
     return null;
   });
   if (!opened) return null;
-  const { name, count, maze } = opened;
+  const { name, count, maze, picture, end_flags: endFlags } = opened;
   const flags = `${count > 1 ? ` --pick ${choice.pick}` : ""}${choice.wall ? ` --wall ${shellWord(choice.wall)}` : ""}`;
   return {
     key: queryString(choice),
     title: name,
-    maze,
-    carving: Carving.finished(maze),
-    command: (isSolved) => `maze ${isSolved ? "solve" : "convert"} ${shellWord(name)}${flags}`,
+    grid: maze && { maze, carving: Carving.finished(maze) },
+    command: (isSolved) => {
+      const words = `${shellWord(name)}${flags}${endFlags}`;
+      if (picture && (isSolved || !maze)) return `maze solve ${words} -o solved.png`;
+      return `maze ${isSolved ? "solve" : "convert"} ${words}`;
+    },
     opened,
   };
 }

@@ -69,6 +69,30 @@ fn is_word(letters: &str) -> bool {
             && (lower_case >= 2 || !distinct.iter().all(is_tile))
 }
 
+/// Refuses lines that differ so much in length that filling them up to a rectangle would take far longer
+/// than reading them.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Raggedness {
+    widest: usize,
+    lines: usize,
+    bytes: usize,
+}
+
+impl Raggedness {
+    pub(super) fn add(&mut self, line: Line) -> Result<(), ParseError> {
+        *self = Self {
+            widest: self.widest.max(line.raw.len()),
+            lines: self.lines + 1,
+            bytes: self.bytes + line.raw.len() + 1,
+        };
+        if self.widest * self.lines <= 16 * self.bytes + 2048 {
+            return Ok(());
+        }
+        Err(line
+            .error("the lines up to here differ too much in length to be one maze: make them equally long"))
+    }
+}
+
 /// A position in a text. A clone looks ahead without moving the original.
 #[derive(Clone)]
 pub(super) struct Lines<'a> {

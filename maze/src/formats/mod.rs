@@ -19,8 +19,8 @@ mod ends;
 mod error;
 mod grid;
 mod json;
-mod letters;
 mod lines;
+mod marks;
 mod maz;
 mod mazes;
 mod movingai;
@@ -38,7 +38,9 @@ mod write;
 
 pub use error::{ParseError, ReadError};
 pub use mazes::LineError;
-pub use read::{LoadedMaze, Reader, parse, read_puzzles};
+#[cfg(feature = "pictures")]
+pub use picture::{FreeRoute, FreeSpace, GridPicture, Picture, Stroke};
+pub use read::{Contents, LoadedMaze, Reader, parse, read_puzzles};
 pub use write::{Format, WriteError, Writer};
 
 /// The greatest common divisor. Readers use it to find the spacing of a grid.

@@ -19,5 +19,9 @@ pub(super) fn read(bytes: &[u8]) -> Result<Vec<LoadedMaze>, ParseError> {
             .map_err(|error| ParseError::of_file(format!("puzzle {}: {error}", line.number)))?;
         Ok(LoadedMaze::stated(maze, None, "PDF from `maze sheet`"))
     });
-    Some(puzzles.collect::<Result<Vec<_>, _>>()?).filter(|puzzles| !puzzles.is_empty()).ok_or_else(foreign)
+    Some(puzzles.collect::<Result<Vec<_>, _>>()?).filter(|puzzles| !puzzles.is_empty()).ok_or_else(|| {
+        ParseError::of_file(
+            "this sheet holds no puzzle that can be read back: use the file from which it was made",
+        )
+    })
 }

@@ -28,6 +28,7 @@ pub struct Reader {
     pub(super) tile_size: Option<NonZeroU32>,
     /// The mms simulator gives its drawings this extension. Nothing in them says that they are its own.
     pub(super) is_map_file: bool,
+    keeps_unclear_ends: bool,
 }
 
 /// A maze from a file, and how it was read. The texts are for people, and their wording may change.
@@ -46,6 +47,36 @@ pub struct LoadedMaze {
     pub goal_reason: Cow<'static, str>,
     /// What had to be guessed, and the flag of the `maze` command that settles it.
     pub notes: Vec<String>,
+    /// Why the start and the goals are only a guess. It is an error, unless the reader was told to
+    /// [keep such mazes](Reader::keep_unclear_ends).
+    pub unclear_ends: Option<ParseError>,
+    /// The picture from which it was read, unless `maze` drew that with a disc and a diamond.
+    #[cfg(feature = "pictures")]
+    pub picture: Option<std::sync::Arc<super::GridPicture>>,
+}
+
+/// What a maze file holds.
+#[derive(Debug)]
+pub enum Contents {
+    /// Mazes of rooms or tiles, in order. There is at least one.
+    Mazes(Vec<LoadedMaze>),
+    /// A picture without a square grid. It can be solved, but not played, measured or converted.
+    #[cfg(feature = "pictures")]
+    FreeSpace(Box<super::FreeSpace>),
+}
+
+impl Contents {
+    /// The mazes, or an error for a picture without a square grid.
+    pub fn into_mazes(self) -> Result<Vec<LoadedMaze>, ParseError> {
+        match self {
+            Self::Mazes(mazes) => Ok(mazes),
+            #[cfg(feature = "pictures")]
+            Self::FreeSpace(space) => Err(ParseError::of_file(format!(
+                "this picture has no rooms or tiles, so only `maze solve` and the Studio can use it\nnote: {}",
+                space.notes().join("\nnote: ")
+            ))),
+        }
+    }
 }
 
 impl Reader {
@@ -67,33 +98,57 @@ impl Reader {
         Self { tile_size: Some(size), ..self }
     }
 
+    /// Also returns a maze with marks that may be its ends, for a caller who sets the ends or asks for them.
+    #[must_use]
+    pub fn keep_unclear_ends(self) -> Self {
+        Self { keeps_unclear_ends: true, ..self }
+    }
+
     /// Reads the mazes of a file, in order. There is at least one.
     pub fn read_file(&self, path: &Path) -> Result<Vec<LoadedMaze>, ReadError> {
+        self.open_file(path)?.into_mazes().map_err(|error| ReadError::new(path, error))
+    }
+
+    /// Reads a file, which may also be a picture without a square grid.
+    pub fn open_file(&self, path: &Path) -> Result<Contents, ReadError> {
         let file = File::open(path).map_err(|error| ReadError::new(path, error))?;
         let length = file.metadata().map_err(|error| ReadError::new(path, error))?.len();
         check_length(length, path)?;
-        self.read(file, length as usize, path)
+        self.open(file, length as usize, path)
     }
 
-    /// Reads the mazes of a stream, as if it were a file called `name`.
-    pub fn read_stream(&self, stream: impl Read, name: &str) -> Result<Vec<LoadedMaze>, ReadError> {
-        self.read(stream, 0, Path::new(name))
+    /// Reads a stream, as if it were a file called `name`.
+    pub fn open_stream(&self, stream: impl Read, name: &str) -> Result<Contents, ReadError> {
+        self.open(stream, 0, Path::new(name))
     }
 
     /// The mazes in a file's content, in order. There is at least one.
     pub fn parse(&self, bytes: &[u8]) -> Result<Vec<LoadedMaze>, ParseError> {
-        detect::read(bytes, self)
+        self.contents(bytes)?.into_mazes()
     }
 
-    fn read(&self, stream: impl Read, expected: usize, name: &Path) -> Result<Vec<LoadedMaze>, ReadError> {
-        let mut bytes = Vec::with_capacity(expected);
-        stream
-            .take(MAX_FILE_BYTES + 1)
-            .read_to_end(&mut bytes)
-            .map_err(|error| ReadError::new(name, error))?;
+    fn contents(&self, bytes: &[u8]) -> Result<Contents, ParseError> {
+        let contents = detect::read(bytes, self)?;
+        if let Contents::Mazes(mazes) = &contents
+            && !self.keeps_unclear_ends
+            && let Some(error) = mazes.iter().find_map(|loaded| loaded.unclear_ends.clone())
+        {
+            return Err(error);
+        }
+        Ok(contents)
+    }
+
+    fn open(&self, stream: impl Read, expected: usize, name: &Path) -> Result<Contents, ReadError> {
+        let (mut stream, mut bytes) = (stream.take(MAX_FILE_BYTES + 1), Vec::with_capacity(expected));
+        // A device such as /dev/zero never ends, but its first bytes show that it is no maze.
+        let head = stream.by_ref().take(detect::HEAD_BYTES as u64).read_to_end(&mut bytes);
+        if head.map_err(|error| ReadError::new(name, error))? == detect::HEAD_BYTES {
+            detect::kind_of(&bytes).map_err(|error| ReadError::new(name, error))?;
+            stream.read_to_end(&mut bytes).map_err(|error| ReadError::new(name, error))?;
+        }
         check_length(bytes.len() as u64, name)?;
         let is_map_file = name.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("map"));
-        Self { is_map_file, ..self.clone() }.parse(&bytes).map_err(|error| ReadError::new(name, error))
+        Self { is_map_file, ..self.clone() }.contents(&bytes).map_err(|error| ReadError::new(name, error))
     }
 }
 

@@ -2,12 +2,32 @@
 
 use super::lines::Lines;
 use super::text::TextReader;
-use super::{LoadedMaze, ParseError, Reader};
+use super::{Contents, LoadedMaze, ParseError, Reader, picture, text};
 use crate::Direction::{Down, Left, Right, Up};
+use crate::pictures::Style;
 use crate::pictures::palette::Colour;
 use crate::{MarkedMaze, Maze, Room, Size};
 
 pub(super) const READER: TextReader = TextReader { begins, read };
+
+const TITLE: &str = "<title>A maze of ";
+
+/// Whether the text is an SVG from any program.
+pub(super) fn is_document(text: &str) -> bool {
+    let start = text.trim_start();
+    start.starts_with("<svg")
+        || ["<?xml", "<!"].iter().any(|opening| start.starts_with(opening)) && text.contains("<svg")
+}
+
+/// Reads the shapes of our own SVG. Any other is drawn, and read as a picture.
+pub(super) fn read_document(text: &str, options: &Reader) -> Result<Contents, ParseError> {
+    let may_be_own =
+        text.starts_with("<svg") && text.lines().nth(1).is_some_and(|line| line.starts_with(TITLE));
+    match may_be_own.then(|| text::read(text, options)) {
+        Some(Ok(mazes)) => Ok(Contents::Mazes(mazes)),
+        _ => picture::read_svg(text.trim_start(), options),
+    }
+}
 
 fn begins(lines: &Lines) -> bool {
     lines.peek().is_some_and(|line| line.text.trim_start().starts_with("<svg"))
@@ -15,7 +35,7 @@ fn begins(lines: &Lines) -> bool {
 
 fn read(lines: &mut Lines, _: &Reader) -> Result<Vec<LoadedMaze>, ParseError> {
     let line = lines.peek().map(|line| line.number);
-    let foreign = || ParseError::new(line, "this SVG is not as `maze` writes it: save it as a PNG picture");
+    let foreign = || ParseError::new(line, "this SVG is not as `maze` writes it: give it a file of its own");
     let (svg, _) = lines.rest().split_once("</svg>").ok_or_else(foreign)?;
     lines.skip_bytes(svg.len() + "</svg>".len());
     let maze = read_picture(svg).ok_or_else(foreign)?;
@@ -28,7 +48,7 @@ fn read(lines: &mut Lines, _: &Reader) -> Result<Vec<LoadedMaze>, ParseError> {
 }
 
 fn read_picture(svg: &str) -> Option<MarkedMaze> {
-    let (width, height) = between(svg, "<title>A maze of ", " rooms")?.split_once('x')?;
+    let (width, height) = between(svg, TITLE, " rooms")?.split_once('x')?;
     let size = Size::new(width.parse().ok()?, height.parse().ok()?).ok()?;
     let blocks: Vec<[u32; 4]> = outlines(svg, Colour::WALL).map(numbers).collect::<Option<_>>()?;
     // The top wall comes first, and shows the layout.
@@ -67,7 +87,24 @@ fn read_picture(svg: &str) -> Option<MarkedMaze> {
     // The route has the colour of the start too, and comes before it.
     let start = room_of(outlines(svg, Colour::START).last()?)?;
     let goals: Vec<Room> = outlines(svg, Colour::GOAL).map(room_of).collect::<Option<_>>()?;
-    MarkedMaze::new(maze, start, Some(goals).filter(|goals| !goals.is_empty())?).ok()
+    let marked = MarkedMaze::new(maze, start, Some(goals).filter(|goals| !goals.is_empty())?).ok()?;
+    is_unchanged(svg, &marked, cell).then_some(marked)
+}
+
+/// Whether the maze, drawn again, has the same walls, and the SVG holds nothing but our own paths.
+fn is_unchanged(svg: &str, marked: &MarkedMaze, cell: u32) -> bool {
+    let mut redrawn = Vec::new();
+    let is_drawn = Style::default().cell(cell).svg(marked, None, &mut redrawn).is_ok();
+    let redrawn = String::from_utf8_lossy(&redrawn);
+    let fills: Vec<String> = (0..=Colour::UNCHANGED.0).map(|index| Colour(index).hex()).collect();
+    let is_own = |line: &str| {
+        let is_path =
+            line.starts_with("<path ") && line.matches('<').count() == 1 && !line.contains("transform");
+        is_path && between(line, "fill=\"", "\"").is_some_and(|fill| fills.iter().any(|known| known == fill))
+    };
+    is_drawn
+        && svg.lines().skip(3).all(is_own)
+        && outlines(svg, Colour::WALL).eq(outlines(&redrawn, Colour::WALL))
 }
 
 fn between<'a>(text: &'a str, before: &str, after: &str) -> Option<&'a str> {

@@ -6,8 +6,8 @@
 //! |_____|
 //! ```
 
-use super::letters::Letters;
-use super::lines::{Line, Lines};
+use super::lines::{Line, Lines, Raggedness};
+use super::marks::Marks;
 use super::text::TextReader;
 use super::{LoadedMaze, ParseError, Reader, border, gcd};
 use crate::Direction::{Down, Left, Right, Up};
@@ -25,12 +25,14 @@ fn begins(lines: &Lines) -> bool {
 
 fn is_row(line: Line) -> bool {
     line.text.contains('|')
-        && line.text.bytes().all(|byte| byte.is_ascii_alphabetic() || b"_ .|*".contains(&byte))
+        && line.text.bytes().all(|byte| byte.is_ascii_alphabetic() || b"_ .|*@$".contains(&byte))
 }
 
 fn read(lines: &mut Lines, _: &Reader) -> Result<Vec<LoadedMaze>, ParseError> {
     let top = lines.next().expect("the top wall was recognised");
     let rows: Vec<Line> = std::iter::from_fn(|| lines.next_row_if(is_row)).collect();
+    let mut raggedness = Raggedness::default();
+    rows.iter().try_for_each(|&row| raggedness.add(row))?;
     let bars = || rows.iter().flat_map(|row| row.text.match_indices('|')).map(|(column, _)| column);
     let (left, right) = (bars().min().unwrap_or(0), bars().max().unwrap_or(0));
     let spacing = bars().fold(0, |spacing, column| gcd(spacing, column - left));
@@ -43,7 +45,7 @@ fn read(lines: &mut Lines, _: &Reader) -> Result<Vec<LoadedMaze>, ParseError> {
         Size::new(((right - left) / pitch) as u32, rows.len() as u32).map_err(|error| top.error(error))?;
 
     let at = |line: &Line, column: usize| line.text.as_bytes().get(left + column).copied().unwrap_or(b' ');
-    let (mut cells, mut letters) = (Vec::with_capacity(size.area()), Letters::default());
+    let (mut cells, mut marks) = (Vec::with_capacity(size.area()), Marks::default());
     for room in size.rooms() {
         let (column, row) = (room.x as usize * pitch, &rows[room.y as usize]);
         let above = if room.y == 0 { &top } else { &rows[room.y as usize - 1] };
@@ -58,11 +60,9 @@ fn read(lines: &mut Lines, _: &Reader) -> Result<Vec<LoadedMaze>, ParseError> {
         cells.push(
             sides.into_iter().filter(|&(_, wall)| wall).map(|(side, _)| side).collect::<Walls>().bits(),
         );
-        let found = inside().map(|column| at(row, column)).filter(u8::is_ascii_alphabetic);
-        found.for_each(|letter| letters.add(letter, room));
+        let found = inside().map(|column| at(row, column)).filter(|symbol| !b"_ .".contains(symbol));
+        found.for_each(|symbol| marks.add_all(&char::from(symbol).to_string(), [room]));
     }
     let (maze, gaps) = border::enclose(size, cells).map_err(|error| top.error(error))?;
-    let mut ends = letters.into_ends();
-    ends.gaps = gaps;
-    Ok(vec![ends.apply(maze, Some(top.number), "wall drawing with _ and |")?])
+    Ok(vec![marks.into_ends(size, gaps).apply(maze, Some(top.number), "wall drawing with _ and |")?])
 }

@@ -35,7 +35,7 @@ impl Bitmap {
         Self { width, pixels: vec![Colour::BACKGROUND.0; width * layout.height() as usize] }
     }
 
-    pub(super) fn rows(&self) -> std::slice::ChunksExact<'_, u8> {
+    pub(crate) fn rows(&self) -> std::slice::ChunksExact<'_, u8> {
         self.pixels.chunks_exact(self.width)
     }
 
@@ -44,13 +44,18 @@ impl Bitmap {
         encoder.set_color(png::ColorType::Indexed);
         encoder.set_palette(Colour::table());
         encoder.set_filter(png::Filter::Up);
-        let written = encoder.write_header().and_then(|mut writer| {
-            writer.write_image_data(&self.pixels)?;
-            writer.finish()
-        });
-        written.map_err(|error| match error {
-            png::EncodingError::IoError(error) => error,
-            other => io::Error::other(other),
-        })
+        finish_png(encoder, &self.pixels)
     }
+}
+
+/// Writes the header and the pixels. An error of the output stays itself, so a closed pipe can be told.
+pub(crate) fn finish_png(encoder: png::Encoder<impl Write>, data: &[u8]) -> io::Result<()> {
+    let written = encoder.write_header().and_then(|mut writer| {
+        writer.write_image_data(data)?;
+        writer.finish()
+    });
+    written.map_err(|error| match error {
+        png::EncodingError::IoError(error) => error,
+        other => io::Error::other(other),
+    })
 }

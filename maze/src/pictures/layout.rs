@@ -77,7 +77,6 @@ impl Layout {
             self.route(surface, route);
         }
         self.walls(surface, marked.maze());
-        self.wall_tiles(surface, marked.maze());
         for &goal in marked.goals() {
             self.marker(surface, goal, Shape::Diamond, 80, Colour::GOAL);
         }
@@ -90,7 +89,7 @@ impl Layout {
         surface.fill(Shape::Block, Rect { x, y, width: self.cell, height: self.cell }, colour);
     }
 
-    /// Draws each straight wall as one block.
+    /// Draws each straight wall as one block, and then the wall tiles.
     pub(crate) fn walls(&self, surface: &mut impl Surface, maze: &Maze) {
         let (width, height) = (self.size.width(), self.size.height());
         let length = |from: u32, to: u32| (to - from) * self.cell + self.wall;
@@ -109,6 +108,7 @@ impl Layout {
                 surface.fill(Shape::Block, rect, Colour::WALL);
             }
         }
+        self.wall_tiles(surface, maze);
     }
 
     fn wall_tiles(&self, surface: &mut impl Surface, maze: &Maze) {

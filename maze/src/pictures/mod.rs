@@ -13,7 +13,7 @@
 //! ```
 
 mod animation;
-mod bitmap;
+pub(crate) mod bitmap;
 mod gif_writer;
 pub(crate) mod layout;
 pub(crate) mod palette;
@@ -25,6 +25,7 @@ use std::ops::RangeInclusive;
 
 use crate::{MarkedMaze, MazeSpec, Route, Seed, Size};
 use bitmap::Bitmap;
+pub(crate) use bitmap::finish_png;
 use layout::Layout;
 use svg::Svg;
 

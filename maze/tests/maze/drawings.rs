@@ -184,7 +184,7 @@ fn a_micromouse_maze_with_plus_posts_is_recognised_or_hinted_at() {
     let ordinary = written(Format::Text, &MarkedMaze::corner_to_corner(maze.clone()));
     assert_eq!(one(&ordinary).start(), Room::new(0, 0));
     assert_noted(&ordinary, "add --ends micromouse");
-    let from_mms = Reader::new().read_stream(&ordinary[..], "final.MAP").unwrap();
+    let from_mms = Reader::new().open_stream(&ordinary[..], "final.MAP").unwrap().into_mazes().unwrap();
     assert_eq!(from_mms[0].maze, MarkedMaze::micromouse(maze.clone()));
 
     let centre = MarkedMaze::micromouse(maze.clone()).goals().to_vec();

@@ -242,3 +242,25 @@ fn a_harder_sheet_has_more_wrong_turns_in_every_puzzle() {
         "{easy:?} {medium:?} {hard:?}"
     );
 }
+
+#[test]
+fn a_sheet_of_one_maze_has_its_walls_and_its_ends() {
+    let game = MarkedMaze::from(spec("prim").puzzle(Seed::new(2)));
+    let pdf = Sheet::of_maze(game.clone()).count(12).to_pdf().unwrap();
+    assert_eq!((lines_by_page(&pdf).len(), parse(&pdf).unwrap()), (2, vec![game]));
+    let closed = parse(b"#####\n#S#E#\n#####\n").unwrap().remove(0);
+    assert_eq!(lines_by_page(&Sheet::of_maze(closed).to_pdf().unwrap()).len(), 1);
+}
+
+/// Needs a font with Greek, Cyrillic and Arabic, such as DejaVu Sans.
+#[test]
+fn a_title_in_another_script_is_drawn_as_outlines_or_its_missing_letter_is_named() {
+    let sheet = |title: &str| Sheet::new(spec("prim"), Seed::new(1)).title(title).to_pdf();
+    let curves = |title: &str| String::from_utf8_lossy(&sheet(title).unwrap()).matches(" c\n").count();
+    assert_eq!(curves("Für Zoë"), 0);
+    for title in ["Λαβύρινθος", "Лабиринт <1> & 2", "متاهة"] {
+        assert!(curves(title) > 20, "{title}");
+    }
+    // Unicode will never give this number to a letter.
+    assert!(sheet("Λ \u{fdd0}").unwrap_err().to_string().contains(r"'\u{fdd0}', which no font"));
+}

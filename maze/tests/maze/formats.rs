@@ -1,4 +1,4 @@
-use labyrinth_maze::formats::{Format, WriteError, Writer, parse};
+use labyrinth_maze::formats::{Format, Reader, WriteError, Writer, parse};
 use labyrinth_maze::{Direction, MarkedMaze, Maze, Puzzle, Room, Seed, Size};
 
 use crate::{assert_refused, one, random_maze, random_mazes, written};
@@ -111,18 +111,44 @@ fn mazes_of_different_formats_share_a_file() {
     assert_eq!(parse(format!("{}{DRAWING}", GAME.repeat(300)).as_bytes()).unwrap().len(), 301);
     assert_refused(format!("{DRAWING}3 2 0 0 2 1 d3bd4\n"), "line 6: a maze of 3x2 has 6 rooms");
     let maz = written(Format::Maz, &random_maze(Size::new(16, 16).unwrap(), 1));
-    assert_refused([DRAWING.repeat(9).as_bytes(), &maz].concat(), "neither UTF-8 text nor");
+    assert_refused([DRAWING.repeat(9).as_bytes(), &maz].concat(), "neither text nor");
 }
 
 #[test]
-fn utf_16_is_named_with_its_cure() {
-    for text in [DRAWING.to_owned(), format!("\u{feff}{DRAWING}"), format!("\u{feff}{GAME}")] {
-        for to_bytes in [u16::to_le_bytes, u16::to_be_bytes] {
-            let bytes: Vec<u8> = text.encode_utf16().flat_map(to_bytes).collect();
-            assert_refused(&bytes, "UTF-16");
-            assert_refused(&bytes, "as UTF-8");
+fn text_opens_in_utf_16_and_in_old_code_pages() {
+    let unicode = String::from_utf8(written(Format::Unicode, &one(GAME))).unwrap();
+    for to_bytes in [u16::to_le_bytes, u16::to_be_bytes] {
+        let utf16 = |text: &str| text.encode_utf16().flat_map(to_bytes).collect::<Vec<u8>>();
+        for text in [DRAWING, GAME, &unicode] {
+            assert_eq!(one(utf16(&format!("\u{feff}{text}"))), one(GAME));
         }
+        assert_refused(utf16(DRAWING), "without a byte-order mark: save text as UTF-8");
     }
+    assert_eq!(one([b"Irrgarten f\xfcr Anf\xe4nger\n", DRAWING.as_bytes()].concat()), one(GAME));
+    let tiles = written(Format::Tiles, &one(GAME));
+    assert_eq!(
+        one(tiles.iter().map(|&tile| if tile == b'#' { 0xdb } else { tile }).collect::<Vec<_>>()),
+        one(&tiles)
+    );
+}
+
+#[test]
+fn endless_bytes_are_refused_by_their_beginning() {
+    let mut zeros = std::io::Read::take(std::io::repeat(0), 1 << 24);
+    let error = Reader::new().open_stream(&mut zeros, "device").unwrap_err();
+    assert!(error.to_string().contains("neither text nor"), "{error}");
+    assert!(zeros.limit() > 1 << 23, "{} bytes are left", zeros.limit());
+}
+
+#[test]
+fn ragged_lines_are_refused_before_they_are_filled_up() {
+    for (top, row) in [("+-", "|\n+\n"), ("┌─", "│\n├\n"), ("##", "# #\n")] {
+        assert_refused(format!("{}\n{}", top.repeat(4000), row.repeat(4000)), "differ too much in length");
+    }
+    assert_refused(
+        format!(" ___\n{}|\n{}", "|_".repeat(4000), "|\n".repeat(4000)),
+        "differ too much in length",
+    );
 }
 
 #[test]

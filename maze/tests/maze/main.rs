@@ -1,12 +1,15 @@
 //! Tests of the crate through its public interface.
 
 mod algorithms;
+mod canvas;
 mod drawings;
 mod drawn_pictures;
 mod formats;
+mod free_space;
 mod measures;
 mod pictures;
 mod samples;
+mod styles;
 mod tiles;
 
 use labyrinth_maze::formats::{Format, LoadedMaze, Reader, parse};

@@ -8,7 +8,7 @@ use labyrinth_maze::{Maze, Seed};
 use crate::{assert_refused, one, written};
 
 /// The file, a part of its format's name, a part of the reason for its start, and the steps.
-const SAMPLES: [(&str, &str, &str, usize); 14] = [
+const SAMPLES: [(&str, &str, &str, usize); 22] = [
     ("tiles-se.txt", "# for walls", "marked S", 22),
     ("tiles-ab-open.txt", "# for walls", "marked A", 12),
     ("tiles-gaps.txt", "# for walls", "gap", 24),
@@ -23,6 +23,14 @@ const SAMPLES: [(&str, &str, &str, usize); 14] = [
     ("hex-rows.txt", "hex digits", "as the file says", 11),
     ("pyamaze.csv", "pyamaze", "bottom-right", 11),
     ("mms-plus-posts.map", "micromouse", "bottom-left", 2),
+    ("lines.jpg", "JPEG picture of rooms", "gap", 7),
+    ("lines-margin.png", "PNG picture of rooms", "gap", 7),
+    ("lines.svg", "SVG picture of rooms", "gap", 7),
+    ("lines-red-blue.png", "PNG picture of rooms", "marked red", 7),
+    ("pixels.bmp", "(BMP) with 1 pixel a tile", "gap", 12),
+    ("star-posts.txt", "* and | and - for walls", "marked S", 18),
+    ("numbers-above.txt", "x for walls", "marked S", 9),
+    ("other-marks.txt", "# for walls", "marked O", 12),
 ];
 
 fn path(name: &str) -> PathBuf {
@@ -30,7 +38,11 @@ fn path(name: &str) -> PathBuf {
 }
 
 fn texts() -> impl Iterator<Item = String> {
-    SAMPLES.iter().filter_map(|(name, ..)| std::fs::read_to_string(path(name)).ok())
+    let is_picture = |name: &str| name.starts_with("lines") || name.starts_with("pixels");
+    SAMPLES
+        .iter()
+        .filter(move |(name, ..)| !is_picture(name))
+        .map(|(name, ..)| std::fs::read_to_string(path(name)).unwrap())
 }
 
 #[test]
@@ -52,6 +64,10 @@ fn each_kind_converts_to_every_format_that_holds_its_ends() {
         }
         if marked.maze().is_tile_grid() {
             for format in [Format::Tiles, Format::Csv, Format::Pixels, Format::Json] {
+                // JSON can't tell a shut-in floor tile from a wall, and the outer wall of this one has some.
+                if (name, format) == ("star-posts.txt", Format::Json) {
+                    continue;
+                }
                 assert_eq!(one(written(format, &marked)), marked, "{name} {format:?}");
             }
         }
@@ -140,11 +156,11 @@ fn a_damaged_file_of_a_named_format_gets_its_line_and_cause() {
 
 #[test]
 fn a_file_that_is_no_maze_is_told_what_it_is() {
-    assert_refused(b"\xff\xd8\xff\xe0\0\x10JFIF\0", "JPEG picture: save it as PNG");
+    assert_refused(b"\xff\xd8\xff\xe0\0\x10JFIF\0", "damaged or cut short");
     assert_refused(b"PK\x03\x04\x14\0 and so on", "save the sheet as CSV");
-    assert_refused(b"\x7fELF\x02\x01\x01 and so on", "neither UTF-8 text nor");
+    assert_refused(b"\x7fELF\x02\x01\x01 and so on", "neither text nor");
     assert_refused("%PDF-1.7\n", "not written by `maze sheet`");
-    assert_refused("<svg><circle r=\"1\"/></svg>", "not as `maze` writes it");
+    assert_refused("<svg><circle r=\"1\"/></svg>", "shows no maze");
     assert_refused("{\"name\": \"Ada\", \"scores\": [1, 2]}", "neither a `version` nor an array of rows");
     assert_refused("name,age\nAda,36\nAlan,41\n", "this text holds none");
     assert_refused("12,70,33\n45,18,96\n27,54,81\n", "which tiles of this grid are walls");

@@ -227,3 +227,46 @@ fn wall_bits_are_read_in_any_order() {
         assert_eq!((stated.start(), stated.goals()), (Room::new(1, 2), &[Room::new(3, 0)][..]));
     }
 }
+
+#[test]
+fn any_two_marks_are_the_ends_and_corners_are_not_taken_beside_others() {
+    let steps = |text: &str| steps(text.replace('/', "\n"));
+    assert_eq!(steps("########/#.@@...#/#.@@..$#/#.....$#/########"), 3);
+    assert_eq!(steps("########/#SS....#/#SS..EE#/#....EE#/########"), 3);
+    assert_eq!(steps("#######/#..S.?#/#.....#/#######"), 2);
+    assert_eq!(steps("#######/#.?...#/#....../#######"), 5);
+    for text in [
+        "#######/#..?..#/#.....#/#######",
+        "#######/#.?.!.#/#..$..#/#######",
+        "#######/#S.?.!#/#.....#/#######",
+    ] {
+        let text = text.replace('/', "\n");
+        assert_refused(&text, "is marked ?");
+        assert!(Reader::new().keep_unclear_ends().parse(text.as_bytes()).unwrap()[0].unclear_ends.is_some());
+    }
+}
+
+#[test]
+fn a_line_of_an_unknown_symbol_is_crossed_only_when_the_user_says_so() {
+    let text = "#######\n#S....#\n#.....#\n#====.#\n#.....#\n#E....#\n#######\n";
+    assert_refused(text, "would cross a line of =");
+    let with_walls = |walls: &str| {
+        Reader::new().wall(walls).parse(text.as_bytes()).unwrap()[0].maze.solve().unwrap().steps()
+    };
+    assert_eq!([with_walls("#"), with_walls("#="), steps(text.replace('=', "-"))], [4, 12, 12]);
+    assert_eq!(steps("#######\n#S***E#\n#.....#\n#######\n"), 4);
+}
+
+#[test]
+fn a_line_that_does_not_fit_is_never_a_row() {
+    let grid = "#######\n#S  # #\n### # #\n#      \n#######\n";
+    for header in ["E\n", "B 12\n", "1 2 3 4\n", "(1,1) -> E\n"] {
+        assert_eq!(
+            [one(format!("{header}{grid}")), one(format!("{grid}{header}"))],
+            [one(grid), one(grid)],
+            "{header}"
+        );
+    }
+    assert_refused(grid.replace("### # #\n", "### # #\nB -12\n"), "line 4: this line does not fit");
+    assert_eq!(steps("#######\n#S# # #\n# # # #\n\n### # #\n#E  # #\n#######\n"), 8);
+}

@@ -35,7 +35,7 @@ fn generate() -> String {
     types.visit::<replay::GameDetail>();
     types.visit::<standings::Standings>();
     types.visit::<static_data::GameIndex>();
-    types.visit::<studio::OpenedMaze>();
+    types.visit::<studio::OpenedFile>();
     types.visit::<studio::StudioMaze>();
     types.visit::<studio::StudioSettings>();
     types.visit::<tournament::PairingLogs>();

@@ -3,7 +3,7 @@
 use super::glyph::{Glyph, glyphs};
 use crate::Direction::{Down, Up};
 use crate::formats::ParseError;
-use crate::formats::lines::{Line, Lines};
+use crate::formats::lines::{Line, Lines, Raggedness};
 
 /// No room is drawn taller than this.
 const MAX_BLANK_LINES: usize = 10;
@@ -16,6 +16,7 @@ pub(super) struct Block<'a> {
     /// The columns of the left and the right outer wall, counted in characters.
     pub(super) left: usize,
     pub(super) right: usize,
+    raggedness: Raggedness,
 }
 
 /// Whether the line is a row of posts and walls. A gap in it may hold a mark or an arrow.
@@ -62,9 +63,11 @@ pub(super) fn take<'a>(lines: &mut Lines<'a>) -> Result<Block<'a>, ParseError> {
         return Err(top.error("a line of rooms needs a line of walls above it, such as +---+---+"));
     }
     let (left, right) = extent(top);
-    let mut block = Block { lines: vec![top], corner: first_glyph(top), left, right };
+    let mut block =
+        Block { lines: Vec::new(), corner: first_glyph(top), left, right, raggedness: Raggedness::default() };
+    block.push(top)?;
     if block.corner.is_box() {
-        block.take_box_lines(lines);
+        block.take_box_lines(lines)?;
     } else {
         block.take_plain_lines(lines)?;
     }
@@ -99,6 +102,11 @@ fn glyph_at(line: Line, column: usize) -> Glyph {
 }
 
 impl<'a> Block<'a> {
+    fn push(&mut self, line: Line<'a>) -> Result<(), ParseError> {
+        self.lines.push(line);
+        self.raggedness.add(line)
+    }
+
     fn last(&self) -> Line<'a> {
         self.lines[self.lines.len() - 1]
     }
@@ -144,22 +152,23 @@ impl<'a> Block<'a> {
                 self.has_posts(line) || is_wall_line(line) && !self.has_side_wall(line),
             ) {
                 (true, true) if self.ends_before(line) => return Ok(()),
-                (true, true) if follows_blank => self.add_blank_row(line.number),
+                (true, true) if follows_blank => self.add_blank_row(line.number)?,
                 (true, true) => return Err(line.error("expected a line of rooms between two lines of walls")),
                 (_, false) if !self.has_side_wall(line) && !self.is_open_row(line, &ahead) => return Ok(()),
                 _ => {}
             }
-            self.lines.push(line);
+            self.push(line)?;
             *lines = ahead;
         }
     }
 
     /// A row that is open at both ends and has no walls inside is drawn as blank lines, up to line `end`.
-    fn add_blank_row(&mut self, end: usize) {
+    fn add_blank_row(&mut self, end: usize) -> Result<(), ParseError> {
         let is_double_spaced =
             self.lines.get(1).is_some_and(|second| second.number > self.lines[0].number + 1);
-        let numbers = (self.last().number + 1..end).take(if is_double_spaced { 1 } else { MAX_BLANK_LINES });
-        self.lines.extend(numbers.map(|number| Line { number, text: "", raw: "" }));
+        let mut numbers =
+            (self.last().number + 1..end).take(if is_double_spaced { 1 } else { MAX_BLANK_LINES });
+        numbers.try_for_each(|number| self.push(Line { number, text: "", raw: "" }))
     }
 
     /// Whether a line without outer walls is a row of rooms, and not a caption.
@@ -176,11 +185,13 @@ impl<'a> Block<'a> {
     }
 
     /// The strokes of box characters show where a drawing ends: nothing leads down from its bottom wall.
-    fn take_box_lines(&mut self, lines: &mut Lines<'a>) {
+    fn take_box_lines(&mut self, lines: &mut Lines<'a>) -> Result<(), ParseError> {
         let reaches = |line: Line, side| glyphs(line.text).any(|glyph| glyph.reaches(side));
         loop {
             let (last, mut ahead) = (self.last(), lines.clone());
-            let Some(line) = ahead.next_row_if(|line| glyphs(line.text).any(Glyph::is_box)) else { return };
+            let Some(line) = ahead.next_row_if(|line| glyphs(line.text).any(Glyph::is_box)) else {
+                return Ok(());
+            };
             let is_compact = self.lines.get(1).is_some_and(|&second| self.has_posts(second));
             let are_both_walls = self.has_posts(last) && self.has_posts(line);
             let is_bottom = self.lines.len() > 1 && self.has_posts(last) && !reaches(last, Down);
@@ -191,13 +202,13 @@ impl<'a> Block<'a> {
                 && self.lines.len() > 1
                 && !self.ends_before(line)
             {
-                self.add_blank_row(line.number);
+                self.add_blank_row(line.number)?;
             } else if is_bottom && (!are_both_walls || follows_blank || self.ends_before(line))
                 || is_wall_line(line) && !reaches(line, Up) && self.ends_before(line)
             {
-                return;
+                return Ok(());
             }
-            self.lines.push(line);
+            self.push(line)?;
             *lines = ahead;
         }
     }

@@ -5,8 +5,8 @@ use super::glyph::{Glyph, glyphs};
 use super::lattice::{self, Pitch};
 use super::micromouse;
 use crate::Direction::{Down, Left, Right, Up};
-use crate::formats::letters::Letters;
 use crate::formats::lines::Lines;
+use crate::formats::marks::Marks;
 use crate::formats::text::TextReader;
 use crate::formats::{LoadedMaze, ParseError, Reader, border};
 use crate::marked::Convention;
@@ -18,8 +18,8 @@ fn read(lines: &mut Lines, options: &Reader) -> Result<Vec<LoadedMaze>, ParseErr
     let block = block::take(lines)?;
     let mut scanner = Scanner::new(&block, lattice::measure(&block))?;
     scanner.scan()?;
-    let Scanner { size, mut cells, mut letters, second_start, .. } = scanner;
-    if let Some(error) = second_start.filter(|_| letters.has_only_marks()) {
+    let Scanner { size, mut cells, mut marks, second_start, .. } = scanner;
+    if let Some(error) = second_start.filter(|_| marks.has_only_ends()) {
         return Err(error);
     }
     let gaps = border::close_gaps(size, &mut cells);
@@ -29,13 +29,11 @@ fn read(lines: &mut Lines, options: &Reader) -> Result<Vec<LoadedMaze>, ParseErr
     let is_micromouse = block.corner.0 == b'O'
         || has_plus_posts && (options.is_map_file || micromouse::follows_contest_rules(&maze));
     let convention = if is_micromouse { Convention::Micromouse } else { Convention::CornerToCorner };
-    // `maze solve` draws a route of no steps as one X at the start.
-    if letters.rooms(b'X') == [convention.start(size)] && letters.rooms(b'S').is_empty() {
-        letters.remove(b'X');
+    if marks.rooms("S").is_empty() {
+        marks.remove_route(convention.start(size), &convention.goals(size));
     }
-    let mut ends = letters.into_ends();
+    let mut ends = marks.into_ends(size, gaps);
     ends.convention = convention;
-    ends.gaps = gaps;
     if has_plus_posts && ends.goals.is_none() && ends.gaps.is_empty() {
         if is_micromouse {
             ends.notes
@@ -56,9 +54,11 @@ struct Scanner<'a> {
     /// The index of the current line in the block, and its glyphs.
     index: usize,
     glyphs: Vec<Glyph>,
+    /// The same as characters, if some are not ASCII.
+    characters: Vec<char>,
     /// The [`Walls::bits`](crate::Walls::bits) of each room.
     cells: Vec<u8>,
-    letters: Letters,
+    marks: Marks,
     second_start: Option<ParseError>,
 }
 
@@ -80,7 +80,8 @@ impl<'a> Scanner<'a> {
             index: 0,
             glyphs: Vec::new(),
             cells,
-            letters: Letters::default(),
+            characters: Vec::new(),
+            marks: Marks::default(),
             second_start: None,
         })
     }
@@ -90,6 +91,11 @@ impl<'a> Scanner<'a> {
             self.index = index;
             self.check_length()?;
             lattice::load(self.block, index, &mut self.glyphs);
+            let text = self.block.lines[index].text;
+            self.characters.clear();
+            if !text.is_ascii() {
+                self.characters.extend(text.chars().skip(self.block.left));
+            }
             let y = index / self.pitch.lines;
             match index % self.pitch.lines {
                 0 => self.scan_wall_line(y)?,
@@ -212,18 +218,26 @@ impl<'a> Scanner<'a> {
         }
     }
 
-    /// Notes the letter in a room. A longer label, such as `B2`, is not a mark, but `SG` is two.
+    /// Notes what a room holds. A label such as `B2` is one mark, but `SG` is two, and `SS` is `S`.
     fn scan_label(&mut self, columns: std::ops::Range<usize>, x: usize, y: usize) {
-        let label = self.glyphs[columns].iter().map(|glyph| glyph.0).filter(u8::is_ascii_alphanumeric);
-        if label.clone().count() > 1 && !label.clone().all(|letter| b"SGX".contains(&letter)) {
-            return;
+        // Strokes in a room are a drawn path.
+        let is_label =
+            |&column: &usize| !self.glyphs[column].is_box() && !b" -|+".contains(&self.glyphs[column].0);
+        let character = |column: usize| {
+            self.characters.get(column).map_or(self.glyphs[column].0.into(), char::to_ascii_uppercase)
+        };
+        let mut label: Vec<char> = columns.filter(is_label).map(character).collect();
+        if label.iter().any(char::is_ascii_alphanumeric) {
+            label.retain(char::is_ascii_alphanumeric);
         }
-        let room = Room::new(x as u32, y as u32);
-        for letter in label.filter(u8::is_ascii_alphabetic) {
-            self.letters.add(letter, room);
-            if letter == b'S' && self.letters.rooms(b'S').len() > 1 && self.second_start.is_none() {
-                self.second_start =
-                    Some(self.block.lines[self.index].error("a second S: a maze has one start"));
+        if !label.iter().any(char::is_ascii_digit) {
+            label.dedup();
+        }
+        let is_several = label.iter().all(|&letter| "SGX".contains(letter));
+        for name in label.chunks(if is_several { 1 } else { label.len() }).map(String::from_iter) {
+            self.marks.add_all(&name, [Room::new(x as u32, y as u32)]);
+            if name == "S" && self.marks.rooms("S").len() > 1 && self.second_start.is_none() {
+                self.second_start = Some(self.error("a second S: a maze has one start"));
             }
         }
     }

@@ -2,8 +2,8 @@
 
 use super::walls;
 use crate::Size;
-use crate::formats::lines::{Line, Lines};
-use crate::formats::{letters, text};
+use crate::formats::lines::{Line, Lines, Raggedness};
+use crate::formats::{ParseError, marks, text};
 
 /// The characters between the fields of a row.
 const SEPARATORS: [char; 4] = [',', ';', '\t', ' '];
@@ -13,6 +13,9 @@ pub(super) struct Block<'a> {
     /// The first blank line between two of the rows.
     pub(super) skipped_blank: Option<usize>,
     has_start: bool,
+    raggedness: Raggedness,
+    /// Set if the rows differ so much in length that no more are taken.
+    pub(super) too_ragged: Option<ParseError>,
 }
 
 /// Takes the rows of the grid that begins at the next line, if one does.
@@ -27,10 +30,21 @@ pub(super) fn take<'a>(lines: &mut Lines<'a>) -> Option<Block<'a>> {
     if !is_row {
         return None;
     }
-    let mut block = Block { rows: vec![first], skipped_blank: None, has_start: first.text.contains('S') };
+    let mut raggedness = Raggedness::default();
+    let too_ragged = raggedness.add(first).err();
+    let mut block = Block {
+        rows: vec![first],
+        skipped_blank: None,
+        has_start: first.text.contains('S'),
+        raggedness,
+        too_ragged,
+    };
     *lines = ahead;
     // One row past the limit is enough to refuse the grid.
-    while block.rows.len() <= Size::MAX_SIDE as usize + 1 && block.take_row(lines) {}
+    while block.rows.len() <= Size::MAX_SIDE as usize + 1
+        && block.too_ragged.is_none()
+        && block.take_row(lines)
+    {}
     Some(block)
 }
 
@@ -44,10 +58,13 @@ impl<'a> Block<'a> {
     fn take_row(&mut self, lines: &mut Lines<'a>) -> bool {
         let last = self.rows[self.rows.len() - 1];
         let mut ahead = lines.clone();
-        let mut blank = None;
+        let (mut blank, mut raggedness) = (None, self.raggedness);
         while let Some(line) =
             ahead.peek().filter(|&line| is_filler(line) && !is_empty_row(line, last, self.rows[0]))
         {
+            if raggedness.add(line).is_err() {
+                return false;
+            }
             blank.get_or_insert(line.number);
             ahead.next();
         }
@@ -61,6 +78,8 @@ impl<'a> Block<'a> {
             ahead.next();
             *lines = ahead;
             self.rows.push(line);
+            self.too_ragged = raggedness.add(line).err();
+            self.raggedness = raggedness;
             self.has_start |= line.text.contains('S');
             self.skipped_blank = self.skipped_blank.or(blank);
         }
@@ -79,7 +98,12 @@ impl<'a> Block<'a> {
             // Letters in a row can spell a word, and a row of numbers can look like another format.
             let is_framed =
                 !line.text.contains(' ') && last.text.starts_with(|first| line.text.contains(first));
-            if is_framed || last.is_numeric() && line.is_numeric() {
+            let is_walled = |wall: char| {
+                [line, last].iter().all(|row| row.text.starts_with(wall) && row.text.ends_with(wall))
+            };
+            let has_side_walls =
+                last.text.starts_with(|first| walls::is_usual_wall(first) && is_walled(first));
+            if is_framed || has_side_walls || last.is_numeric() && line.is_numeric() {
                 return true;
             }
         }
@@ -122,7 +146,9 @@ impl<'a> Block<'a> {
         if !last.text.chars().zip(line.text.chars()).all(is_closed) {
             return false;
         }
-        let are_outer_walls = [first, last, line].into_iter().all(is_outer_wall);
+        // A row of rooms with many walls looks like an outer wall with spaces between its tiles.
+        let are_outer_walls =
+            [first, last, line].into_iter().all(is_outer_wall) && is_spaced(last) == is_spaced(first);
         let inside = [Some(second), Some(self.rows[self.rows.len() - 2]), ahead.clone().nth(1)];
         let are_walls_thin = || {
             inside
@@ -130,13 +156,13 @@ impl<'a> Block<'a> {
                 .all(|row| row.is_some_and(|row| !row.is_blank() && !is_title(row) && !is_outer_wall(row)))
         };
         // With one mark above and one below, it is one maze that has no solution.
-        let marks = || {
+        let letters = || {
             self.rows
                 .iter()
                 .flat_map(|row| row.text.bytes())
-                .filter(|&tile| tile != b'X' && letters::is_mark(tile))
+                .filter(|&tile| tile != b'X' && marks::is_mark(tile))
         };
-        are_outer_walls && are_walls_thin() && marks().take(2).count() != 1
+        are_outer_walls && are_walls_thin() && letters().take(2).count() != 1
     }
 }
 
@@ -205,13 +231,18 @@ fn is_solid(line: Line) -> bool {
     tiles.next().is_some_and(|first| walls::is_usual_wall(first) && tiles.all(|tile| tile == first))
 }
 
+fn is_spaced(line: Line) -> bool {
+    line.text.trim_start().chars().skip(1).step_by(2).all(|character| character == ' ')
+}
+
 /// Whether the line is a wall with few gaps.
 pub(super) fn is_outer_wall(line: Line) -> bool {
     let text = line.text.trim_start();
     let Some(wall) = text.chars().find(|&character| walls::is_usual_wall(character)) else { return false };
-    let is_spaced = text.chars().skip(1).step_by(2).all(|character| character == ' ');
-    let tiles =
-        text.chars().step_by(if is_spaced { 2 } else { 1 }).filter(|&character| !",;\t".contains(character));
+    let tiles = text
+        .chars()
+        .step_by(if is_spaced(line) { 2 } else { 1 })
+        .filter(|&character| !",;\t".contains(character));
     let (walls, count) =
         tiles.fold((0, 0), |(walls, count), tile| (walls + usize::from(tile == wall), count + 1));
     count >= 3 && 5 * walls >= 4 * count

@@ -2,6 +2,8 @@
 
 mod array;
 mod block;
+mod headers;
+mod line_symbols;
 mod split;
 mod symbols;
 mod tiles;
@@ -47,14 +49,33 @@ pub(super) fn read(lines: &mut Lines, options: &Reader) -> Option<Candidate> {
         }
     }
     let block = block::take(lines)?;
-    let mut candidate = match split::split(&block.rows) {
-        Ok(grid) => interpret(grid, lines, options),
-        Err(error) => Candidate::failed(error, block.rows.len(), block.is_regular()),
+    let (mut candidate, notes) = match split_block(&block) {
+        Ok((grid, notes)) => (interpret(grid, lines, options), notes),
+        Err(error) => {
+            let is_certain = block.is_regular() || block.too_ragged.is_some();
+            return Some(Candidate::failed(error, block.rows.len(), is_certain));
+        }
     };
-    if let (Ok(loaded), Some(line)) = (&mut candidate.maze, block.skipped_blank) {
-        loaded.notes.push(format!("line {line} is blank, and the grid was read as continuing below it"));
+    if let Ok(loaded) = &mut candidate.maze {
+        loaded.notes.extend(notes);
     }
     Some(candidate)
+}
+
+/// The symbols in the rows of a block, and notes on the lines that are no rows.
+fn split_block(block: &block::Block) -> Result<(SymbolGrid, Vec<String>), ParseError> {
+    let range = block.too_ragged.clone().map_or_else(|| headers::rows_among(&block.rows), Err)?;
+    let skipped = block.rows[..range.start].iter().chain(&block.rows[range.end..]).next();
+    let mut notes = Vec::from_iter(
+        skipped.map(|line| format!("line {} is not part of a maze, and was skipped", line.number)),
+    );
+    let mut rows = block.rows[range].to_vec();
+    if let Some(line) = block.skipped_blank {
+        let reading =
+            if headers::restore_open_row(&mut rows) { "as an open row" } else { "as if it were not there" };
+        notes.push(format!("line {line} is blank, and was read {reading}"));
+    }
+    Ok((split::split(&rows)?, notes))
 }
 
 /// Reads the first array of rows in a JSON object, which begins on `line`.

@@ -139,11 +139,15 @@ impl SymbolGrid {
         found
     }
 
-    /// Makes one tile of each `width` characters in a row. A letter among them is kept.
+    /// Makes one tile of each `width` characters in a row. The rarest among them is kept, since it may be a
+    /// mark, but never a space.
     pub(super) fn merge_columns(&mut self, width: usize) {
-        let tiles = self.cells.chunks(self.width).flat_map(|row| row.chunks(width));
+        let mut counts = [0; 256];
+        self.counts().into_iter().for_each(|(symbol, count)| counts[usize::from(symbol)] = count);
+        counts[usize::from(b' ')] = usize::MAX;
+        let rarest = |tile: &[Symbol]| tile.iter().copied().min_by_key(|&symbol| counts[usize::from(symbol)]);
         self.cells =
-            tiles.map(|tile| tile.iter().copied().find(u8::is_ascii_alphabetic).unwrap_or(tile[0])).collect();
+            self.cells.chunks(self.width).flat_map(|row| row.chunks(width)).filter_map(rarest).collect();
         self.width = self.width.div_ceil(width);
     }
 }

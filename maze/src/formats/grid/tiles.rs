@@ -1,12 +1,12 @@
 //! Reading a grid of symbols as tiles, each a wall or a floor.
 
 use super::symbols::{MAX_TILE_WIDTH, Symbol, SymbolGrid};
-use super::{Candidate, walls};
+use super::{Candidate, line_symbols, walls};
+use crate::formats::Reader;
 use crate::formats::border::Border;
 use crate::formats::ends::{Chosen, Ends};
-use crate::formats::letters::Letters;
-use crate::formats::{LoadedMaze, ParseError, Reader};
-use crate::{Maze, Size};
+use crate::formats::marks::{self, Marks};
+use crate::{Maze, Room, Size};
 
 /// How many unknown symbols a note lists.
 const MAX_LISTED: usize = 8;
@@ -57,22 +57,42 @@ pub(super) fn read(mut grid: SymbolGrid, options: &Reader) -> Candidate {
     let maze = Maze::from_tiles(size, |tile| is_wall[usize::from(grid.at(tile))]);
     let floors: Vec<_> = counts.into_iter().filter(|&(symbol, _)| !is_wall[usize::from(symbol)]).collect();
     let border = Border::of_tiles(&maze);
-    let mut ends = find_marks(&grid, size, &floors);
+    let has_outer_wall = border.is_wall();
+    let mut ends = find_marks(&grid, size, &floors).into_ends(size, border.into_gaps());
 
-    let is_marked = ends.start.is_some() && ends.goals.is_some();
+    // Any line of text has a few characters that occur once, so only the usual letters show a maze.
+    let is_usual =
+        |end: &Option<Chosen>| end.as_ref().is_some_and(|end| marks::is_mark(grid.at(end.rooms[0])));
+    let is_marked = is_usual(&ends.start) && is_usual(&ends.goals);
     let has_walls_and_floor = !wall_names.is_empty() && !floors.is_empty();
     let has_space_floor =
         grid.layout == SymbolGrid::TEXT && floors.first().is_some_and(|&(symbol, _)| symbol == b' ');
     let is_large = rows >= 3 && grid.width >= 3 || rows >= 2 && grid.layout != SymbolGrid::TEXT;
-    let is_certain = is_large && (is_marked || has_walls_and_floor && (border.is_wall() || !has_space_floor));
+    let is_certain = is_large && (is_marked || has_walls_and_floor && (has_outer_wall || !has_space_floor));
     let is_plausible = is_marked || rows > 1;
 
-    if options.wall.is_none() {
-        notes.extend(unknown_floors(&grid, &floors, &ends));
+    let unknown = if options.wall.is_none() { unknown_floors(&grid, &floors, &ends) } else { Vec::new() };
+    if !unknown.is_empty() {
+        let names: Vec<_> = unknown.iter().take(MAX_LISTED).map(|&symbol| grid.name(symbol)).collect();
+        notes.push(format!(
+            "also read as floor: {}. If any is a wall, list all walls with --wall",
+            names.join(" ")
+        ));
     }
-    ends.gaps = border.into_gaps();
     ends.notes.extend(notes);
-    let maze: Result<LoadedMaze, ParseError> = ends.apply(maze, Some(grid.first_line), format);
+    // Digits are the costs of floors, and a letter such as X is a drawn path.
+    let is_suspect =
+        |&symbol: &Symbol| symbol != floors[0].0 && !symbol.is_ascii_digit() && !marks::is_mark(symbol);
+    let suspects: Vec<Symbol> = unknown.into_iter().filter(is_suspect).collect();
+    let maze = ends.apply(maze, Some(grid.first_line), format).and_then(|loaded| {
+        let Some(symbol) = line_symbols::crossed_by_route(&grid, &suspects, &loaded.maze) else {
+            return Ok(loaded);
+        };
+        let name = grid.name(symbol);
+        Err(grid.error(format!(
+            "the route would cross a line of {name}, which may be a wall: list all walls with --wall"
+        )))
+    });
     Candidate { maze, is_certain, is_plausible }
 }
 
@@ -97,37 +117,35 @@ fn guess_tile_width(grid: &SymbolGrid, is_wall: &[bool; 256]) -> Option<usize> {
 }
 
 /// `floors` holds the symbols that are not walls, with their counts, the most frequent first.
-fn find_marks(grid: &SymbolGrid, size: Size, floors: &[(Symbol, usize)]) -> Ends {
-    let mut is_letter = [false; 256];
-    for (rank, &(symbol, count)) in floors.iter().enumerate() {
-        let is_main_floor = rank == 0 && count > 4;
-        is_letter[usize::from(symbol)] = symbol.is_ascii_alphabetic() && !is_main_floor;
+fn find_marks(grid: &SymbolGrid, size: Size, floors: &[(Symbol, usize)]) -> Marks {
+    // In a tiny grid a mark may be as frequent as the floor.
+    let most = floors.first().map_or(0, |&(_, count)| count);
+    let is_floor = |&&(symbol, count): &&(Symbol, usize)| {
+        count == most && (count > 4 || b" .0".contains(&symbol) || count > 1 && !marks::is_mark(symbol))
+    };
+    let floor = floors.iter().find(is_floor).map(|&(symbol, _)| symbol);
+    let mut is_mark = [false; 256];
+    for &(symbol, count) in floors.iter().filter(|&&(symbol, _)| symbol != b' ' && Some(symbol) != floor) {
+        is_mark[usize::from(symbol)] = count <= marks::MAX_SPOT_ROOMS || marks::is_mark(symbol);
     }
-    let mut letters = Letters::default();
+    let mut tiles: Vec<Vec<Room>> = vec![Vec::new(); 256];
     for (index, &symbol) in grid.cells.iter().enumerate() {
-        if is_letter[usize::from(symbol)] {
-            letters.add(symbol, size.room(index));
+        if is_mark[usize::from(symbol)] {
+            tiles[usize::from(symbol)].push(size.room(index));
         }
     }
-    let has_pacman = letters.rooms(b'P').len() == 1;
-    let mut ends = letters.into_ends();
-    if has_pacman && floors.contains(&(b'.', 1)) && floors[0].0 == b' ' {
-        let food = grid.cells.iter().position(|&symbol| symbol == b'.');
-        ends.goals = food.map(|index| Chosen::new(vec![size.room(index)], "the only dot, as in Pac-Man"));
+    let mut marks = Marks::default();
+    for (symbol, tiles) in (0..=Symbol::MAX).zip(tiles).filter(|(_, tiles)| !tiles.is_empty()) {
+        marks.add_all(&grid.name(symbol), tiles);
     }
-    ends
+    marks
 }
 
-/// A note on the symbols that were read as floor without being a usual floor or a mark that was used.
-fn unknown_floors(grid: &SymbolGrid, floors: &[(Symbol, usize)], ends: &Ends) -> Option<String> {
-    let start = ends.start.iter().map(|start| start.place);
-    let goals = ends.goals.iter().flat_map(|goals| goals.place.iter().copied());
-    let marks: Vec<Symbol> = start.chain(goals).map(|tile| grid.at(tile)).collect();
-    let names =
-        floors.iter().filter(|(symbol, _)| !marks.contains(symbol)).map(|&(symbol, _)| grid.name(symbol));
-    let is_floor = |name: &String| walls::is_usual_floor(name) || name == "1";
-    let unknown: Vec<_> = names.filter(|name| !is_floor(name)).take(MAX_LISTED).collect();
-    (!unknown.is_empty()).then(|| {
-        format!("also read as floor: {}. If any is a wall, list all walls with --wall", unknown.join(" "))
-    })
+/// The symbols that are read as floor without being a usual floor or a mark that was used.
+fn unknown_floors(grid: &SymbolGrid, floors: &[(Symbol, usize)], ends: &Ends) -> Vec<Symbol> {
+    let marks: Vec<Symbol> = ends.start.iter().chain(&ends.goals).map(|end| grid.at(end.rooms[0])).collect();
+    let is_known = |symbol: Symbol| {
+        marks.contains(&symbol) || symbol == b'1' || walls::is_usual_floor(&grid.name(symbol))
+    };
+    floors.iter().map(|&(symbol, _)| symbol).filter(|&symbol| !is_known(symbol)).collect()
 }

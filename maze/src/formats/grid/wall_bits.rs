@@ -45,7 +45,7 @@ pub(super) fn read(grid: &SymbolGrid, following: &mut Lines) -> Option<Candidate
         match border::enclose(size, cells) {
             Ok((maze, gaps)) => {
                 let maze = load(grid, maze, gaps, encoding, following);
-                return Some(Candidate { maze, is_certain: rows > 1, is_plausible: true });
+                return Some(Candidate { maze, is_certain: rows > 1 && size.area() > 4, is_plausible: true });
             }
             Err(error) => first_error = first_error.or(Some(error)),
         }
@@ -100,7 +100,7 @@ fn load(
         let outside = || line.error(format!("room {room} is outside a maze of {}", maze.size()));
         Some(maze.size().contains(room).then_some(room).ok_or_else(outside))
     };
-    let start = next_room().transpose()?.map(|room| Chosen::new(room, STATED));
+    let start = next_room().transpose()?.map(|room| Chosen::new(vec![room], STATED));
     let goals = next_room().transpose()?.map(|room| Chosen::new(vec![room], STATED));
     if goals.is_some() {
         // The solution may follow, as compass letters.

@@ -1,8 +1,9 @@
 //! Deciding which symbols of a tile grid are walls.
 
+use super::line_symbols;
 use super::symbols::{Symbol, SymbolGrid};
 use crate::formats::border::Border;
-use crate::formats::{ParseError, letters};
+use crate::formats::{ParseError, marks};
 use crate::{Maze, Room, Size};
 
 /// These are walls wherever they occur. The last is what the `█` of code page 437 becomes in UTF-8.
@@ -36,6 +37,22 @@ pub(super) fn choose(
     counts: &[(Symbol, usize)],
     given: Option<&str>,
 ) -> Result<WallSymbols, ParseError> {
+    let usual = choose_usual(grid, counts, given);
+    let (None, Ok(size)) = (given, grid.size()) else { return usual };
+    let known = usual.as_ref().map_or(&[][..], |walls| &walls.symbols);
+    let lines = line_symbols::more_walls(grid, size, counts, known);
+    if lines.is_empty() {
+        return usual;
+    }
+    let note = "symbols that form lines are read as walls: if they are not, list all walls with --wall";
+    Ok(WallSymbols { symbols: [known, &lines].concat(), note: Some(note.to_owned()) })
+}
+
+fn choose_usual(
+    grid: &SymbolGrid,
+    counts: &[(Symbol, usize)],
+    given: Option<&str>,
+) -> Result<WallSymbols, ParseError> {
     let matching = |test: &dyn Fn(&str) -> bool| -> Vec<Symbol> {
         counts.iter().map(|&(symbol, _)| symbol).filter(|&symbol| test(&grid.name(symbol))).collect()
     };
@@ -53,11 +70,16 @@ pub(super) fn choose(
     if !always.is_empty() {
         return certain(always);
     }
-    // A single X is a goal.
-    let is_goal = |symbol: Symbol| letters::is_mark(symbol) && counts.contains(&(symbol, 1));
+    let is_mark = |name: &str| name.len() == 1 && marks::is_mark(name.as_bytes()[0]);
+    let mut unknown = matching(&|name| !is_usual_floor(name) && !is_mark(name));
+    // A single X is a goal. A few * or @ are marks too, if another symbol is there to be the wall.
+    let count_of =
+        |symbol: Symbol| counts.iter().find(|&&(each, _)| each == symbol).map_or(0, |&(_, count)| count);
+    let most = unknown.first().map_or(0, |&symbol| count_of(symbol));
+    let is_rare = |symbol: Symbol| count_of(symbol) <= 9 && 4 * count_of(symbol) < most;
+    let is_goal = |symbol: Symbol| marks::is_mark(symbol) && count_of(symbol) == 1 || is_rare(symbol);
     let maybe = matching(&|name| is_one_of(name, MAYBE_WALLS)).into_iter().find(|&symbol| !is_goal(symbol));
-    let is_mark = |name: &str| name.len() == 1 && letters::is_mark(name.as_bytes()[0]);
-    let unknown = matching(&|name| !is_usual_floor(name) && !is_mark(name));
+    unknown.retain(|&symbol| !is_rare(symbol));
     let has_zero = counts.iter().any(|&(symbol, _)| symbol == b'0');
     let size = grid.size()?;
     let encloses = |wall: Symbol| border_of(grid, size, wall).is_wall();

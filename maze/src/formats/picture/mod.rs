@@ -1,118 +1,88 @@
-//! Mazes in PNG and GIF pictures: grids of tiles, and rooms with thin walls.
+//! Mazes in pictures.
+//!
+//! `colours` sorts the pixels into walls, floor and marks. `grid` then tries readings as rooms and as tiles,
+//! and `proof` lays each over the picture. If none holds, `free_space` solves the picture without a grid.
 
-mod bands;
+mod clearance;
 mod colours;
 mod decode;
-mod frame;
+mod free_space;
+mod grid;
+mod lattice;
+mod lighting;
+mod mask;
 mod own;
+mod pixels;
+mod placed;
+mod proof;
+mod shapes;
 mod write;
 
+pub use free_space::{FreeRoute, FreeSpace};
+pub use pixels::{Picture, Stroke};
+pub use placed::GridPicture;
 pub(super) use write::write_pixels;
 
-use super::border::{self, Border};
-use super::ends::Ends;
-use super::{LoadedMaze, ParseError, Reader};
-use crate::Direction::{Down, Left, Right, Up};
-use crate::{Maze, Room, Size};
-use bands::{Edges, RoomAxis};
+use super::{Contents, ParseError, Reader};
 use colours::{Colours, Shade};
-use decode::Image;
-use frame::Frame;
+use grid::Search;
+use proof::Misfit;
 
-pub(super) fn read(bytes: &[u8], options: &Reader) -> Result<LoadedMaze, ParseError> {
-    let image = decode::decode(bytes)?;
-    let has_options = options.wall.is_some() || options.tile_size.is_some();
-    if let Some(loaded) = (!has_options).then(|| own::read(&image)).flatten() {
-        return Ok(loaded);
+pub(super) fn read(bytes: &[u8], options: &Reader) -> Result<Contents, ParseError> {
+    let picture = decode::decode(bytes)?;
+    if options.wall.is_none() && options.tile_size.is_none() {
+        if let Some(loaded) = own::read(&picture) {
+            return Ok(Contents::Mazes(vec![loaded]));
+        }
+        if let Some(grid) = write::own_tiles(bytes, &picture) {
+            return Ok(Contents::Mazes(vec![placed::load_own_tiles(grid, picture)?]));
+        }
     }
-    let colours = Colours::measure(&image)?;
+    read_foreign(picture, options, Vec::new())
+}
+
+pub(super) fn read_svg(text: &str, options: &Reader) -> Result<Contents, ParseError> {
+    let (picture, has_link) = decode::render_svg(text)?;
+    let note = has_link.then(|| "the SVG links to another picture, which is not loaded".to_owned());
+    read_foreign(picture, options, Vec::from_iter(note))
+}
+
+fn read_foreign(picture: Picture, options: &Reader, mut notes: Vec<String>) -> Result<Contents, ParseError> {
     let given_shade = options.wall.as_deref().map(Shade::parse).transpose()?;
-    let frame = if image.is_own_tiles {
-        Frame::whole(&image, &colours, given_shade.unwrap_or(Shade::Dark))
-    } else {
-        Frame::find(&image, &colours, given_shade)
-    };
-    let mut loaded = match options.tile_size {
-        Some(size) => read_tiles(&frame, &colours, bands::even_tiles(&frame, size.get() as usize))?,
-        None if image.is_own_tiles => read_tiles(&frame, &colours, bands::even_tiles(&frame, 1))?,
-        None => read_measured(&frame, &colours)?,
-    };
-    let is_clear = image.is_own_tiles || frame.shade == Shade::Dark && frame.border().is_wall();
-    if given_shade.is_none() && !is_clear {
-        let (wall, floor) = (frame.shade.name(), frame.shade.opposite().name());
-        loaded.notes.push(format!("{wall} pixels are read as walls: for the opposite, add --wall {floor}"));
+    let colours = Colours::measure(lighting::evened(&picture).as_ref().unwrap_or(&picture))?;
+    let tile_size =
+        options.tile_size.map(|size| (f64::from(size.get()) * picture.scale).round().max(1.0) as usize);
+    let mut search = Search { colours: &colours, tile_size, misfit: None };
+    if let Some((grid, shade)) = search.read(given_shade) {
+        if given_shade.is_none() && (shade == Shade::Light || !grid.has_outer_wall) {
+            notes.push(shade.note());
+        }
+        let mut loaded = placed::load(grid, shade, &colours, picture, tile_size.is_some())?;
+        loaded.notes.extend(notes);
+        return Ok(Contents::Mazes(vec![loaded]));
     }
-    Ok(loaded)
-}
 
-fn read_measured(frame: &Frame, colours: &Colours) -> Result<LoadedMaze, ParseError> {
-    let edges = Edges::measure(frame, colours.is_blurred);
-    if let Some([columns, rows]) = edges.rooms(frame.wall_thickness()).filter(|_| frame.border().is_wall()) {
-        let (maze, gaps) = walls_between_rooms(frame, &columns, &rows)?;
-        let colour =
-            |room: Room| frame.colour(columns.centres[room.x as usize], rows.centres[room.y as usize]);
-        let mut ends = Ends { gaps, ..colours.find_marks(maze.size(), colour) };
-        ends.notes.push(
-            "the thin lines are read as walls between rooms: to count tiles, add --tile-size PIXELS"
-                .to_owned(),
-        );
-        return ends.apply(maze, None, format!("{} picture of rooms with thin walls", frame.image.format));
-    }
-    let centres = edges.tiles();
-    let is_scaled = centres[0].len() < frame.width;
-    let mut loaded = read_tiles(frame, colours, centres)?;
-    if is_scaled {
-        loaded.notes.push("the size of a tile was measured: to set it, add --tile-size PIXELS".to_owned());
-    }
-    Ok(loaded)
-}
-
-/// `columns` and `rows` hold the pixel at the centre of each tile.
-fn read_tiles(
-    frame: &Frame,
-    colours: &Colours,
-    [columns, rows]: [Vec<usize>; 2],
-) -> Result<LoadedMaze, ParseError> {
-    let size = Size::new(columns.len() as u32, rows.len() as u32).map_err(ParseError::of_file)?;
-    let maze = Maze::from_tiles(size, |tile| frame.is_wall(columns[tile.x as usize], rows[tile.y as usize]));
-    let colour = |tile: Room| frame.colour(columns[tile.x as usize], rows[tile.y as usize]);
-    let ends = Ends { gaps: Border::of_tiles(&maze).into_gaps(), ..colours.find_marks(size, colour) };
-    let pixels = match (frame.width as f64 / columns.len() as f64).round() as usize {
-        1 => "1 pixel".to_owned(),
-        more => format!("{more} pixels"),
+    let cause = match search.misfit {
+        Some(Misfit { cause, pixel: (x, y) }) => {
+            let [x, y] = [x, y].map(|along| (along as f64 / picture.scale) as usize);
+            format!("near pixel ({x}, {y}), {cause}")
+        }
+        None => "the walls don't lie on evenly spaced lines".to_owned(),
     };
-    let format =
-        format!("tile grid ({}) with {pixels} a tile and {} walls", frame.image.format, frame.shade.name());
-    ends.apply(maze, None, format)
-}
-
-/// The maze, and the rooms behind the gaps in its outer wall.
-fn walls_between_rooms(
-    frame: &Frame,
-    columns: &RoomAxis,
-    rows: &RoomAxis,
-) -> Result<(Maze, Vec<Room>), ParseError> {
-    let size =
-        Size::new(columns.centres.len() as u32, rows.centres.len() as u32).map_err(ParseError::of_file)?;
-    let walls = |room: Room| {
-        let (x, y) = (room.x as usize, room.y as usize);
-        let sides = [
-            (Up, columns.centres[x], rows.lines[y]),
-            (Right, columns.lines[x + 1], rows.centres[y]),
-            (Down, columns.centres[x], rows.lines[y + 1]),
-            (Left, columns.lines[x], rows.centres[y]),
-        ];
-        sides.into_iter().map(|(side, x, y)| u8::from(frame.is_wall(x, y)) * side.bit()).sum()
-    };
-    let mut cells: Vec<u8> = size.rooms().map(walls).collect();
-    let gaps = border::close_gaps(size, &mut cells);
-    Ok((Maze::from_cells(size, cells), gaps))
-}
-
-/// The number of pixels of each colour in the palette.
-fn count_colours(image: &Image) -> Vec<usize> {
-    let mut counts = vec![0; 256];
-    image.pixels.iter().for_each(|&colour| counts[usize::from(colour)] += 1);
-    counts.truncate(image.palette.len());
-    counts
+    if tile_size.is_some() {
+        return Err(ParseError::of_file(format!(
+            "tiles of that size don't fit: {cause}. Change --tile-size, or leave it out"
+        )));
+    }
+    notes.push(format!("no grid fits: {cause}. If it has tiles, add --tile-size PIXELS"));
+    match FreeSpace::new(picture, &colours, given_shade) {
+        Some(mut space) => {
+            space.notes.extend(notes);
+            Ok(Contents::FreeSpace(Box::new(space)))
+        }
+        None => Err(ParseError::of_file(format!(
+            "the picture shows no maze that can be read: it has no clear passages, and {}, or name the walls with --wall dark or --wall light",
+            notes.join(", and ")
+        ))),
+    }
 }

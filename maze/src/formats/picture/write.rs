@@ -1,23 +1,40 @@
-//! Writing tiles as a PNG with one pixel a tile.
+//! The PNG with one pixel a tile that `maze` writes, and reading it back.
 
-use std::io::{self, Write};
+use std::io::Write;
 
-use super::decode::Rgb;
+use super::lattice::bands_of_size;
+use super::mask::{FIRST_COLOUR, FLOOR, Mask, SIGN, WALL};
+use super::pixels::{Picture, Rgb};
+use super::proof::{self, Grid};
 use crate::formats::WriteError;
 use crate::formats::grid::{Tile, TileView};
 use crate::marked::Convention;
 use crate::{MarkedMaze, Route};
 
 /// The text chunk that tells a reader that each pixel is a tile.
-pub(super) const TILES_KEYWORD: &str = "Labyrinth tiles";
+const TILES_KEYWORD: &str = "Labyrinth tiles";
 
-pub(super) const GOAL_COLOUR: Rgb = [255, 110, 110];
 /// For each [`Tile`]. All but the wall are light, so that a program that knows two colours sees floor.
-const COLOURS: [Rgb; 5] = [[0; 3], [255; 3], [110, 170, 255], [60, 220, 90], GOAL_COLOUR];
+const COLOURS: [Rgb; 5] = [[0; 3], [255; 3], [110, 170, 255], [60, 220, 90], [255, 110, 110]];
+
+pub(super) const START_CLASS: u8 = FIRST_COLOUR;
+pub(super) const GOAL_CLASS: u8 = FIRST_COLOUR + 1;
 
 /// Holds the size, so that the chunk no longer counts once the picture is scaled.
-pub(super) fn tiles_text(width: usize, height: usize) -> String {
+fn tiles_text(width: usize, height: usize) -> String {
     format!("{width}x{height}")
+}
+
+/// The tiles of a PNG that has our text chunk and only our colours.
+pub(super) fn own_tiles(bytes: &[u8], picture: &Picture) -> Option<Grid> {
+    let (width, height) = (picture.width, picture.height);
+    let chunk = format!("{TILES_KEYWORD}\0{}", tiles_text(width, height));
+    bytes[..bytes.len().min(200)].windows(chunk.len()).find(|window| *window == chunk.as_bytes())?;
+    let classes = [WALL, FLOOR, FLOOR, START_CLASS, GOAL_CLASS];
+    let pixels = picture
+        .map(|colour| COLOURS.iter().position(|&own| own == colour).map_or(SIGN, |index| classes[index]));
+    let bands = [width, height].map(|length| bands_of_size(length, 1));
+    (!pixels.contains(&SIGN)).then(|| proof::pixels(&Mask { width, height, pixels }, bands).ok())?
 }
 
 pub(crate) fn write_pixels(
@@ -35,13 +52,10 @@ pub(crate) fn write_pixels(
     } else if !view.are_ends_implied() {
         view.mark_ends();
     }
-    encode(&view.tiles, width, out).map_err(|error| match error {
-        png::EncodingError::IoError(error) => WriteError::Io(error),
-        other => WriteError::Io(io::Error::other(other)),
-    })
+    Ok(encode(&view.tiles, width, out)?)
 }
 
-fn encode(tiles: &[Tile], width: usize, out: impl Write) -> Result<(), png::EncodingError> {
+fn encode(tiles: &[Tile], width: usize, out: impl Write) -> std::io::Result<()> {
     let height = tiles.len() / width;
     let mut encoder = png::Encoder::new(out, width as u32, height as u32);
     encoder.add_text_chunk(TILES_KEYWORD.to_owned(), tiles_text(width, height))?;
@@ -57,7 +71,5 @@ fn encode(tiles: &[Tile], width: usize, out: impl Write) -> Result<(), png::Enco
         tiles.iter().map(|&tile| tile as u8).collect()
     };
     encoder.set_compression(png::Compression::Fast);
-    let mut writer = encoder.write_header()?;
-    writer.write_image_data(&data)?;
-    writer.finish()
+    crate::pictures::finish_png(encoder, &data)
 }

@@ -14,12 +14,18 @@ mod difficulty;
 mod document;
 mod page;
 mod text;
+mod title;
 
 use std::str::FromStr;
 
+use crate::formats::{Picture, Stroke};
 use crate::{MarkedMaze, MazeSpec, Route, Seed, Size, UnknownName, find_by_name};
 pub use difficulty::Difficulty;
+use document::Page;
+use image::ExtendedColorType;
+use image::codecs::jpeg::JpegEncoder;
 use page::PageLayout;
+use title::Title;
 
 /// The seeds that a sheet chooses are below this, so that they are easy to type.
 const SEED_LIMIT: u64 = 1_000_000_000;
@@ -35,6 +41,16 @@ pub enum Paper {
     A4,
     /// 8.5 by 11 inches.
     Letter,
+}
+
+impl Paper {
+    /// Its width and its height in points.
+    const fn size(self) -> (f32, f32) {
+        match self {
+            Self::A4 => (595.28, 841.89),
+            Self::Letter => (612.0, 792.0),
+        }
+    }
 }
 
 impl FromStr for Paper {
@@ -61,18 +77,17 @@ pub enum SheetError {
     /// The title has too many characters.
     #[error("a title can have at most {max} characters, and this has {0}", max = Sheet::MAX_TITLE)]
     LongTitle(usize),
-    /// The standard fonts of PDF lack a character of the title.
+    /// No font on this machine has an outline for a character of the title.
     #[error(
-        "the title holds {0:?}, which the font lacks: use Western European letters, digits and punctuation"
+        "the title holds {0:?}, which no font on this machine can show: install a font for it, or leave it out"
     )]
     Character(char),
 }
 
-/// The settings of a sheet. The same settings always give the same bytes.
+/// The settings of a sheet. The same settings give the same bytes, unless the title needs a font of the machine.
 #[derive(Clone, Debug)]
 pub struct Sheet {
-    spec: MazeSpec,
-    seed: Seed,
+    subject: Subject,
     count: u64,
     per_page: u32,
     paper: Paper,
@@ -80,12 +95,26 @@ pub struct Sheet {
     difficulty: Option<Difficulty>,
 }
 
+#[derive(Clone, Debug)]
+enum Subject {
+    NewMazes(MazeSpec, Seed),
+    Maze(MarkedMaze),
+    /// The puzzle, and then its solution if it has one.
+    Pictures(Vec<Jpeg>),
+}
+
+#[derive(Clone, Debug)]
+struct Jpeg {
+    size: [usize; 2],
+    bytes: Vec<u8>,
+}
+
 struct Puzzle {
     /// Counted from 1.
     number: u64,
     maze: MarkedMaze,
-    solution: Route,
-    /// The `maze` command that builds it again.
+    solution: Option<Route>,
+    /// The `maze` command that builds it again, if there is one.
     command: String,
 }
 
@@ -96,15 +125,33 @@ impl Sheet {
 
     /// One puzzle on A4, which is the maze of `seed`.
     pub fn new(spec: MazeSpec, seed: Seed) -> Self {
-        Self {
-            spec,
-            seed,
-            count: 1,
-            per_page: 1,
-            paper: Paper::A4,
-            title: "Mazes".to_owned(),
-            difficulty: None,
-        }
+        Self::of(Subject::NewMazes(spec, seed))
+    }
+
+    /// This one maze on A4, with its own start and goals. A count and a difficulty don't apply to it.
+    pub fn of_maze(marked: MarkedMaze) -> Self {
+        Self::of(Subject::Maze(marked))
+    }
+
+    /// This picture on A4, and again with the `solution` on it. A count and a difficulty don't apply to it.
+    pub fn of_picture(picture: &Picture, solution: Option<&Stroke>) -> Self {
+        let encode = |stroke: Option<&Stroke>| {
+            let (size, mut bytes) = (picture.size(), Vec::new());
+            JpegEncoder::new_with_quality(&mut bytes, 92)
+                .encode(
+                    picture.painted(stroke).as_flattened(),
+                    size[0] as u32,
+                    size[1] as u32,
+                    ExtendedColorType::Rgb8,
+                )
+                .expect("a picture is never too large for a JPEG, and memory takes any write");
+            Jpeg { size, bytes }
+        };
+        Self::of(Subject::Pictures(std::iter::once(None).chain(solution.map(Some)).map(encode).collect()))
+    }
+
+    fn of(subject: Subject) -> Self {
+        Self { subject, count: 1, per_page: 1, paper: Paper::A4, title: "Mazes".to_owned(), difficulty: None }
     }
 
     /// Sets the number of puzzles.
@@ -149,39 +196,69 @@ impl Sheet {
         if title_length > Self::MAX_TITLE {
             return Err(SheetError::LongTitle(title_length));
         }
-        if let Some(character) = self.title.chars().find(|&character| text::encode(character).is_none()) {
-            return Err(SheetError::Character(character));
+        let solutions_title = match self.title.trim() {
+            "" => "Solutions".to_owned(),
+            title => format!("{title}: solutions"),
+        };
+        let titles = [Title::new(&self.title)?, Title::new(&solutions_title)?];
+        let (layout, puzzles) = match &self.subject {
+            Subject::NewMazes(spec, seed) => {
+                (PageLayout::new(self.paper, spec.size(), self.per_page)?, self.puzzles(spec, *seed))
+            }
+            Subject::Maze(maze) => {
+                let puzzle = Puzzle {
+                    number: 1,
+                    maze: maze.clone(),
+                    solution: maze.solve().ok(),
+                    command: String::new(),
+                };
+                (PageLayout::new(self.paper, maze.size(), 1)?, vec![puzzle])
+            }
+            Subject::Pictures(pictures) => {
+                let pages = pictures
+                    .iter()
+                    .zip(&titles)
+                    .map(|(jpeg, title)| page::with_picture(self.paper, title, jpeg));
+                return Ok(document::write(self, pages, &[]));
+            }
+        };
+        let label = self.difficulty.map_or(String::new(), |difficulty| format!(" · {}", difficulty.name()));
+        let mut pages = Vec::new();
+        for (title, is_solved) in titles.iter().zip([false, true]) {
+            for on_page in puzzles
+                .chunks(self.per_page as usize)
+                .filter(|chunk| !is_solved || chunk[0].solution.is_some())
+            {
+                pages.push(Page { content: layout.draw(title, on_page, &label, is_solved), picture: None });
+            }
         }
-        let layout = PageLayout::new(self.paper, self.spec.size(), self.per_page)?;
-        Ok(document::write(self, &layout, &self.puzzles()))
+        Ok(document::write(self, pages.into_iter(), &puzzles))
     }
 
-    fn puzzles(&self) -> Vec<Puzzle> {
-        let wanted = self.difficulty.map(|difficulty| difficulty.wrong_turns(&self.spec));
-        let fits = |puzzle: &Puzzle| {
-            wanted
-                .as_ref()
-                .is_none_or(|range| range.contains(&difficulty::wrong_turns(&puzzle.maze, &puzzle.solution)))
+    fn puzzles(&self, spec: &MazeSpec, seed: Seed) -> Vec<Puzzle> {
+        let wanted = self.difficulty.map(|difficulty| difficulty.wrong_turns(spec));
+        let fits = |puzzle: &Puzzle| match (&wanted, &puzzle.solution) {
+            (Some(range), Some(solution)) => range.contains(&difficulty::wrong_turns(&puzzle.maze, solution)),
+            _ => true,
         };
         let choose = |number: u64| {
-            let mut tries = (0..MAX_TRIES).map(|attempt| self.puzzle(number, attempt));
-            tries.find(fits).unwrap_or_else(|| self.puzzle(number, 0))
+            let mut tries = (0..MAX_TRIES).map(|attempt| puzzle(spec, seed, number, attempt));
+            tries.find(fits).unwrap_or_else(|| puzzle(spec, seed, number, 0))
         };
         (1..=self.count).map(choose).collect()
     }
+}
 
-    fn puzzle(&self, number: u64, attempt: u64) -> Puzzle {
-        // The sheet's own seed is tried first, so the seed of a puzzle gives a sheet that begins with it.
-        let seed = match (number, attempt) {
-            (1, 0) => self.seed,
-            _ => Seed::new(self.seed.derive("puzzle", number * MAX_TRIES + attempt).value() % SEED_LIMIT),
-        };
-        let (maze, solution) = build(&self.spec, seed);
-        let braid =
-            if self.spec.braid() > 0.0 { format!(" --braid {}", self.spec.braid()) } else { String::new() };
-        let command = format!("maze {} -a {}{braid} --seed {seed}", self.spec.size(), self.spec.algorithm());
-        Puzzle { number, maze, solution, command }
-    }
+fn puzzle(spec: &MazeSpec, sheet_seed: Seed, number: u64, attempt: u64) -> Puzzle {
+    // The sheet's own seed is tried first, so the seed of a puzzle gives a sheet that begins with it.
+    let seed = match (number, attempt) {
+        (1, 0) => sheet_seed,
+        _ => Seed::new(sheet_seed.derive("puzzle", number * MAX_TRIES + attempt).value() % SEED_LIMIT),
+    };
+    let (maze, solution) = build(spec, seed);
+    let braid = if spec.braid() > 0.0 { format!(" --braid {}", spec.braid()) } else { String::new() };
+    let command = format!("maze {} -a {}{braid} --seed {seed}", spec.size(), spec.algorithm());
+    Puzzle { number, maze, solution: Some(solution), command }
 }
 
 fn build(spec: &MazeSpec, seed: Seed) -> (MarkedMaze, Route) {

@@ -14,18 +14,23 @@ use labyrinth_maze::pictures::sheet::Sheet;
 
 #[derive(Deserialize)]
 pub(super) struct DownloadQuery {
-    format: String,
-    solve: Option<String>,
+    pub(super) format: String,
+    pub(super) solve: Option<String>,
 }
 
 #[derive(Deserialize)]
 pub(super) struct SheetQuery {
+    paper: String,
+    title: String,
+}
+
+/// What only a sheet of new mazes has.
+#[derive(Deserialize)]
+pub(super) struct PuzzlesQuery {
     count: u64,
     per_page: u32,
-    paper: String,
     /// Empty for any.
     difficulty: String,
-    title: String,
 }
 
 #[derive(Clone, Copy)]
@@ -62,7 +67,7 @@ fn file_type(name: &str) -> Result<FileType, PageError> {
     find_by_name("format", name, named).map_err(PageError::bad_request)
 }
 
-fn attachment(name: &str, media_type: &str, file: Vec<u8>) -> Response {
+pub(super) fn attachment(name: &str, media_type: &str, file: Vec<u8>) -> Response {
     let disposition = format!("attachment; filename={name}");
     ([(header::CONTENT_TYPE, media_type.to_owned()), (header::CONTENT_DISPOSITION, disposition)], file)
         .into_response()
@@ -111,20 +116,22 @@ pub(super) async fn generated(
 
 pub(super) async fn sheet(
     PageQuery(choice): PageQuery<MazeChoice>,
+    PageQuery(puzzles): PageQuery<PuzzlesQuery>,
     PageQuery(query): PageQuery<SheetQuery>,
 ) -> Result<Response, PageError> {
     blocking::run(move || {
         let Studio { spec, seed, .. } = choice.to_studio()?;
-        let paper = query.paper.parse().map_err(PageError::bad_request)?;
-        let mut sheet = Sheet::new(spec, seed)
-            .count(query.count)
-            .per_page(query.per_page)
-            .paper(paper)
-            .title(query.title);
-        if !query.difficulty.is_empty() {
-            sheet = sheet.difficulty(query.difficulty.parse().map_err(PageError::bad_request)?);
+        let mut sheet = Sheet::new(spec, seed).count(puzzles.count).per_page(puzzles.per_page);
+        if !puzzles.difficulty.is_empty() {
+            sheet = sheet.difficulty(puzzles.difficulty.parse().map_err(PageError::bad_request)?);
         }
-        Ok(attachment("puzzles.pdf", "application/pdf", sheet.to_pdf().map_err(PageError::bad_request)?))
+        pdf(sheet, query)
     })
     .await
+}
+
+pub(super) fn pdf(sheet: Sheet, query: SheetQuery) -> Result<Response, PageError> {
+    let paper = query.paper.parse().map_err(PageError::bad_request)?;
+    let file = sheet.paper(paper).title(query.title).to_pdf().map_err(PageError::bad_request)?;
+    Ok(attachment("puzzles.pdf", "application/pdf", file))
 }

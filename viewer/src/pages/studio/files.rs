@@ -12,18 +12,16 @@ use axum::extract::State;
 use axum::response::Response;
 use axum::routing::{get, post};
 use axum::{Json, Router};
-use labyrinth_maze::formats::{LoadedMaze, Reader};
-use serde::{Deserialize, Serialize};
+use labyrinth_maze::pictures::sheet::Sheet;
+use serde::Deserialize;
 
-use super::download::{self, DownloadQuery};
-use super::{Studio, StudioMaze};
+use super::download::{self, DownloadQuery, SheetQuery};
+use super::opened::{FileChoice, Opened, OpenedFile};
 use crate::pages::blocking;
 use crate::pages::error::{PageError, PageQuery};
 
 const MAX_FILE_BYTES: usize = 16 << 20;
 const FILES_KEPT: usize = 4;
-/// The largest maze of the Studio has this many tiles a side.
-const MAX_SIDE: u32 = 2 * Studio::MAX_SIDE + 1;
 
 #[derive(Clone)]
 struct Upload {
@@ -40,26 +38,8 @@ struct UploadQuery {
     name: String,
     /// Left out for the first part.
     file: Option<u64>,
-}
-
-#[derive(Deserialize)]
-struct FileQuery {
-    file: u64,
-    /// Counted from 1.
-    pick: Option<usize>,
-    wall: Option<String>,
-}
-
-/// A maze from a file, and how it was read.
-#[derive(Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-pub(in crate::pages) struct OpenedMaze {
-    name: String,
-    /// How many mazes the file holds.
-    count: usize,
-    maze: StudioMaze,
-    /// Lines about the format, the start, the goal and any doubts.
-    report: Vec<String>,
+    /// The file that the page shows, which must not make room for this one.
+    keep: Option<u64>,
 }
 
 pub(super) fn routes() -> Router {
@@ -67,6 +47,7 @@ pub(super) fn routes() -> Router {
         .route("/api/upload", post(upload))
         .route("/api/file", get(open))
         .route("/api/file/download", get(export))
+        .route("/api/file/sheet", get(sheet))
         .with_state(Uploads::default())
 }
 
@@ -84,23 +65,11 @@ impl Uploads {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// The chosen maze, the file's name, and how many mazes it holds.
-    fn read(&self, query: &FileQuery) -> Result<(LoadedMaze, String, usize), PageError> {
+    /// What the chosen file holds, and its name.
+    fn read(&self, choice: &FileChoice) -> Result<(Opened, String), PageError> {
         let upload =
-            self.lock().iter().find(|upload| upload.id == query.file).cloned().ok_or_else(unknown_file)?;
-        let reader = query.wall.iter().fold(Reader::new(), Reader::wall);
-        let mazes = reader.read_stream(&upload.bytes[..], &upload.name).map_err(PageError::bad_request)?;
-        let (count, number) = (mazes.len(), query.pick.unwrap_or(1));
-        let picked = number.checked_sub(1).and_then(|index| mazes.into_iter().nth(index));
-        let loaded =
-            picked.ok_or_else(|| PageError::bad_request(format!("Choose a maze from 1 to {count}")))?;
-        let size = loaded.maze.size();
-        if size.width().max(size.height()) > MAX_SIDE {
-            return Err(PageError::bad_request(format!(
-                "The Studio opens mazes of up to {MAX_SIDE}x{MAX_SIDE}, and this is {size}: use `maze solve`"
-            )));
-        }
-        Ok((loaded, upload.name, count))
+            self.lock().iter().find(|upload| upload.id == choice.file).cloned().ok_or_else(unknown_file)?;
+        Ok((Opened::read(&upload.bytes, &upload.name, choice)?, upload.name))
     }
 }
 
@@ -115,7 +84,8 @@ async fn upload(
         let id = uploads.back().map_or_else(first_id, |last| last.id + 1);
         uploads.push_back(Upload { id, name: query.name, bytes: Vec::new() });
         if uploads.len() > FILES_KEPT {
-            uploads.pop_front();
+            let oldest = usize::from(Some(uploads[0].id) == query.keep);
+            uploads.remove(oldest);
         }
         id
     });
@@ -130,29 +100,45 @@ async fn upload(
 
 async fn open(
     State(uploads): State<Uploads>,
-    PageQuery(query): PageQuery<FileQuery>,
-) -> Result<Json<OpenedMaze>, PageError> {
+    PageQuery(choice): PageQuery<FileChoice>,
+) -> Result<Json<OpenedFile>, PageError> {
+    blocking::run(move || uploads.read(&choice).map(|(opened, name)| Json(opened.for_page(name)))).await
+}
+
+/// The PNG of a picture is that picture, as from `maze solve`.
+async fn export(
+    State(uploads): State<Uploads>,
+    PageQuery(choice): PageQuery<FileChoice>,
+    PageQuery(query): PageQuery<DownloadQuery>,
+) -> Result<Response, PageError> {
     blocking::run(move || {
-        let (loaded, name, count) = uploads.read(&query)?;
-        let mut report = vec![
-            format!("Format: {}", loaded.format),
-            format!("Start: {}, {}", loaded.maze.start(), loaded.start_reason),
-            format!("Goal: {}", loaded.goal_reason),
-        ];
-        report.extend(loaded.notes.iter().map(|note| format!("Note: {note}")));
-        Ok(Json(OpenedMaze { name, count, maze: StudioMaze::new(&loaded.maze), report }))
+        let opened = uploads.read(&choice)?.0;
+        match (opened.picture().filter(|_| query.format == "png"), &opened.maze) {
+            (Some(picture), _) => {
+                let (stroke, mut file) = (query.solve.and(opened.stroke.as_ref()), Vec::new());
+                picture.write_png(stroke, &mut file).map_err(PageError::internal)?;
+                Ok(download::attachment("maze.png", "image/png", file))
+            }
+            (None, Some(maze)) => download::export(maze, &query, &format!("maze-{}", maze.size())),
+            (None, None) => Err(PageError::bad_request("This picture can be saved only as PNG")),
+        }
     })
     .await
 }
 
-async fn export(
+/// A sheet of what the page shows.
+async fn sheet(
     State(uploads): State<Uploads>,
-    PageQuery(file): PageQuery<FileQuery>,
-    PageQuery(query): PageQuery<DownloadQuery>,
+    PageQuery(choice): PageQuery<FileChoice>,
+    PageQuery(query): PageQuery<SheetQuery>,
 ) -> Result<Response, PageError> {
     blocking::run(move || {
-        let maze = uploads.read(&file)?.0.maze;
-        download::export(&maze, &query, &format!("maze-{}", maze.size()))
+        let opened = uploads.read(&choice)?.0;
+        let sheet = match (&opened.maze, opened.picture()) {
+            (Some(maze), _) => Sheet::of_maze(maze.clone()),
+            (None, picture) => Sheet::of_picture(picture.ok_or_else(unknown_file)?, opened.stroke.as_ref()),
+        };
+        download::pdf(sheet, query)
     })
     .await
 }

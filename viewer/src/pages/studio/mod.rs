@@ -2,6 +2,7 @@
 
 mod download;
 mod files;
+mod opened;
 
 use axum::extract::State;
 use axum::routing::get;
@@ -13,7 +14,7 @@ use super::error::{PageError, PageQuery};
 use super::{blocking, recording};
 
 #[cfg(test)]
-pub(super) use files::OpenedMaze;
+pub(super) use opened::OpenedFile;
 
 /// `aldousbroder` can walk for any length of time. With more events than this, only those of walls are sent.
 const MAX_EVENTS: usize = 4_000_000;
