@@ -130,7 +130,7 @@ impl Leaderboard<'_> {
     fn counted<'a>(&self, met: &[Met<'a>]) -> Vec<Met<'a>> {
         met.iter()
             .copied()
-            .filter(|met| self.counts(met.opponent) && met.result.games(self.role) > 0)
+            .filter(|met| self.counts(met.opponent) && met.result.mean(self.role).is_some())
             .collect()
     }
 

@@ -5,6 +5,7 @@ use proptest::test_runner::RngSeed;
 
 use super::*;
 use crate::audit::Audit;
+use crate::check::Status;
 use crate::play::PlayedGame;
 use crate::{FaultKind, FaultLog, Method};
 
@@ -94,6 +95,16 @@ fn a_range_allows_for_every_pair() {
         rank_table(&entrants(names), &entrants("maze"), &results).icarus[0].rank_range.unwrap()
     };
     assert_eq!([range_among("a b"), range_among("a b c"), range_among("a b c d")], [[1, 1], [1, 1], [1, 2]]);
+}
+
+#[test]
+fn many_entries_need_a_larger_gap() {
+    // 3.2 standard errors would be enough among 9 comparisons, and are not among the 36 pairs of 9 entries.
+    let mut results =
+        [noisy(60.0, 7.0, 2), noisy(63.2, 7.0, 1)].map(|costs| vec![Some(pairing(&costs))]).to_vec();
+    results.resize(9, vec![Some(pairing(&[400.0; 100]))]);
+    let report = rank_table(&entrants("a b c d e f g h i"), &entrants("maze"), &results);
+    assert_eq!(report.icarus[0].rank_range, Some([1, 2]));
 }
 
 #[test]
@@ -295,4 +306,56 @@ fn bots_with_the_same_moves_are_named_and_each_has_its_time_a_move() {
     assert_eq!(alike, ["b", "a", "", "", ""]);
     let times = [&report.icarus[0], &report.icarus[3], &report.daedalus[0]].map(|each| each.time_per_move);
     assert_eq!(times, [Some(std::time::Duration::from_millis(500)), None, None]);
+}
+
+#[test]
+fn a_house_maze_is_never_capped() {
+    let report = rank_table(&entrants("house BOT"), &entrants("a b"), &steady(&[[100, 100], [20, 180]]));
+    assert_eq!(named(&report.icarus, "BOT").adjustments, []);
+}
+
+#[test]
+fn a_bot_that_has_started_counts_whatever_it_did_later_and_an_empty_pairing_does_not() {
+    let mut results = steady(&[[10, 0]]);
+    results[0][0].as_mut().unwrap().icarus.faults.push(FaultKind::Crashed.because("later"));
+    results[0][1] = Some(pairing(&[]));
+    let report = rank_table(&entrants("bot"), &entrants("a b"), &results);
+    assert_eq!((report.icarus[0].left_out, report.icarus[0].mean), (None, Some(10.0)));
+}
+
+#[test]
+fn a_report_keeps_what_is_known_of_each_entry() {
+    let check = CheckResult { rule: "moves".into(), status: Status::Passed, evidence: Vec::new() };
+    let columns = vec![("email".to_owned(), "ada@example.org".to_owned())];
+    let mut bot = Entrant {
+        commit: Some("abc".into()),
+        build_log: "built".into(),
+        columns,
+        ..Entrant::new("bot", true)
+    };
+    bot.add_result(&JobResult::Check(vec![check.clone()], FaultLog::builtin()));
+    let mut server = Entrant::new("server", true);
+    let failure = FaultLog::not_started(FaultKind::Crashed.because("at once"), "its output".into());
+    server.add_result(&JobResult::AuditFailed(failure.clone()));
+    let results = [vec![Some(pairing(&[10.0, 20.0, 500.0])), Some(pairing(&[10.0]))]];
+    let report = rank_table(&[bot.clone()], &[Entrant::new("maze", false), server], &results);
+
+    let (kept, failed) = (&report.icarus[0], &report.daedalus[1]);
+    assert_eq!((&kept.commit, &kept.build_log, &kept.columns), (&bot.commit, &bot.build_log, &bot.columns));
+    assert_eq!((&kept.checks, kept.rank_range_in_words().as_str()), (&vec![check], "1 to 1"));
+    let audit = failed.audit.as_ref().unwrap();
+    assert_eq!((&audit.faults, &audit.log, audit.has_finding()), (&failure.faults, &failure.log, false));
+    assert_eq!(failed.unranked, Some("his games could not be audited"));
+    assert_eq!((report.pairings[0].solved, report.pairings[0].id.to_string().as_str()), (2, "0"));
+}
+
+#[test]
+fn the_finding_of_a_separate_audit_stays_beside_that_of_the_ranked_games() {
+    let mut server = Entrant::new("server", true);
+    server.add_result(&JobResult::Audit(Audit { findings: vec!["no real maze".into()], ..Audit::default() }));
+    let mut results = steady(&[[100]]);
+    let test = serde_json::json!({"games": 4, "size": [2, 2], "surplus": 9.0, "findings": ["bias"]});
+    results[0][0].as_mut().unwrap().placement = serde_json::from_value(test).unwrap();
+    let report = rank_table(&entrants("bot"), &[server], &results);
+    assert!(report.daedalus[0].audit.as_ref().unwrap().details.as_ref().unwrap().found_false_maze());
 }
