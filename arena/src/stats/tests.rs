@@ -64,6 +64,7 @@ fn a_sum_keeps_the_luck_that_its_groups_share() {
     let (up, down) = (deviations(&[1.0, 2.0, 3.0]), deviations(&[3.0, 2.0, 1.0]));
     assert_near(ci95(&Deviations::sum(&[&up, &up])), 2.0 * 4.3027 / 3.0_f64.sqrt());
     assert_near(ci95(&Deviations::sum(&[&up, &down])), 0.0);
+    assert_eq!(Deviations::sum(&[&up]), up);
     // Nearly all the variance comes from two games, which have one degree of freedom.
     let sum = Deviations::sum(&[&deviations(&[0.0, 2.0]), &deviations(&[5.0; 9])]);
     assert_near(ci95(&sum), 12.7062);
