@@ -76,3 +76,20 @@ fn a_record_keeps_refused_moves_and_the_origin() {
     let false_bump: Record = line.replace(r#"[0,"u"]"#, r#"[0,"d"]"#).parse().unwrap();
     assert!(false_bump.replay().unwrap_err().to_string().contains("would not be refused"));
 }
+
+#[test]
+fn breakdowns_add_up_and_scale_part_by_part() {
+    let mut steps = StepBreakdown::default();
+    (steps.new_rooms, steps.ruled_out_rooms, steps.walking_back) = (3.0, 4.0, 5.0);
+    (steps.detours, steps.lost_games, steps.bumps) = (6.0, 7.0, 8.0);
+    assert_eq!(steps.total(), 25.0);
+    steps += steps.scaled(9.0);
+    assert_eq!(parts(steps), [30.0, 40.0, 50.0, 60.0, 70.0, 80.0]);
+}
+
+#[test]
+fn legs_say_where_each_detour_was() {
+    let analysis = Analysis::of_game(&played(HALL, "druldrurd"));
+    let legs: Vec<_> = analysis.legs().iter().map(|leg| (leg.from, leg.to, leg.detour)).collect();
+    assert_eq!(legs, [(0, 1, 0), (1, 2, 0), (2, 3, 0), (3, 8, 4), (8, 9, 0)]);
+}

@@ -36,7 +36,10 @@ fn games_are_grouped_by_player_and_read_again_in_any_encoding() {
         assert_eq!(games.map(|game| (game.cost, game.solved)), [(3.0, true), (2.0, true), (50.0, false)]);
         assert_eq!(games.map(|game| file.read(game).unwrap()), records);
         assert_eq!(games.map(|game| game.shares_maze_with(games[0])), [false, true, false]);
-        assert_eq!((ada.name.as_str(), ada.tally.score().mean, file.path()), ("ada", Some(26.5), path.as_path()));
+        assert_eq!(
+            (ada.name.as_str(), ada.tally.score().mean, file.path()),
+            ("ada", Some(26.5), path.as_path())
+        );
         assert!(file.warnings().is_empty());
     }
     assert_eq!(Recorder::open(&path).unwrap().players(), ["ada".to_owned(), "bob".to_owned()].into());

@@ -63,7 +63,11 @@ fn a_class_is_closed_to_strangers(backend: Backend) {
     let paths =
         ["/", "/api/v1/standings", "/bots/daedalus/kruskal", "/bots/daedalus/kruskal/badge.svg", "/seasons"];
     for path in paths {
-        assert!(!pupil.get(path).expect(401).body.contains("kruskal"), "{path}");
+        // The form repeats the address that was asked for, to lead there after signing in.
+        let body = pupil.get(path).expect(401).body;
+        let addresses = [format!("value=\"{path}\""), format!("next={}", path.replace('/', "%2F"))];
+        let rest = addresses.iter().fold(body, |body, address| body.replace(address, ""));
+        assert!(!rest.contains("kruskal"), "{path}");
     }
     pupil
         .post_json("/api/v1/accounts", &json!({ "name": "ada", "password": PASSWORD }))
