@@ -131,7 +131,7 @@ fn a_roster_becomes_grades_with_its_own_columns() {
     let grades = folder.run("arena report --grades").ok();
     let mut reader = csv::Reader::from_reader(grades.as_bytes());
     let headings: Vec<_> = reader.headers().unwrap().iter().skip(11).map(str::to_owned).collect();
-    assert_eq!(headings, ["Section", "Repo", "roster_Rank", "E-mail"]);
+    assert_eq!(headings, ["Section", "Repo", "roster_Rank", "E-mail", "rank_range"]);
     let rows: Vec<_> = reader.into_records().map(Result::unwrap).collect();
     let cells = |row: usize| [0, 2, 3, 7, 9, 11, 13, 14].map(|column| &rows[row][column]);
     // She gives up, and pays the step limits of the quick suite: 160, 116 and 100.

@@ -110,7 +110,10 @@ impl RunningProgram {
         if self.messages_without_output >= 2 {
             log.add(FaultKind::ClosedOutput.because("it played on, but its log ends there"), 0);
         }
-        log.log = output.text;
+        // A program starts again only after a fault, and the first output is the one that explains it.
+        if log.log.is_empty() {
+            log.log = output.text;
+        }
     }
 }
 

@@ -83,7 +83,7 @@ fn learners_are_measured_without_bias() {
 fn the_luck_of_habits_is_inside_the_interval_also_of_a_shortened_score() {
     let family: Family = "quick/habit-offsets".parse().unwrap();
     let backtracker = "classicmostlyright".parse().unwrap();
-    assert_true(backtracker, &family.into(), games_of_family(family), 100);
+    assert_true(backtracker, &family.into(), games_of_family(family), 400);
     assert_true(backtracker, &family.into(), 300, 200);
 }
 

@@ -5,20 +5,10 @@ use labyrinth_arena::ranking::{Report, Standing};
 use super::{fault_labels, verdict};
 use crate::arena::output::{csv_number, csv_text, print_csv};
 
-const HEADINGS: [&str; 12] = [
-    "name",
-    "role",
-    "rank",
-    "mean",
-    "ci95",
-    "games",
-    "unsolved",
-    "faults",
-    "audit",
-    "commit",
-    "ms_per_move",
-    "rank_range",
-];
+const HEADINGS: [&str; 11] =
+    ["name", "role", "rank", "mean", "ci95", "games", "unsolved", "faults", "audit", "commit", "ms_per_move"];
+/// It follows the roster's columns, which scripts may read by position.
+const LAST_HEADING: &str = "rank_range";
 
 pub(super) fn print(report: &Report) -> anyhow::Result<()> {
     let entries = in_file_order(report);
@@ -28,12 +18,17 @@ pub(super) fn print(report: &Report) -> anyhow::Result<()> {
             own_headings.push(heading);
         }
     }
-    let distinct = |&heading: &&str| match HEADINGS.iter().any(|ours| heading.eq_ignore_ascii_case(ours)) {
+    let distinct = |&heading: &&str| match HEADINGS
+        .iter()
+        .chain([&LAST_HEADING])
+        .any(|ours| heading.eq_ignore_ascii_case(ours))
+    {
         true => format!("roster_{heading}"),
         false => csv_text(heading),
     };
     let extra_headings: Vec<_> = own_headings.iter().map(distinct).collect();
-    let headings: Vec<_> = HEADINGS.into_iter().chain(extra_headings.iter().map(String::as_str)).collect();
+    let headings: Vec<_> =
+        HEADINGS.into_iter().chain(extra_headings.iter().map(String::as_str)).chain([LAST_HEADING]).collect();
     print_csv(&headings, entries.iter().map(|(role, standing)| row(role, standing, &own_headings)))
 }
 
@@ -62,11 +57,11 @@ fn row(role: &str, standing: &Standing, own_headings: &[&str]) -> Vec<String> {
         verdict(standing),
         standing.commit.clone().unwrap_or_default(),
         csv_number(standing.time_per_move.map(|time| time.as_secs_f64() * 1e3)),
-        standing.rank_range_in_words(),
     ];
     for heading in own_headings {
         let column = standing.columns.iter().find(|(own, _)| own == heading);
         row.push(column.map(|(_, value)| csv_text(value)).unwrap_or_default());
     }
+    row.push(standing.rank_range_in_words());
     row
 }

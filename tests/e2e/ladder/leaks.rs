@@ -62,7 +62,11 @@ fn a_class_stays_closed_wherever_its_database_goes() {
 
 fn is_in_sqlite_files(ladder: &Ladder, text: &str) -> bool {
     let mut files = ladder.files_named("data", "ladder.sqlite*").into_iter();
-    files.any(|file| String::from_utf8_lossy(&std::fs::read(file).unwrap()).contains(text))
+    files.any(|file| match std::fs::read(file) {
+        // SQLite removes its journal files at any time.
+        Err(error) if error.kind() == std::io::ErrorKind::NotFound => false,
+        bytes => String::from_utf8_lossy(&bytes.unwrap()).contains(text),
+    })
 }
 
 #[test]
