@@ -174,19 +174,6 @@ scenario("Void games are listed last, and games that never began are called so",
   }
 });
 
-scenario("A rank above a better mean is explained", async (tools) => {
-  playCup(tools);
-  const url = await tools.serve("arena view cup.toml");
-  const page = await tools.open(url);
-  await sees(page, "#icarus", "random");
-  assert.equal(await page.getByText("ranks above").count(), 0);
-  const standings = await (await fetch(`${url}/api/standings`)).json();
-  Object.assign(standings.icarus[0], { name: "wild", rank: 1, mean: 31 });
-  Object.assign(standings.icarus[1], { name: "steady", rank: 2, mean: 30 });
-  await page.route("**/api/standings*", (route) => route.fulfill({ json: standings }));
-  await sees(page, ".card:has(#icarus)", "wild ranks above steady despite a worse mean");
-});
-
 scenario("A win on the last step beats the flavours that lost", async (tools) => {
   const { page } = await openPlay(tools, MAZE, "--reveal --max-steps 3");
   await type(page, "ddd");

@@ -134,8 +134,8 @@ fn a_roster_becomes_grades_with_its_own_columns() {
     assert_eq!(headings, ["Section", "Repo", "roster_Rank", "E-mail", "rank_range"]);
     let rows: Vec<_> = reader.into_records().map(Result::unwrap).collect();
     let cells = |row: usize| [0, 2, 3, 7, 9, 11, 13, 14].map(|column| &rows[row][column]);
-    // She gives up, and pays the step limits of the quick suite: 160, 116 and 100.
-    assert_eq!(cells(0), ["Lovelace, Ada", "1", "125.3333", "", &ada, "'=1+1", "007", "ada@example.org"]);
+    // She gives up, and pays the step limits of the standard suite: 2,942 in its ten families.
+    assert_eq!(cells(0), ["Lovelace, Ada", "1", "294.2000", "", &ada, "'=1+1", "007", "ada@example.org"]);
     assert_eq!(cells(1), ["Bob", "", "", "clone failed", "", "B", "", ""]);
 }
 
