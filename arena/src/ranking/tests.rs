@@ -100,8 +100,13 @@ fn a_range_allows_for_every_pair() {
 #[test]
 fn many_entries_need_a_larger_gap() {
     // 3 standard errors would be enough among 9 comparisons, and are not among the 36 pairs of 9 entries.
-    let mut results =
-        [noisy(60.0, 7.0, 2), noisy(63.0, 7.0, 1)].map(|costs| vec![Some(pairing(&costs))]).to_vec();
+    // Shared luck makes their own intervals overlap, so that the paired comparison decides.
+    let with_luck = |costs: Vec<f64>| -> Vec<f64> {
+        costs.iter().zip(noisy(0.0, 20.0, 50)).map(|(cost, luck)| cost + luck).collect()
+    };
+    let mut results = [noisy(60.0, 7.0, 2), noisy(63.0, 7.0, 1)]
+        .map(|costs| vec![Some(pairing(&with_luck(costs)))])
+        .to_vec();
     results.resize(9, vec![Some(pairing(&[400.0; 100]))]);
     let report = rank_table(&entrants("a b c d e f g h i"), &entrants("maze"), &results);
     assert_eq!(report.icarus[0].rank_range, Some([1, 2]));
