@@ -34,7 +34,7 @@ async function typeCredentials(page, name) {
 
 async function upload(page, folder) {
   execFileSync("tar", ["czf", "bot.tar.gz", "bot"], { cwd: folder });
-  await page.getByLabel("Or upload an archive").setInputFiles(join(folder, "bot.tar.gz"));
+  await page.getByLabel("Or upload a file").setInputFiles(join(folder, "bot.tar.gz"));
   await page.getByRole("button", { name: "Submit" }).press("Enter");
 }
 
