@@ -93,8 +93,9 @@ scenario("The Leaderboard follows a run", async ({ write, run, start, serve, ope
   const page = await open(await serve("arena view cup.toml"));
   await sees(page, "#summary", "1 bot against 1 maze builder, in 60 games");
 
+  // Only a bot outside the sandbox sees a file that is written later.
   write("wait.js", `setInterval(() => require("fs").existsSync("go") && process.exit(), 20);`);
-  write("cup.toml", first + entry("icarus", "late", `command = "node wait.js {port}"`));
+  write("cup.toml", first + entry("icarus", "late", `command = "node wait.js {port}"\nsandbox = false`));
   start("arena run cup.toml");
   await sees(page, "#finished", "1 of 2 pairings played");
   await sees(page, ".pending", "…");
