@@ -8,7 +8,7 @@ use std::time::Instant;
 
 const ROUNDS: usize = 5;
 const ALLOWED: f64 = 1.15;
-const STARTER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/src/arena/starters/python");
+const STARTER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/starters/files/python");
 const HTTP_BOT: &str = concat!("python3 '", env!("CARGO_MANIFEST_DIR"), "/examples/bot.py'");
 
 /// The cores of each arena that runs at once. The first setting is the default, and the others are pinned.

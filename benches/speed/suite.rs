@@ -16,7 +16,7 @@ fn score(player: &str, suite: &str) -> Value {
 
 pub fn suite() {
     use_all_cores();
-    let starter = concat!(env!("CARGO_MANIFEST_DIR"), "/src/arena/starters/python");
+    let starter = concat!(env!("CARGO_MANIFEST_DIR"), "/starters/files/python");
     for suite in ["quick", "standard"] {
         let mut ci95 = None;
         let mut with_starter = || timed(|| ci95 = score(starter, suite)["overall"][0]["ci95"].as_f64());

@@ -114,7 +114,7 @@ pub fn stdio() {
         })
     };
     let over_http = python("examples/bot.py", Transport::Http);
-    let over_stdio = python("src/arena/starters/python/bot.py", Transport::Stdio);
+    let over_stdio = python("starters/files/python/bot.py", Transport::Stdio);
     let [http, stdio] =
         best_of(3, [&mut || score(&over_http), &mut || score(&over_stdio)]).map(|micros| micros / 1e6);
     println!(

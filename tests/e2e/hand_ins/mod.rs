@@ -14,7 +14,7 @@ use crate::tournament::{builtin, standing};
 
 /// Mazes of 2×1, which a bot wins in one step, or loses in nine.
 const SETTINGS: &str = "games = 2\nseed = 1\nwidth = 2\nheight = 1\nmax_steps = 9\nstart_timeout = 60\n";
-const PYTHON_BOT: &str = include_str!("../../../src/arena/starters/python/bot.py");
+const PYTHON_BOT: &str = include_str!("../../../starters/files/python/bot.py");
 
 fn shell(folder: &Folder, script: &str) -> String {
     let mut shell = Command::new("sh");
