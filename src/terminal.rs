@@ -4,6 +4,7 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use labyrinth_plumbing::printable;
 
 /// `println!` that returns an error when the reader has gone, instead of panicking.
 macro_rules! say {
@@ -35,20 +36,6 @@ pub(crate) fn report(error: &anyhow::Error) -> bool {
         note(format_args!("error: {}", labyrinth_plumbing::with_causes(error.as_ref())));
     }
     !closed_pipe
-}
-
-/// Escapes control characters other than line ends, so that text can't send commands to a terminal.
-pub(crate) fn printable(text: &str) -> String {
-    let mut shown = String::with_capacity(text.len());
-    for character in text.chars() {
-        let changes_direction = matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-        if (character.is_control() && character != '\n') || changes_direction {
-            shown.extend(character.escape_default());
-        } else {
-            shown.push(character);
-        }
-    }
-    shown
 }
 
 /// A bar on standard error. It shows only on a terminal, and is wiped when dropped.

@@ -15,6 +15,7 @@
 
 pub mod audit;
 pub mod check;
+pub mod course;
 mod extent;
 mod fault;
 pub mod job;

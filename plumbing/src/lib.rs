@@ -6,7 +6,7 @@ mod text;
 use std::error::Error;
 
 pub use replace::{Replacement, replace_file};
-pub use text::{decode_text, read_text};
+pub use text::{decode_text, one_line, printable, read_text};
 
 /// The last error in the chain of sources. Its message is the most concrete one.
 pub fn root_cause<'a>(error: &'a (dyn Error + 'static)) -> &'a (dyn Error + 'static) {

@@ -1,4 +1,4 @@
-//! Turning bytes into text.
+//! Turning bytes into text, and text into what is safe to show.
 
 use std::borrow::Cow;
 use std::path::Path;
@@ -25,4 +25,23 @@ pub fn decode_text(bytes: &[u8]) -> Cow<'_, str> {
 /// Reads a whole file, and [decodes](decode_text) it.
 pub fn read_text(path: impl AsRef<Path>) -> io::Result<String> {
     Ok(decode_text(&fs::read(path)?).into_owned())
+}
+
+/// Escapes control characters other than line ends, so that text can't send commands to a terminal.
+pub fn printable(text: &str) -> String {
+    let mut shown = String::with_capacity(text.len());
+    for character in text.chars() {
+        let changes_direction = matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+        if (character.is_control() && character != '\n') || changes_direction {
+            shown.extend(character.escape_default());
+        } else {
+            shown.push(character);
+        }
+    }
+    shown
+}
+
+/// Like [`printable`], and escapes line ends too.
+pub fn one_line(text: &str) -> String {
+    printable(text).replace('\n', "\\n")
 }

@@ -11,10 +11,11 @@ use labyrinth_arena::{MAX_GAMES, Program};
 use labyrinth_daedalus::{GameSettings, MazeKind};
 use labyrinth_maze::formats::read_puzzles;
 use labyrinth_maze::{Seed, Size};
+use labyrinth_plumbing::one_line;
 use serde::Serialize;
 
 use super::flags::TimeFlags;
-use super::output::{describe_faults, one_line, print_json};
+use super::output::{describe_faults, print_json};
 use crate::choices::seconds;
 use crate::system;
 use crate::terminal::{self, counted, say};

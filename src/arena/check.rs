@@ -7,11 +7,12 @@ use clap::{ArgGroup, Args};
 use labyrinth_arena::check::{Checklist, Status, check_bot, check_server};
 use labyrinth_arena::{Program, Transport};
 use labyrinth_maze::Seed;
+use labyrinth_plumbing::one_line;
 use labyrinth_rules::Role;
 
 use super::flags::TimeFlags;
 use super::folder::{EntryFolder, FolderFlags};
-use super::output::{one_line, print_json, quote_log};
+use super::output::{print_json, quote_log};
 use crate::system;
 use crate::terminal::{counted, say};
 

@@ -3,9 +3,9 @@
 use std::process::Command;
 
 use anyhow::ensure;
+use labyrinth_plumbing::one_line;
 use labyrinth_sandbox::{Accounting, Channel, Launcher, Sandbox};
 
-use super::output::one_line;
 use crate::terminal::say;
 
 /// For each language that entries often use, a command that prints its version.

@@ -10,11 +10,12 @@ use labyrinth_arena::Program;
 use labyrinth_arena::source::{
     Cache, FetchOptions, HandIn, Manifest, Pins, PrepareOptions, Repository, SourceError,
 };
+use labyrinth_plumbing::one_line;
 use labyrinth_rules::Role;
 use labyrinth_sandbox::Sandbox;
 use tempfile::TempDir;
 
-use super::output::{one_line, quote_log};
+use super::output::quote_log;
 use crate::terminal::note;
 
 /// An author scores many times a day, and should not wait for the index each time.

@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail};
 use clap::{Args, ValueEnum};
+use labyrinth_plumbing::one_line;
 use labyrinth_rules::Role;
 use labyrinth_starters::{Language, Starter};
 
-use super::output::one_line;
 use crate::terminal::say;
 
 #[derive(Debug, Args)]

@@ -5,18 +5,14 @@ use std::time::Duration;
 
 use comfy_table::{CellAlignment, Table, presets};
 use labyrinth_arena::Fault;
+use labyrinth_plumbing::one_line;
 use serde::Serialize;
 
-use crate::terminal::{printable, say};
+use crate::terminal::say;
 
 /// Enough for the cause of a crash, which most languages print above the stack.
 const LOG_LINES: usize = 30;
 const LOG_WIDTH: usize = 200;
-
-/// Text for one line of a terminal.
-pub(super) fn one_line(text: &str) -> String {
-    printable(text).replace('\n', "\\n")
-}
 
 /// Prints the columns that are not empty. A heading that starts with `>` is that of a column of numbers.
 pub(super) fn print_table(headings: &[&str], rows: impl IntoIterator<Item = Vec<String>>) -> io::Result<()> {
@@ -49,12 +45,6 @@ pub(super) fn print_csv(
     writer.write_record(headings)?;
     rows.into_iter().try_for_each(|row| writer.write_record(row))?;
     Ok(io::Write::write_all(&mut io::stdout(), &writer.into_inner()?)?)
-}
-
-/// A user's text as a CSV cell. The apostrophe keeps a spreadsheet from running it as a formula.
-pub(super) fn csv_text(text: &str) -> String {
-    let guard = if text.trim_start().starts_with(['=', '+', '-', '@']) { "'" } else { "" };
-    format!("{guard}{}", one_line(text))
 }
 
 pub(super) fn csv_number(number: Option<f64>) -> String {

@@ -7,11 +7,11 @@ use std::time::Duration;
 use anyhow::bail;
 use clap::{Args, value_parser};
 use labyrinth_arena::tournament::{Progress, Run, RunOptions, Tournament};
+use labyrinth_plumbing::one_line;
 use tokio::sync::oneshot;
 use tokio_util::sync::CancellationToken;
 
 use super::flags::{FormatFlags, TOURNAMENT_FILE};
-use super::output::one_line;
 use super::report;
 use crate::system;
 use crate::terminal::{self, counted, note};

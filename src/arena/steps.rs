@@ -2,9 +2,10 @@
 
 use std::io;
 
+use labyrinth_plumbing::one_line;
 use labyrinth_rules::StepBreakdown;
 
-use super::output::{self, one_line};
+use super::output::{self};
 use crate::terminal::say;
 
 /// The numbers of a row, in the order of the columns in the table and in CSV.

@@ -7,10 +7,11 @@ use anyhow::{Context, bail};
 use clap::Args;
 use labyrinth_arena::source::FetchOptions;
 use labyrinth_ladder::{Client, SubmissionId};
+use labyrinth_plumbing::printable;
 
 use super::folder::EntryFolder;
 use crate::system;
-use crate::terminal::{note, printable, say};
+use crate::terminal::{note, say};
 
 const TOKEN_VARIABLE: &str = "LABYRINTH_TOKEN";
 /// No ladder takes more.

@@ -2,9 +2,11 @@
 
 mod audits;
 mod games;
+mod grades;
 mod intervals;
 mod jobs;
 mod luck;
+mod rosters;
 mod scores;
 
 use labyrinth_arena::Player;

@@ -9,9 +9,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail};
 use clap::Args;
+use labyrinth_plumbing::one_line;
 
 use super::flags::TOURNAMENT_FILE;
-use super::output::one_line;
 use crate::terminal::{counted, note, say};
 use class::Roles;
 

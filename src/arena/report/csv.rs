@@ -1,9 +1,10 @@
 //! A tournament's report as one table for a spreadsheet.
 
+use labyrinth_arena::course::csv_text;
 use labyrinth_arena::ranking::{PairingReport, Report, Standing};
 
 use super::{fault_labels, pairing_faults, verdict};
-use crate::arena::output::{csv_number, csv_text, print_csv};
+use crate::arena::output::{csv_number, print_csv};
 
 /// The first column says which of the three tables a row belongs to.
 const HEADINGS: [&str; 13] = [

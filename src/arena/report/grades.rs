@@ -1,9 +1,10 @@
 //! A tournament's report as a grade book: one row for each entry.
 
+use labyrinth_arena::course::csv_text;
 use labyrinth_arena::ranking::{Report, Standing};
 
 use super::{fault_labels, verdict};
-use crate::arena::output::{csv_number, csv_text, print_csv};
+use crate::arena::output::{csv_number, print_csv};
 
 const HEADINGS: [&str; 11] =
     ["name", "role", "rank", "mean", "ci95", "games", "unsolved", "faults", "audit", "commit", "ms_per_move"];

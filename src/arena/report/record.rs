@@ -2,12 +2,13 @@
 
 use std::path::Path;
 
+use labyrinth_arena::course::csv_text;
 use labyrinth_arena::score::StepSummary;
 use labyrinth_rules::{RecordFile, StepBreakdown};
 use serde::Serialize;
 
 use crate::arena::flags::FormatFlags;
-use crate::arena::output::{self, csv_number, csv_text};
+use crate::arena::output::{self, csv_number};
 use crate::arena::{steps, view};
 use crate::terminal::{counted, note, say};
 

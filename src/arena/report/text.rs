@@ -5,9 +5,10 @@ use std::io;
 
 use labyrinth_arena::ranking::{PairingReport, Report, Standing};
 use labyrinth_arena::tournament::Results;
+use labyrinth_plumbing::one_line;
 
 use super::{fault_labels, pairing_faults, verdict};
-use crate::arena::output::{describe_faults, one_line, print_table, short_time};
+use crate::arena::output::{describe_faults, print_table, short_time};
 use crate::terminal::{say, with_interval};
 
 const SHORT_COMMIT_CHARS: usize = 10;

@@ -9,11 +9,12 @@ use labyrinth_arena::{Program, Transport};
 use labyrinth_daedalus::{GameSettings, MazeKind, Suite};
 use labyrinth_maze::formats::read_puzzles;
 use labyrinth_maze::{Seed, Size};
+use labyrinth_plumbing::one_line;
 use labyrinth_rules::Role;
 
 use super::{Flags, chosen, path_word, replay};
 use crate::arena::folder::EntryFolder;
-use crate::arena::output::{describe_faults, one_line};
+use crate::arena::output::describe_faults;
 use crate::system;
 
 /// A Daedalus that the flags name.

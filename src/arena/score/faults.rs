@@ -2,10 +2,11 @@
 
 use labyrinth_arena::score::{Cell, Row, ScoreSheet};
 use labyrinth_arena::{FaultKind, FaultLog, TimeLimits};
+use labyrinth_plumbing::one_line;
 use labyrinth_rules::Role;
 
 use super::replay::ReplayCommands;
-use crate::arena::output::{describe_faults, one_line};
+use crate::arena::output::describe_faults;
 use crate::terminal::note;
 
 pub(super) fn has_fatal_fault(row: &Row) -> bool {

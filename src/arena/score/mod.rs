@@ -16,11 +16,12 @@ use anyhow::{Context, bail};
 use futures_util::future::try_join_all;
 use labyrinth_arena::score::{Baseline, Cell, Row, SavedScore, ScoreRequest, ScoreSheet};
 use labyrinth_maze::{Seed, UnknownName};
+use labyrinth_plumbing::one_line;
 use labyrinth_rules::Recorder;
 
 use super::flags::FormatFlags;
 use super::folder::EntryFolder;
-use super::output::{one_line, print_json};
+use super::output::print_json;
 use crate::system;
 use crate::terminal::note;
 pub(super) use flags::Flags;

@@ -6,11 +6,11 @@ use anyhow::{Context, bail};
 use labyrinth_arena::score::{Baseline, NamedPlayer, SavedScore};
 use labyrinth_arena::{Player, Program, Transport};
 use labyrinth_icarus::Flavour;
+use labyrinth_plumbing::one_line;
 use labyrinth_rules::Role;
 
 use super::{Flags, chosen, path_word};
 use crate::arena::folder::EntryFolder;
-use crate::arena::output::one_line;
 use crate::system;
 
 fn builtin(flavour: Flavour) -> NamedPlayer {

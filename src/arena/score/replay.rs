@@ -7,14 +7,14 @@ use labyrinth_arena::play::RUN_GAMES;
 use labyrinth_arena::score::{Cell, GameLocation, NamedPlayer, Row, ScoreRequest};
 use labyrinth_arena::{FaultLog, Method};
 use labyrinth_maze::Seed;
+use labyrinth_plumbing::{one_line, printable};
 use labyrinth_rules::{RecordFile, Recorder};
 use labyrinth_viewer::pages;
 
 use super::faults::{has_fatal_fault, has_spoilt_games};
 use super::{Flags, append_records};
-use crate::arena::output::one_line;
 use crate::arena::steps;
-use crate::terminal::{note, printable, say};
+use crate::terminal::{note, say};
 use crate::{browser, system};
 
 pub(super) fn run(

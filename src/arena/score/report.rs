@@ -1,12 +1,13 @@
 //! The results of `arena score`, laid out as its JSON and CSV have them.
 
+use labyrinth_arena::course::csv_text;
 use labyrinth_arena::score::{BestBuiltin, Gap, ScoreSheet, Table, TableLine, Verdict};
 use labyrinth_arena::{Fault, Method};
 use labyrinth_rules::StepBreakdown;
 use serde::Serialize;
 
 use super::replay::ReplayCommands;
-use crate::arena::output::{self, csv_number, csv_text};
+use crate::arena::output::{self, csv_number};
 
 #[derive(Serialize)]
 pub(super) struct ScoreReport<'a> {

@@ -5,9 +5,10 @@ use std::time::Duration;
 
 use labyrinth_arena::play::RUN_GAMES;
 use labyrinth_arena::score::{Baseline, BestBuiltin, NamedPlayer, ScoreRequest, Scorer, Verdict};
+use labyrinth_plumbing::one_line;
 
 use super::report::{MazeLine, ScoreReport};
-use crate::arena::output::{one_line, print_table, short_time};
+use crate::arena::output::{print_table, short_time};
 use crate::arena::steps;
 use crate::terminal::{counted, say, with_interval};
 
