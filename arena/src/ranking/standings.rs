@@ -13,6 +13,8 @@ use crate::stats::{Deviations, Sample, Spread};
 
 /// The key of the part of a sample that holds all pairings without habits.
 const WITHOUT_HABITS: usize = usize::MAX;
+/// The key of the part that holds all pairings of a Daedalus with habits. Every bot meets the same ones.
+const SAME_HABITS: usize = usize::MAX - 1;
 
 /// One side's entries, or their opponents.
 pub(super) struct Field<'a> {
@@ -145,17 +147,21 @@ impl Leaderboard<'_> {
     /// The plain average of `played`, with the luck of those pairings that `varies` accepts.
     fn sample(&self, played: &[Met<'_>], varies: impl Fn(&Met<'_>) -> bool) -> Option<Sample> {
         let (mut means, mut parts, mut without_habits) = (Vec::new(), BTreeMap::new(), Vec::new());
+        let mut with_same_habits = Vec::new();
         for met in played {
             means.push((met.result.mean(self.role)?, met.result.losses(self.role)));
             let games = met.result.deviations(self.role);
             match &met.result.runs {
                 _ if !varies(met) => {}
-                // A family has the same habits against every bot, so only a bot's runs are independent.
                 Some(runs) if self.role == Role::Icarus => {
                     parts.insert(met.opponent, Spread { games: games.clone(), runs: (**runs).clone() });
                 }
-                _ => without_habits.push(games),
+                Some(runs) => with_same_habits.push((games, &**runs)),
+                None => without_habits.push(games),
             }
+        }
+        if !with_same_habits.is_empty() {
+            parts.insert(SAME_HABITS, Spread::sum(&with_same_habits));
         }
         if !without_habits.is_empty() {
             parts.insert(

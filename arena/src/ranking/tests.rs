@@ -159,11 +159,13 @@ fn every_opponent_weighs_the_same_and_a_daedalus_wants_many_steps() {
 #[test]
 fn the_luck_of_the_habits_is_inside_the_interval() {
     let costs: Vec<_> = [50.0, 54.0, 50.0, 54.0].iter().flat_map(|&level| [level; 500]).collect();
-    let report = rank_table(&entrants("bot"), &entrants("habit"), &[vec![Some(pairing_with(&costs, true))]]);
-    for ci95 in [report.icarus[0].ci95, report.icarus[0].house_ci95, report.pairings[0].ci95] {
+    // More bots meet the same four habits, so they say no more about the Daedalus.
+    let results = vec![vec![Some(pairing_with(&costs, true))]; 3];
+    let report = rank_table(&entrants("a b c"), &entrants("habit"), &results);
+    let (bot, habit) = (&report.icarus[0], &report.daedalus[0]);
+    for ci95 in [bot.ci95, bot.house_ci95, report.pairings[0].ci95, habit.ci95] {
         assert!((ci95.unwrap() - 3.1824 * 2.0 / 3.0_f64.sqrt()).abs() < 1e-4, "{ci95:?}");
     }
-    assert!(report.daedalus[0].ci95.unwrap() < 1e-4);
 }
 
 #[test]

@@ -57,6 +57,14 @@ impl Runs {
 }
 
 impl Spread {
+    /// That of a sum of means whose games and runs may share their luck.
+    pub(crate) fn sum(parts: &[(&Deviations, &Runs)]) -> Self {
+        let games: Vec<_> = parts.iter().map(|&(games, _)| games).collect();
+        let whole: Vec<_> = parts.iter().map(|(_, runs)| &runs.whole).collect();
+        let first = parts.first().map(|&(_, runs)| runs.clone()).unwrap_or_default();
+        Self { games: Deviations::sum(&games), runs: Runs { whole: Deviations::sum(&whole), ..first } }
+    }
+
     pub(super) fn scale(&mut self, factor: f64) {
         for deviations in [&mut self.games, &mut self.runs.whole, &mut self.runs.stretches] {
             deviations.scale(factor);
