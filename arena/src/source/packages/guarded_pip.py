@@ -6,13 +6,14 @@ pip would follow such an address even with --only-binary, and run the setup code
 import re
 import runpy
 import sys
+from typing import Any
 
 from pip._internal.req.req_install import InstallRequirement
 
 unguarded = InstallRequirement.__init__
 
 
-def guarded(self: InstallRequirement, *arguments: object, **keywords: object) -> None:
+def guarded(self: InstallRequirement, *arguments: Any, **keywords: Any) -> None:
     unguarded(self, *arguments, **keywords)
     if self.req is None or self.req.url:
         sys.exit("Refused: a package depends on an address, and not on a name")
@@ -20,5 +21,5 @@ def guarded(self: InstallRequirement, *arguments: object, **keywords: object) ->
         sys.exit("Refused: a package depends on labyrinth-gym, which is never taken from an index")
 
 
-InstallRequirement.__init__ = guarded
+InstallRequirement.__init__ = guarded  # type: ignore[method-assign]
 runpy.run_module("pip", run_name="__main__")

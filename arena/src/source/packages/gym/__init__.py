@@ -1,5 +1,7 @@
 """The part of labyrinth_gym that plays a trained policy. The arena gives it to bots that import it."""
 
+from typing import Any
+
 import gymnasium
 
 from ._play import play
@@ -24,4 +26,5 @@ def __getattr__(name: str) -> type:
     return _ForTraining
 
 
-gymnasium.register("Labyrinth-v0", entry_point=_ForTraining, vector_entry_point=_ForTraining)
+_refusal: Any = _ForTraining
+gymnasium.register("Labyrinth-v0", entry_point=_refusal, vector_entry_point=_refusal)

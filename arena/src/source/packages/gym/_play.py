@@ -1,0 +1,1 @@
+../../../../../python/package/labyrinth_gym/_play.py
