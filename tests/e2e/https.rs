@@ -3,39 +3,17 @@
 #![cfg(target_os = "linux")]
 
 use std::io::{BufRead, BufReader, Write};
-use std::net::{TcpListener, TcpStream};
-use std::sync::Arc;
-use std::thread;
-
-use rustls::pki_types::PrivatePkcs8KeyDer;
-use rustls::{ServerConfig, ServerConnection, StreamOwned};
 
 use crate::support::{Connection, Ended, Folder, Server};
+use crate::tls::{Tls, serve_tls};
 
 /// Starts a TLS proxy for `localhost` in front of `server`. Returns its port and its certificate as PEM.
-#[allow(deprecated, reason = "the client uses ring too")]
 fn proxy(server: &Server) -> (u16, String) {
-    let identity = rcgen::generate_simple_self_signed(["localhost".to_owned()]).unwrap();
-    let key = PrivatePkcs8KeyDer::from(identity.signing_key.serialize_der());
-    let config = ServerConfig::builder_with_provider(Arc::new(rustls::crypto::ring::default_provider()))
-        .with_safe_default_protocol_versions()
-        .unwrap()
-        .with_no_client_auth()
-        .with_single_cert(vec![identity.cert.der().clone()], key.into());
-    let config = Arc::new(config.unwrap());
-    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-    let (port, url) = (listener.local_addr().unwrap().port(), server.url.clone());
-    thread::spawn(move || {
-        for socket in listener.incoming().map(Result::unwrap) {
-            let tls = StreamOwned::new(ServerConnection::new(config.clone()).unwrap(), socket);
-            let upstream = Connection::to(&url);
-            thread::spawn(move || forward(BufReader::new(tls), upstream));
-        }
-    });
-    (port, identity.cert.pem())
+    let url = server.url.clone();
+    serve_tls(move |client| forward(BufReader::new(client), Connection::to(&url)))
 }
 
-fn forward(mut client: BufReader<StreamOwned<ServerConnection, TcpStream>>, mut upstream: Connection) {
+fn forward(mut client: BufReader<Tls>, mut upstream: Connection) -> Option<()> {
     let mut line = String::new();
     while client.read_line(&mut line).is_ok_and(|length| length > 0) && line != "connection: close\r\n" {
         if let Some(path) = line.split(' ').nth(1).filter(|_| line.ends_with(" HTTP/1.1\r\n")) {
@@ -47,7 +25,7 @@ fn forward(mut client: BufReader<StreamOwned<ServerConnection, TcpStream>>, mut 
         line.clear();
     }
     client.get_mut().conn.send_close_notify();
-    let _ = client.get_mut().flush();
+    client.get_mut().flush().ok()
 }
 
 /// Runs `line` on a system whose only root certificates are `roots`.
