@@ -138,6 +138,17 @@ pub struct Fault {
     pub count: u64,
 }
 
+/// How a detail ends if the program was silent because its answer was stuck or missing.
+pub(crate) const FLUSH_ADVICE: &str = "end each answer with a newline, and flush standard output";
+
+impl Fault {
+    /// Whether it is a timeout of a program that was still at work, so that more time may cure it.
+    pub fn may_be_only_slow(&self) -> bool {
+        matches!(self.kind, FaultKind::SlowStart | FaultKind::Hung | FaultKind::TooSlow)
+            && !self.detail.ends_with(FLUSH_ADVICE)
+    }
+}
+
 impl fmt::Display for Fault {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(self.kind.label())?;

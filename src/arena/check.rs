@@ -110,6 +110,7 @@ fn print(list: &Checklist) -> anyhow::Result<()> {
         say!("{status:10} {}", check.rule)?;
         check.evidence.iter().try_for_each(|line| say!("{:13}{}", "", one_line(line)))?;
     }
+    TimeFlags::advice(&list.log.faults).try_for_each(|advice| say!("\n{advice}"))?;
     if !list.passed() && !list.log.log.is_empty() {
         say!("\nThe end of its log:")?;
         quote_log(&list.log.log).try_for_each(|line| say!("{line}"))?;

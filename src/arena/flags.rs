@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use clap::Args;
-use labyrinth_arena::TimeLimits;
+use labyrinth_arena::{Fault, FaultKind, TimeLimits};
 
 use crate::choices::{in_seconds, seconds};
 
@@ -28,6 +28,20 @@ impl TimeFlags {
         (limits.start, limits.each_move, limits.each_game) =
             (self.start_timeout, self.move_timeout, self.game_timeout);
         limits
+    }
+
+    /// For each timeout of a program that may be only slow, the flag that gives it more time.
+    pub(super) fn advice(faults: &[Fault]) -> impl Iterator<Item = String> {
+        faults.iter().filter(|fault| fault.may_be_only_slow()).map(|fault| {
+            let flags = match fault.kind {
+                FaultKind::SlowStart => {
+                    "--start-timeout SECONDS for its first move, and --move-timeout for the others"
+                }
+                FaultKind::TooSlow => "--game-timeout SECONDS",
+                _ => "--move-timeout SECONDS",
+            };
+            format!("If it is only slow, give it more time with {flags}")
+        })
     }
 
     /// The flags that differ from the defaults, as words of a command.

@@ -134,7 +134,7 @@ impl FolderFlags {
     }
 }
 
-fn user_cache_folder() -> Option<PathBuf> {
+pub(super) fn user_cache_folder() -> Option<PathBuf> {
     let chosen = env::var_os("XDG_CACHE_HOME").map(PathBuf::from).filter(|folder| folder.is_absolute());
     chosen.or_else(|| Some(env::home_dir()?.join(".cache")))
 }

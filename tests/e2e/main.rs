@@ -21,11 +21,13 @@ mod repositories;
 mod sandbox;
 mod score;
 mod sessions;
+mod slow_bots;
 mod starters;
 mod store;
 mod support;
 #[cfg(target_os = "linux")]
 mod time;
+mod tls;
 mod tournament;
 mod transports;
 mod verdicts;

@@ -61,6 +61,15 @@ impl Costs {
     /// How many more steps one player takes than another, over the games that both played.
     /// Each has one `Costs` for each kind of maze, from the same mazes and seed.
     pub fn difference(own: &[&Self], others: &[&Self]) -> Option<Estimate> {
+        Self::paired(own, others).map(|(own, others)| own.minus(&others))
+    }
+
+    /// The same, for deciding whether to stop.
+    pub(super) fn early_difference(own: &[&Self], others: &[&Self]) -> Option<Estimate> {
+        Self::paired(own, others).map(|(own, others)| own.minus_early(&others))
+    }
+
+    fn paired(own: &[&Self], others: &[&Self]) -> Option<(Sample, Sample)> {
         let (mut own_selections, mut other_selections) = (Vec::new(), Vec::new());
         for (&own, &other) in own.iter().zip(others) {
             let both = own.games.iter().zip(&other.games).filter_map(|(&own, &other)| own.zip(other));
@@ -69,7 +78,7 @@ impl Costs {
             own_selections.push(Selection { of: own, costs: own_costs, needs_runs });
             other_selections.push(Selection { of: other, costs: other_costs, needs_runs });
         }
-        Some(sample(&own_selections)?.minus(&sample(&other_selections)?))
+        sample(&own_selections).zip(sample(&other_selections))
     }
 }
 

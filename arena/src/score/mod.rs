@@ -5,6 +5,9 @@
 mod bound;
 mod column;
 mod costs;
+mod journal;
+mod look;
+mod progress;
 mod request;
 mod row;
 mod saved;
@@ -26,10 +29,13 @@ use crate::play::Daedalus;
 use crate::{Estimate, MAX_GAMES, Player, TimeLimits};
 pub use column::Column;
 pub use costs::Costs;
-pub use request::{Baseline, NamedPlayer, ScoreProgress, ScoreRequest};
+pub use journal::{Journal, ScoreIdentity};
+use look::Look;
+pub use progress::{MeanSoFar, ScoreProgress};
+pub use request::{Baseline, NamedPlayer, ScoreRequest};
 pub use row::{GameLocation, Row};
 pub use saved::{SavedScore, SavedScoreError};
-use series::Series;
+use series::{Series, Tracking};
 pub use sheet::{BestBuiltin, Cell, ScoreSheet, Table, TableLine};
 pub use steps::StepSummary;
 pub use verdict::{Gap, Verdict};
@@ -51,6 +57,8 @@ pub struct Scorer {
     bot_cap: u64,
     real_games: bool,
     limits: TimeLimits,
+    /// Where play stops before the schedule ends.
+    look: Option<Look>,
 }
 
 /// Ends a score early, from another thread. Clones share the signal.
@@ -100,6 +108,7 @@ impl Scorer {
             bot_cap: BOT_CAP,
             real_games: false,
             limits: TimeLimits::default(),
+            look: None,
         }
     }
 
@@ -145,7 +154,8 @@ impl Scorer {
         settings: &GameSettings,
         progress: impl Fn() + Sync,
     ) -> io::Result<Scores> {
-        let rows = self.score_until(players, &settings.clone().into(), &StopSignal::default(), progress)?;
+        let rows =
+            self.score_until(players, &settings.clone().into(), &StopSignal::default(), None, progress)?;
         Ok(Scores { rows: rows.into_iter().flatten().collect() })
     }
 
@@ -156,11 +166,13 @@ impl Scorer {
         players: &[Player],
         daedalus: &Daedalus,
         stop: &StopSignal,
+        tracking: Option<Tracking<'_>>,
         progress: impl Fn() + Sync,
     ) -> io::Result<Vec<Option<Row>>> {
-        let all_series = players.par_iter().with_max_len(1);
-        let all_series =
-            all_series.map(|player| Series::new(self, player, daedalus, stop).collect(&progress));
+        let all_series = players.par_iter().enumerate().with_max_len(1).map(|(index, player)| {
+            let tracking = tracking.map(|tracking| Tracking { player: index, ..tracking });
+            Series::new(self, player, daedalus, stop, tracking).collect(&progress)
+        });
         let mut all_series = all_series.collect::<io::Result<Vec<_>>>()?;
         // Where games are cheap, all play as many as any needed, so that their means compare directly.
         let most_games =
@@ -175,7 +187,7 @@ impl Scorer {
     pub fn replay(&self, player: &Player, daedalus: &Daedalus, location: &GameLocation) -> io::Result<Row> {
         let (scorer, stop) =
             (Self { analysed_games: MAX_GAMES, recorded_games: MAX_GAMES, ..*self }, StopSignal::default());
-        let row = Series::new(&scorer, player, daedalus, &stop).replay(location)?.into_row();
+        let row = Series::new(&scorer, player, daedalus, &stop, None).replay(location)?.into_row();
         // The time is that of the whole run, and the moves are those of one game.
         Ok(Row { time_per_move: None, ..row.expect("a game that is not played is lost") })
     }

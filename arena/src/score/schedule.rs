@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{BOT_CAP, Scorer};
+use super::{BOT_CAP, Look, Scorer};
 use crate::play::{Daedalus, RUN_GAMES, games_of_family, split_into_runs};
 use crate::{MAX_GAMES, Player};
 
@@ -88,6 +88,20 @@ impl Schedule {
         let total = ((games as f64 * growth.min(max_growth)) as u64).next_multiple_of(step).min(self.cap);
         let is_short_launch = self.kind == RunKind::Launches && total < games + RUN_GAMES;
         if is_short_launch { games } else { total }
+    }
+
+    /// Whether it may have more games than `look` plays.
+    pub(super) fn goes_beyond(&self, look: Look) -> bool {
+        self.first.max(self.cap) > look.games()
+    }
+
+    /// The runs that `look` needs. They are the first of the whole schedule, so that none is played in vain.
+    pub(super) fn runs_of_look(&self, look: Look) -> Vec<Range<u64>> {
+        let games = match self.kind {
+            RunKind::Independent => look.games().min(self.first.max(self.cap)),
+            _ => self.first,
+        };
+        self.runs(0..games).into_iter().filter(|run| run.start < look.games()).collect()
     }
 
     /// Splits `games` into runs, each of which a new player begins.

@@ -7,17 +7,31 @@ use std::time::{Duration, Instant};
 use labyrinth_rules::ByRole;
 use rayon::prelude::*;
 
+use super::progress::{RunKey, lock};
 use super::schedule::Schedule;
 use super::totals::Totals;
-use super::{Costs, GameLocation, Row, Scorer, StopSignal};
+use super::{Costs, GameLocation, Look, Row, ScoreProgress, Scorer, StopSignal};
 use crate::play::{Daedalus, PlayedGame, RETRY_DELAYS, RUN_GAMES, Run};
 use crate::{FaultLog, Player, runtime};
+
+/// Where a series reports its games, and finds the runs that are already played.
+#[derive(Clone, Copy)]
+pub(super) struct Tracking<'a> {
+    pub(super) progress: &'a ScoreProgress,
+    pub(super) player: usize,
+    pub(super) column: usize,
+    /// Of the column's mazes and seed.
+    pub(super) digest: &'a str,
+    /// Whether this is a look, after which the same runs may be needed again.
+    pub(super) is_look: bool,
+}
 
 pub(super) struct Series<'a> {
     scorer: &'a Scorer,
     player: &'a Player,
     daedalus: &'a Daedalus,
     stop: &'a StopSignal,
+    tracking: Option<Tracking<'a>>,
     schedule: Schedule,
     totals: Totals,
 }
@@ -29,13 +43,18 @@ impl<'a> Series<'a> {
         player: &'a Player,
         daedalus: &'a Daedalus,
         stop: &'a StopSignal,
+        tracking: Option<Tracking<'a>>,
     ) -> Self {
         let schedule = Schedule::new(scorer, player, daedalus);
-        Self { scorer, player, daedalus, stop, schedule, totals: Totals::default() }
+        Self { scorer, player, daedalus, stop, tracking, schedule, totals: Totals::default() }
     }
 
     /// Plays until the interval is narrow enough, or the schedule ends.
     pub(super) fn collect(mut self, progress: &(impl Fn() + Sync)) -> io::Result<Self> {
+        if let Some(look) = self.scorer.look {
+            self.play_runs(self.schedule.runs_of_look(look), progress)?;
+            return Ok(self);
+        }
         self.play_up_to(self.schedule.first, progress)?;
         while !self.totals.has_unplayed_games
             && !self.stop.is_stopped()
@@ -65,10 +84,13 @@ impl<'a> Series<'a> {
     }
 
     pub(super) fn play_up_to(&mut self, games: u64, progress: &(impl Fn() + Sync)) -> io::Result<()> {
-        let runs = self.schedule.runs(self.games()..games);
+        self.play_runs(self.schedule.runs(self.games()..games), progress)
+    }
+
+    fn play_runs(&mut self, runs: Vec<Range<u64>>, progress: &(impl Fn() + Sync)) -> io::Result<()> {
         // A run of an outside program mostly waits, so each must be free to go to another thread.
         let runs = runs.into_par_iter().with_max_len(1);
-        let runs = runs.map(|games| self.play_with_retries(&self.run(games), progress));
+        let runs = runs.map(|games| self.recall_or_play(&self.run(games), progress));
         for run in runs.collect::<io::Result<Vec<_>>>()? {
             self.totals.append(run);
         }
@@ -102,8 +124,34 @@ impl<'a> Series<'a> {
     fn run(&self, games: Range<u64>) -> Run<'a> {
         let Scorer { seed, real_games, limits, .. } = *self.scorer;
         let maze_seed = if self.daedalus.has_habit() { Run::habit_seed(seed, games.start) } else { seed };
-        let (player, daedalus, stop_at) = (self.player, self.daedalus, games.end);
+        let stop_at = match self.scorer.look {
+            Some(look @ Look::FirstGames) => games.end.min(look.games()),
+            _ => games.end,
+        };
+        let (player, daedalus) = (self.player, self.daedalus);
         Run { player, daedalus, games, stop_at, seed, maze_seed, real_games, limits, restarts: None }
+    }
+
+    fn recall_or_play(&self, run: &Run<'_>, progress: &(impl Fn() + Sync)) -> io::Result<Totals> {
+        let Some(tracking) = self.tracking.filter(|_| !self.is_cheap()) else {
+            return self.play_with_retries(run, progress);
+        };
+        let key = tracking.key(run);
+        if let Some(totals) = tracking.progress.recall(&key) {
+            return Ok(totals);
+        }
+        let totals = self.play_with_retries(run, progress)?;
+        let has_started = !totals.icarus.log.failed_to_start() && !totals.daedalus.log.failed_to_start();
+        if has_started && totals.costs.len() as u64 == run.stop_at - run.games.start {
+            if let Some(journal) = tracking.progress.journal.as_ref().filter(|_| run.has_program()) {
+                // A full disk must not cost the score. The journal says how many runs it has.
+                let _ = journal.add(key.clone(), &totals);
+            }
+            if tracking.is_look {
+                tracking.progress.keep_for_next_look(key, &totals);
+            }
+        }
+        Ok(totals)
     }
 
     /// A failure of the machine is not the player's, so the run is played again.
@@ -124,7 +172,11 @@ impl<'a> Series<'a> {
             return Ok(totals);
         }
         let (mut index, began, mut until_last_game) = (run.games.start, Instant::now(), Duration::ZERO);
+        let sum = self.tracking.map(|tracking| tracking.progress.begin(&tracking.key(run)));
         let on_game = |played: PlayedGame| {
+            if let Some(sum) = &sum {
+                lock(sum).add(played.credit - played.luck);
+            }
             if index >= first_kept {
                 totals.add(&played, self.scorer, self.daedalus, run.method());
             }
@@ -153,5 +205,12 @@ impl<'a> Series<'a> {
             listed: self.daedalus.listed_games(),
             loss_cost: self.daedalus.loss_cost(self.player, self.totals.unsolved),
         }
+    }
+}
+
+impl Tracking<'_> {
+    fn key(&self, run: &Run<'_>) -> RunKey {
+        let (player, column, digest) = (self.player, self.column, self.digest.to_owned());
+        RunKey { player, column, digest, games: (run.games.start, run.games.end), stop_at: run.stop_at }
     }
 }

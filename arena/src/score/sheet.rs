@@ -17,6 +17,8 @@ pub struct ScoreSheet<'a> {
     /// What was asked.
     pub request: &'a ScoreRequest,
     pub(super) columns: Vec<ColumnScores>,
+    /// Whether play stopped once the verdicts against the baseline were clear. The gaps' intervals allow for that.
+    pub stopped_early: bool,
 }
 
 #[derive(Debug)]
@@ -130,13 +132,23 @@ impl ScoreSheet<'_> {
         self.request.suite.is_some() && self.cells().iter().any(is_short)
     }
 
+    /// Whether every contestant differs from the baseline, over all columns.
+    pub(super) fn has_clear_verdicts(&self) -> bool {
+        let lines = self.table(0..self.columns.len()).lines;
+        let is_clear = |line: &TableLine| match line.verdict {
+            Verdict::Gap(gap) => gap.significant,
+            verdict => matches!(verdict, Verdict::Baseline),
+        };
+        lines.len() == self.contestants().len() && lines.iter().all(is_clear)
+    }
+
     /// Compares the contestants in the columns with these indexes.
     pub fn table(&self, columns: Range<usize>) -> Table {
         let mut costs: Vec<Option<Vec<&Costs>>> = Vec::new();
         for contestant in 0..self.contestants().len() {
             costs.push(columns.clone().map(|column| Some(self.costs(contestant, column)?.1)).collect());
         }
-        let comparison = Comparison::new(&costs, self.baseline());
+        let comparison = Comparison::new(&costs, self.baseline(), self.stopped_early);
         let mut lines = Vec::new();
         for (contestant, costs) in costs.iter().enumerate() {
             let Some(estimate) = costs.as_deref().and_then(Costs::average) else { continue };

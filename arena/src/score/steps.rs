@@ -1,9 +1,10 @@
 //! Where the steps of many games went.
 
 use labyrinth_rules::StepBreakdown;
+use serde::{Deserialize, Serialize};
 
 /// The steps of several games by what they were used for, and the worst of those games.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct StepSummary {
     games: u64,
     sum: StepBreakdown,

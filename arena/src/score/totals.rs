@@ -3,13 +3,14 @@
 use std::ops::Range;
 
 use labyrinth_rules::{Analysis, Game, Record, StepBreakdown};
+use serde::{Deserialize, Serialize};
 
 use super::{Scorer, StepSummary, bound};
 use crate::play::{Daedalus, History, PlayedGame, with_treasure_of_walk};
 use crate::{FaultLog, Method};
 
 /// The games of one run, or of several in order.
-#[derive(Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Totals {
     /// The index of the game that `costs` begins with.
     first: u64,
@@ -26,7 +27,7 @@ pub(super) struct Totals {
     pub(super) daedalus: Faults,
 }
 
-#[derive(Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Faults {
     pub(super) log: FaultLog,
     /// For each fault, the number of a game up to which its run must be played to show it.

@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use super::Costs;
+use super::look::STRICTNESS;
 use crate::stats::ROUNDING;
 
 /// How many more steps one player takes than another. The interval allows for every pair of players.
@@ -40,14 +41,15 @@ pub(super) struct Comparison {
 
 impl Comparison {
     /// `costs` has each player's costs on each kind of maze, if he has played on them all.
-    pub(super) fn new(costs: &[Option<Vec<&Costs>>], baseline: Option<usize>) -> Self {
+    pub(super) fn new(costs: &[Option<Vec<&Costs>>], baseline: Option<usize>, is_look: bool) -> Self {
         let count = costs.len();
-        let pairs = count * (count - 1) / 2;
+        let pairs = count * (count - 1) / 2 * if is_look { STRICTNESS } else { 1 };
+        let compare = if is_look { Costs::early_difference } else { Costs::difference };
         let mut gaps = vec![vec![None; count]; count];
         for first in 0..count {
             for second in first..count {
                 let (Some(own), Some(others)) = (&costs[first], &costs[second]) else { continue };
-                gaps[first][second] = Costs::difference(own, others).map(|difference| Gap {
+                gaps[first][second] = compare(own, others).map(|difference| Gap {
                     mean: difference.mean(),
                     ci95: difference.ci95_among(pairs),
                     significant: difference.is_significant_among(pairs),

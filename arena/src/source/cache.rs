@@ -56,7 +56,7 @@ impl Cache {
     }
 }
 
-pub(super) fn make_private_folder(folder: &Path) -> io::Result<()> {
+pub(crate) fn make_private_folder(folder: &Path) -> io::Result<()> {
     let mut builder = DirBuilder::new();
     #[cfg(unix)]
     std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
@@ -65,6 +65,6 @@ pub(super) fn make_private_folder(folder: &Path) -> io::Result<()> {
     })
 }
 
-pub(super) fn name_for(key: &impl Serialize) -> io::Result<String> {
+pub(crate) fn name_for(key: &impl Serialize) -> io::Result<String> {
     Ok(hex::encode(&Sha256::digest(serde_json::to_vec(key)?)[..16]))
 }

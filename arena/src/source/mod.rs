@@ -42,6 +42,7 @@ pub use address::Repository;
 pub use archive::{ArchiveFormat, archive_of_file, only_role};
 pub use build::{BuildOptions, Built};
 pub use cache::Cache;
+pub(crate) use cache::{make_private_folder, name_for};
 pub use fetch::FetchOptions;
 pub(crate) use files::{is_script, read_code};
 pub use find::HandIn;

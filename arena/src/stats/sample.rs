@@ -87,6 +87,15 @@ impl Sample {
         difference
     }
 
+    /// The same comparison after the first games of many. Their own intervals decide nothing, and the player who
+    /// leads may lose games later.
+    pub(crate) fn minus_early(&self, other: &Self) -> Estimate {
+        let Estimate { mean, mut uncertainty, .. } = self.minus(other);
+        let leader = if mean < 0.0 { self } else { other };
+        uncertainty.rare_shift = uncertainty.rare_shift.max(leader.rare_shift);
+        Estimate::new(mean, uncertainty)
+    }
+
     fn spread_minus(&self, other: &Self) -> Uncertainty {
         let none = Spread::default();
         let own = self.parts.iter().map(|(key, part)| part.minus(other.parts.get(key).unwrap_or(&none)));

@@ -21,6 +21,8 @@ mod units;
 
 pub use error::TournamentError;
 pub use file::Tournament;
+pub(crate) use own_files::{files_of_command, is_code};
+pub(crate) use participant::stamp;
 pub use results::{GameOrder, Logs, Results};
 pub use run::{Progress, Run, RunOptions};
 

@@ -216,7 +216,12 @@ fn is_used_by(neighbour: &Path, file: &Path, code: &str) -> bool {
         && (code.lines().any(imports) || as_path.iter().any(|text| code.contains(text)))
 }
 
-pub(super) fn is_code(path: &Path) -> bool {
+/// The files of a command that runs in `dir`, beside no other entry.
+pub(crate) fn files_of_command(command: &str, dir: &Path) -> BTreeSet<PathBuf> {
+    files_in(&Claim::new(command, dir, dir).settle(&[]), &[])
+}
+
+pub(crate) fn is_code(path: &Path) -> bool {
     is_source(path) || crate::program::is_script_name(path)
 }
 

@@ -161,7 +161,7 @@ pub(super) fn real_path(path: &Path) -> PathBuf {
     }
 }
 
-pub(super) fn stamp(path: &Path) -> Option<(u64, SystemTime)> {
+pub(crate) fn stamp(path: &Path) -> Option<(u64, SystemTime)> {
     let metadata = path.metadata().ok()?;
     Some((metadata.len(), metadata.modified().ok()?))
 }

@@ -117,7 +117,7 @@ pub(crate) trait BotTransport {
     const UNHEARD_CAUSE: Option<&str> = None;
 
     /// The likely cause, if this transport knows one, of a bot that has gone silent.
-    async fn explain_silence(&mut self) -> Option<&'static str> {
+    async fn explain_silence(&mut self) -> Option<String> {
         None
     }
 }

@@ -15,6 +15,7 @@ use tokio::time::timeout;
 
 use super::lines::{LineTooLong, Lines};
 use super::{BotMessage, BotTransport};
+use crate::fault::FLUSH_ADVICE;
 
 const MAX_LINE_BYTES: usize = 8 * MAX_WALK;
 const MAX_BLANK_LINES: usize = 100;
@@ -124,14 +125,18 @@ impl BotTransport for StdioBot {
         unread.is_some_and(|unread| unread < self.sent_bytes)
     }
 
-    async fn explain_silence(&mut self) -> Option<&'static str> {
-        // At the end of its input a bot exits, and that flushes its output.
+    async fn explain_silence(&mut self) -> Option<String> {
+        if timeout(GRACE, self.output.next()).await.is_ok_and(|line| line.is_some()) {
+            return Some("its answer came a moment later".to_owned());
+        }
+        // At the end of its input a bot that waits exits, and that flushes its output.
         self.input = None;
+        let has_answered = !self.last_line.is_empty();
         Some(match timeout(GRACE, self.output.next()).await {
-            Ok(Some(_)) => {
-                "its answer came only when it exited: end each answer with a newline, and flush standard output"
-            }
-            _ => "it must answer each awake and moved with one line, and flush standard output",
+            Ok(Some(_)) if has_answered => "its answer came a moment later".to_owned(),
+            Ok(Some(_)) => format!("its answer came only when it exited: {FLUSH_ADVICE}"),
+            Ok(None) => format!("it waited for input, and must answer each awake and moved: {FLUSH_ADVICE}"),
+            Err(_) => "it was still running".to_owned(),
         })
     }
 }

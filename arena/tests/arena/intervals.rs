@@ -54,9 +54,9 @@ pub fn search(map: &Map, rng: &mut Rng, route: &mut Vec<Direction>) {
     route.extend(rng.pick(map.unexplored(room).iter()));
 }
 
-const DROPPERS: [Flavour; 2] =
+pub const DROPPERS: [Flavour; 2] =
     [Flavour::custom::<Dropper<10, 0>>("a", false), Flavour::custom::<Dropper<10, 1>>("b", false)];
-const SOUND: [Flavour; 2] =
+pub const SOUND: [Flavour; 2] =
     [Flavour::custom::<Dropper<0, 0>>("a", false), Flavour::custom::<Dropper<0, 1>>("b", false)];
 const LEARNERS: [Flavour; 2] =
     [Flavour::custom::<Learner<0>>("a", true), Flavour::custom::<Learner<1>>("b", true)];

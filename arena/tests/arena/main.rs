@@ -1,6 +1,7 @@
 //! Mazes, flavours, rules and statistics together, in process.
 
 mod audits;
+mod early_stops;
 mod games;
 mod grades;
 mod intervals;

@@ -6,6 +6,7 @@ use labyrinth_plumbing::one_line;
 use labyrinth_rules::Role;
 
 use super::replay::ReplayCommands;
+use crate::arena::flags::TimeFlags;
 use crate::arena::output::describe_faults;
 use crate::terminal::note;
 
@@ -70,6 +71,9 @@ pub(super) fn warn_of_slow_programs(sheet: &ScoreSheet<'_>) {
 fn describe(title: &str, cell: Cell<'_>, role: Role, replays: ReplayCommands<'_>) -> String {
     let (log, games) = (log(cell, role), role.pair(&cell.row.fault_games, &cell.row.server_fault_games).0);
     let mut text = describe_faults(title, &log.faults, &log.log);
+    for advice in TimeFlags::advice(&log.faults) {
+        text += &format!("\n{advice}");
+    }
     for (fault, command) in log.faults.iter().zip(replays.of_games(cell, games)) {
         text += &format!("\nTo see \"{}\" again: {}", fault.kind.label(), one_line(&command));
     }

@@ -43,7 +43,8 @@ pub(in crate::arena) struct Flags {
     /// Repeat a run [default: a fresh one, which is printed]
     #[arg(long)]
     pub(super) seed: Option<u64>,
-    /// Compare every row with this player, or play the games of this saved score and compare with that
+    /// Compare every row with this player, or play the games of this saved score and compare with that. Play
+    /// stops once the verdict is clear, unless you give --games, --precision or --save
     #[arg(long, value_name = "NAME|FILE")]
     pub(super) baseline: Option<String>,
     /// Keep the score in this file, for a later --baseline
@@ -52,6 +53,9 @@ pub(in crate::arena) struct Flags {
     /// Add the games to this file, for `arena view` and `arena report`
     #[arg(long, value_name = "FILE")]
     pub(super) record: Option<PathBuf>,
+    /// Begin anew, although the same command was interrupted
+    #[arg(long)]
+    pub(super) fresh: bool,
     /// How many copies of the players run at once. It changes no result [default: one for each core]
     #[arg(short, long, value_name = "N", value_parser = value_parser!(u64).range(1..=Tournament::MAX_JOBS as u64))]
     pub(super) jobs: Option<u64>,

@@ -7,6 +7,7 @@ mod play;
 mod players;
 mod replay;
 mod report;
+mod resume;
 mod text;
 
 use std::path::Path;
@@ -14,7 +15,7 @@ use std::str::FromStr;
 
 use anyhow::{Context, bail};
 use futures_util::future::try_join_all;
-use labyrinth_arena::score::{Baseline, Cell, Row, SavedScore, ScoreRequest, ScoreSheet};
+use labyrinth_arena::score::{Baseline, Cell, Journal, Row, SavedScore, ScoreRequest, ScoreSheet};
 use labyrinth_maze::{Seed, UnknownName};
 use labyrinth_plumbing::one_line;
 use labyrinth_rules::Recorder;
@@ -30,7 +31,8 @@ use report::ScoreReport;
 
 pub(super) fn run(flags: &Flags) -> anyhow::Result<()> {
     let folders = system::block_on(try_join_all(flags.dir.iter().map(|path| EntryFolder::open(path))))?;
-    let request = request(flags, &folders)?;
+    let journal = resume::open(flags, &folders);
+    let request = request(flags, &folders, journal.as_ref())?;
     let cannot_write = |path: &Path| format!("can't write {}", one_line(&path.display().to_string()));
     if let Some(path) = &flags.save {
         SavedScore::check_path(path).with_context(|| cannot_write(path))?;
@@ -39,7 +41,7 @@ pub(super) fn run(flags: &Flags) -> anyhow::Result<()> {
     if let Some(game) = flags.replay.replay {
         return replay::run(flags, &request, game, recorder);
     }
-    let (sheet, was_interrupted) = play::play(&request, flags.jobs)?;
+    let (sheet, was_interrupted) = play::play(&request, flags.jobs, journal)?;
     let replays = ReplayCommands { flags, seed: request.seed };
     if let Some(description) = faults::describe_failed_start(&sheet, replays) {
         bail!(description);
@@ -76,7 +78,11 @@ pub(super) fn run(flags: &Flags) -> anyhow::Result<()> {
 }
 
 /// Who plays on what, as the flags ask.
-fn request(flags: &Flags, folders: &[EntryFolder]) -> anyhow::Result<ScoreRequest> {
+fn request(
+    flags: &Flags,
+    folders: &[EntryFolder],
+    journal: Option<&Journal>,
+) -> anyhow::Result<ScoreRequest> {
     let has_daedalus_folder = folders.iter().any(|folder| folder.manifest().icarus.is_none());
     let chooses_mazes = flags.mazes.names_mazes() || flags.mazes.adjusts_mazes() || has_daedalus_folder;
     let is_standard = !chooses_mazes && flags.replay.replay.is_none();
@@ -90,7 +96,10 @@ fn request(flags: &Flags, folders: &[EntryFolder]) -> anyhow::Result<ScoreReques
         (Some(seed), Some(saved)) if seed != saved.seed => {
             bail!("the baseline was played with the seed {}: leave out --seed", saved.seed)
         }
-        (seed, saved) => seed.or(saved.map(|saved| saved.seed)).map_or_else(Seed::secret, Seed::new),
+        (seed, saved) => {
+            let chosen = seed.or(saved.map(|saved| saved.seed)).map(Seed::new);
+            chosen.or(journal.map(Journal::seed)).unwrap_or_else(Seed::secret)
+        }
     };
     let games = flags.games.or(saved.and_then(|saved| saved.games));
     let (columns, suite) = match saved {
@@ -114,6 +123,7 @@ fn request(flags: &Flags, folders: &[EntryFolder]) -> anyhow::Result<ScoreReques
         precision,
         limits,
         keeps_records,
+        needs_all_games: flags.save.is_some(),
         suite,
         players,
         columns,

@@ -22,6 +22,7 @@ pub(super) struct ScoreReport<'a> {
     pub(super) shortened: bool,
     pub(super) baseline: Option<String>,
     pub(super) interrupted: bool,
+    pub(super) stopped_early: bool,
     /// For each player that has a game.
     pub(super) steps: Vec<PlayerSteps<'a>>,
 }
@@ -117,6 +118,7 @@ impl<'a> ScoreReport<'a> {
             shortened: sheet.is_shortened(),
             baseline: sheet.baseline().map(|index| names[index].clone()),
             interrupted,
+            stopped_early: sheet.stopped_early,
             steps: (0..request.players.len())
                 .filter_map(|player| PlayerSteps::new(sheet, player, replays))
                 .collect(),

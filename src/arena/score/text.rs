@@ -112,6 +112,11 @@ fn print_steps(report: &ScoreReport<'_>, request: &ScoreRequest) -> io::Result<(
 fn print_notes(report: &ScoreReport<'_>, request: &ScoreRequest) -> io::Result<()> {
     let pairing = if report.differences.is_empty() { "" } else { " Differences are paired, game by game." };
     say!("\nIntervals are 95%.{pairing} Seed: {}", report.seed)?;
+    if report.stopped_early {
+        return say!(
+            "Play stopped early, since the verdict is clear. The differences allow for that. --games sets the number."
+        );
+    }
     if report.results.iter().any(|result| result.line.is_mostly_allowance) {
         say!(
             "Some are wide mainly to allow for 3 lost games that were not seen: more --games narrow them fast."
