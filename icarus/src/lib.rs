@@ -20,6 +20,7 @@
 mod client;
 mod flavours;
 mod icarus;
+mod luck;
 mod map;
 mod play;
 mod strategy;
@@ -28,6 +29,7 @@ mod strategy;
 pub use client::{Client, ClientError};
 pub use flavours::{Flavour, Prices};
 pub use icarus::{Icarus, PlanError};
+pub use luck::luck_in_steps;
 pub use map::{Contradiction, Map, Offset, RoomId};
 pub use play::RemoteGame;
 pub use strategy::Strategy;

@@ -36,6 +36,25 @@ impl Uncertainty {
         Self { variance, freedom, rare_shift: 0.0 }
     }
 
+    /// The uncertainty of a sum of independent parts, with Welch and Satterthwaite's degrees of freedom:
+    /// `(Σ variance)² / Σ (variance² / freedom)`.
+    pub fn sum_of_independent(parts: impl IntoIterator<Item = Self>) -> Self {
+        let (mut variance, mut squares, mut all_freedom, mut count) = (0.0, 0.0, 0.0, 0);
+        for part in parts {
+            if part.freedom == 0.0 {
+                return Self::new(0.0, 0.0);
+            }
+            variance += part.variance;
+            squares += part.variance * part.variance / part.freedom;
+            all_freedom += part.freedom;
+            count += 1;
+        }
+        Self::new(
+            variance,
+            if count > 1 && squares > 0.0 { variance * variance / squares } else { all_freedom },
+        )
+    }
+
     /// Allows for rare games that cost anything from 0 to `max_steps`, in a `mean` of `games` games.
     #[must_use]
     pub fn allowing_rare_games(self, mean: f64, games: u64, max_steps: u32) -> Self {

@@ -9,7 +9,7 @@ use std::str::FromStr;
 use labyrinth_maze::{Direction, Room, Seed};
 use serde::{Deserialize, Serialize};
 
-use crate::{Analysis, Answer, Game, Origin, Outcome, StepBreakdown};
+use crate::{Analysis, Answer, Game, Note, Origin, Outcome, StepBreakdown};
 
 /// Fields that were added later are optional, so that every release reads what another wrote.
 const VERSION: u32 = 1;
@@ -52,6 +52,9 @@ pub struct Record {
     /// Whether Icarus walked on through every room. `maze` then has the treasure in a room that ends such a walk.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub all_rooms: bool,
+    /// What the player wrote down, in the order of the steps.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub notes: Vec<Note>,
 }
 
 // JSON has no NaN, so a record's braid always equals itself.
@@ -99,6 +102,7 @@ impl Record {
             seed: origin.map(|origin| origin.seed.to_string()),
             hiding_places: hiding_places.map(|rooms| rooms.iter().map(|room| (room.x, room.y)).collect()),
             all_rooms: false,
+            notes: Vec::new(),
         }
     }
 

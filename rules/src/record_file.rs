@@ -11,8 +11,8 @@ use labyrinth_protocol::Tally;
 
 use crate::{Outcome, Record, RecordError};
 
-/// Enough for the longest game in the largest maze.
-const MAX_LINE_BYTES: u64 = 10_100_000;
+/// Enough for the longest game in the largest maze, with its notes.
+const MAX_LINE_BYTES: u64 = 20_000_000;
 const MAX_WARNINGS: usize = 5;
 
 /// The games that a `--record` file held when it was opened.

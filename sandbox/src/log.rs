@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 use std::fs::File;
-use std::io::{self, Read};
+use std::io::{self, ErrorKind, Read};
 #[cfg(unix)]
 use std::os::fd::OwnedFd as Handle;
 #[cfg(windows)]
@@ -35,11 +35,31 @@ pub struct Log {
 struct Tail {
     end: VecDeque<u8>,
     bytes: u64,
+    /// The value of `bytes` at the last `take_new`.
+    taken: u64,
+}
+
+impl Tail {
+    fn keep(&mut self, chunk: &[u8]) {
+        self.bytes += chunk.len() as u64;
+        self.end.extend(chunk);
+        let surplus = self.end.len().saturating_sub(KEPT_BYTES);
+        self.end.drain(..surplus);
+    }
+
+    /// What came after the first `skipped` bytes.
+    fn since(&self, skipped: u64) -> Log {
+        let bytes = self.bytes - skipped;
+        let start = (self.end.len() as u64).saturating_sub(bytes) as usize;
+        let end: Vec<u8> = self.end.range(start..).copied().collect();
+        Log { text: String::from_utf8_lossy(&end).into_owned(), bytes }
+    }
 }
 
 /// A log that a thread is still reading.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub(crate) struct LogReader {
+    source: Arc<File>,
     tail: Arc<Mutex<Tail>>,
     closed: Arc<SetOnce<()>>,
     #[cfg(target_os = "linux")]
@@ -55,9 +75,17 @@ impl LogReader {
             Channel::Client | Channel::Server => open_terminal().or_else(|_| open_pipe())?,
             Channel::None | Channel::Stdio => open_pipe()?,
         };
-        let log = Self::default();
+        #[cfg(unix)]
+        rustix::io::ioctl_fionbio(&reader, true)?;
+        let log = Self {
+            source: Arc::new(reader),
+            tail: Arc::default(),
+            closed: Arc::default(),
+            #[cfg(target_os = "linux")]
+            thread_id: Arc::default(),
+        };
         let shared = log.clone();
-        thread::Builder::new().name("log".to_owned()).spawn(move || shared.drain(reader))?;
+        thread::Builder::new().name("log".to_owned()).spawn(move || shared.drain())?;
         Ok((log, writer))
     }
 
@@ -78,18 +106,32 @@ impl LogReader {
     /// The log of a program that has ended.
     pub(crate) async fn finish(self) -> Log {
         let _ = tokio::time::timeout(CLOSE_TIMEOUT, self.closed.wait()).await;
-        let mut tail = self.tail();
-        Log { text: String::from_utf8_lossy(tail.end.make_contiguous()).into_owned(), bytes: tail.bytes }
+        self.tail().since(0)
     }
 
-    fn drain(&self, mut reader: File) {
+    /// What was printed since the last call.
+    pub(crate) fn take_new(&self) -> Log {
+        let mut tail = self.tail();
+        // On a busy machine the thread may be late, so what it has not read yet is read here.
+        #[cfg(unix)]
+        if let Ok(unread @ 1..) = rustix::io::ioctl_fionread(&self.source) {
+            let mut chunk = vec![0; unread as usize];
+            let read = (&*self.source).read(&mut chunk).unwrap_or(0);
+            tail.keep(&chunk[..read]);
+        }
+        let (all, taken) = (tail.bytes, tail.taken);
+        tail.taken = all;
+        if all == taken { Log::default() } else { tail.since(taken) }
+    }
+
+    fn drain(&self) {
         #[cfg(target_os = "linux")]
         let _ = self.thread_id.set(rustix::thread::gettid().as_raw_pid().unsigned_abs());
         let mut chunk = vec![0; 64 * 1024];
         loop {
-            match reader.read(&mut chunk) {
-                Ok(read @ 1..) => self.keep(&chunk[..read]),
-                Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+            match self.read(&mut chunk) {
+                Ok(1..) => {}
+                Err(error) if matches!(error.kind(), ErrorKind::Interrupted | ErrorKind::WouldBlock) => {}
                 _ => break,
             }
             if self.bytes() > FULL_SPEED_BYTES {
@@ -99,12 +141,20 @@ impl LogReader {
         let _ = self.closed.set(());
     }
 
-    fn keep(&self, chunk: &[u8]) {
+    /// Waits for output, and keeps it. It is read under the lock, so `take_new` finds each byte in the pipe or
+    /// in the tail.
+    #[cfg(unix)]
+    fn read(&self, chunk: &mut [u8]) -> io::Result<usize> {
+        use rustix::event::{PollFd, PollFlags, poll};
+
+        poll(&mut [PollFd::new(&self.source, PollFlags::IN)], None)?;
         let mut tail = self.tail();
-        tail.bytes += chunk.len() as u64;
-        tail.end.extend(chunk);
-        let surplus = tail.end.len().saturating_sub(KEPT_BYTES);
-        tail.end.drain(..surplus);
+        (&*self.source).read(chunk).inspect(|&read| tail.keep(&chunk[..read]))
+    }
+
+    #[cfg(windows)]
+    fn read(&self, chunk: &mut [u8]) -> io::Result<usize> {
+        (&*self.source).read(chunk).inspect(|&read| self.tail().keep(&chunk[..read]))
     }
 
     fn tail(&self) -> MutexGuard<'_, Tail> {
@@ -136,5 +186,5 @@ fn open_terminal() -> io::Result<(File, File)> {
 
 #[cfg(not(target_os = "linux"))]
 fn open_terminal() -> io::Result<(File, File)> {
-    Err(io::ErrorKind::Unsupported.into())
+    Err(ErrorKind::Unsupported.into())
 }

@@ -116,6 +116,12 @@ impl Process {
         self.log.bytes()
     }
 
+    /// The part of its log that is new since the last call. On Unix, that is all that a
+    /// [`Stdio`](crate::Channel::Stdio) program has printed by now, however busy the machine is.
+    pub fn take_new_output(&mut self) -> Log {
+        self.log.take_new()
+    }
+
     /// Whether nothing can write to its log any more.
     pub fn is_output_closed(&self) -> bool {
         self.log.is_closed()

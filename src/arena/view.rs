@@ -29,15 +29,16 @@ pub(super) struct Flags {
     /// Open a record at this player
     #[arg(long, value_name = "NAME", allow_hyphen_values = true)]
     player: Option<String>,
-    /// And at this one of his games, counted from 1
-    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..), requires = "player")]
+    /// Open a record at this game, counted from 1; with several players it needs --player
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
     game: Option<u64>,
 }
 
 pub(super) fn run(Flags { file, port, player, game }: &Flags) -> anyhow::Result<()> {
     if is_tournament(file) {
-        if player.is_some() {
-            bail!("--player is for a record, and {} is a tournament", file.display());
+        if player.is_some() || game.is_some() {
+            let flag = if player.is_some() { "--player" } else { "--game" };
+            bail!("{flag} is for a record, and {} is a tournament", file.display());
         }
         return system::block_on(async {
             let results = Results::open(file).await?;
@@ -48,13 +49,31 @@ pub(super) fn run(Flags { file, port, player, game }: &Flags) -> anyhow::Result<
     }
     let record = open_record(file)?;
     let mut path = String::new();
-    if let Some(player) = player {
-        let index = record.players().iter().position(|recorded| recorded.name == *player);
-        let index = index
-            .with_context(|| format!("the record has no player {player:?}: `arena report` lists them"))?;
-        path = format!("/?run={}&game={}", index + 1, game.unwrap_or(1));
+    if player.is_some() || game.is_some() {
+        path = path_of_game(&record, player.as_deref(), game.unwrap_or(1))?;
     }
     system::block_on(browser::show_at(pages::record(record), *port, &path))
+}
+
+/// The address at which Replay shows a game of `player`, or of the record's only player.
+fn path_of_game(record: &RecordFile, player: Option<&str>, game: u64) -> anyhow::Result<String> {
+    let players = record.players();
+    let index = match player {
+        Some(name) => players
+            .iter()
+            .position(|recorded| recorded.name == name)
+            .with_context(|| format!("the record has no player {name:?}: `arena report` lists them"))?,
+        None if players.len() == 1 => 0,
+        None => bail!(
+            "the record has {} players: choose one with --player. `arena report` lists them",
+            players.len()
+        ),
+    };
+    let games = players[index].games.len() as u64;
+    if game > games {
+        bail!("there is no game {game}: the last game of {:?} is {games}", players[index].name);
+    }
+    Ok(format!("/?run={}&game={game}", index + 1))
 }
 
 /// Opens a record, and warns of the lines that are left out.

@@ -19,15 +19,31 @@ scenario("Play goes on after an idle timeout and after a restart of the server",
   await noNotice(page);
 
   await tools.stop(url);
+  const probed = page.waitForEvent("requestfailed", (request) => request.method() === "HEAD");
   await type(page, "d");
+  await probed;
   await sees(page, "#notice", "The server does not answer");
   await sees(page, "#count", "2 of 500");
   await tools.serve(command, url);
-  await press(page, "Try again");
   await sees(page, "#count", "3 of 500");
   await noNotice(page);
   await type(page, "d");
   await sees(page, "#title", "You found it in 4 steps");
+});
+
+scenario("The Studio's notice of a lost server goes when it is back", async (tools) => {
+  const url = await tools.serve("maze 5x4 -g --seed 1");
+  const page = await tools.open(url, STILL);
+  tools.expectErrors(NETWORK_ERRORS);
+  await sees(page, "#title", "dfs");
+  await tools.stop(url);
+  const probed = page.waitForEvent("requestfailed", (request) => request.method() === "HEAD");
+  await page.getByLabel("Algorithm").selectOption("prim");
+  await sees(page, "#notice", "does not answer");
+  await probed;
+  await tools.serve("maze 5x4 -g --seed 1", url);
+  await sees(page, "#title", "prim");
+  await noNotice(page);
 });
 
 scenario("Play says that the server hangs, and is right when it wakes up", async (tools) => {
@@ -38,7 +54,6 @@ scenario("Play says that the server hangs, and is right when it wakes up", async
   await sees(page, "#notice", "Still waiting");
   await sees(page, "#notice", "The server does not answer");
   tools.signal(url, "SIGCONT");
-  await press(page, "Try again");
   await sees(page, "#count", "1 of 500");
   await noNotice(page);
 });

@@ -8,7 +8,7 @@ scenario("Replay opens the costliest game, and says where its steps went", async
   await sees(page, "#title", "Game 2");
   await sees(page, "#notice", "line 3 is left out: it is cut off");
   await sees(page, ".caption", MARKUP);
-  await sees(page, ".review", "5 into new rooms2 going back2 wasted");
+  await sees(page, ".review", "5 into new rooms2 walking back2 in detours");
   await sees(page, ".review", "The treasure lay 3 steps from the start");
   await sees(page, ".review", "Step 1Turned away 2 steps from the treasure, and took 4 steps to get as near again");
   await sees(page, ".review", "Step 3Walked 5 steps where 3 would have done");

@@ -13,6 +13,7 @@ mod hand_ins;
 mod https;
 mod ladder;
 mod maze;
+mod notes;
 mod other_servers;
 mod protocol;
 mod publish;

@@ -1,6 +1,8 @@
 //! `arena new`, and its starters in the sandbox.
 #![cfg(target_os = "linux")]
 
+use labyrinth_rules::Record;
+
 use crate::support::{Ended, Folder, assert_has, project_file, quoted};
 
 /// The starter passes its check, and scores exactly as the example bot does, which searches in the same order.
@@ -17,6 +19,28 @@ fn assert_starter_works(language: &str) {
     };
     let over_http = format!("python3 {}", quoted(project_file("examples/bot.py").to_str().unwrap()));
     assert_eq!(mean("bot"), mean(&format!("--bot {}", quoted(&over_http))));
+    assert_commented_line_marks_rooms(&folder);
+}
+
+/// Once it is uncommented, the starter's line marks the room that Icarus is in, at every step.
+fn assert_commented_line_marks_rooms(folder: &Folder) {
+    let sources = ["bot.py", "bot.js", "main.go", "src/main.rs", "Bot.java", "bot.cpp"]
+        .map(|name| format!("bot/{name}"));
+    let source = sources.iter().find(|name| folder.path(name).exists()).unwrap();
+    let uncomment = |line: &str| match line.contains("@room") {
+        true => line.replacen("// ", "", 1).replacen("# ", "", 1) + "\n",
+        false => format!("{line}\n"),
+    };
+    folder.write(source, folder.read(source).lines().map(uncomment).collect::<String>());
+    folder.run("arena score bot --maze prim --games 1 --seed 1 --record games.jsonl").ok();
+    let record: Record = folder.read("games.jsonl").lines().next().unwrap().parse().unwrap();
+    let game = record.replay().unwrap();
+    let start = game.puzzle().start();
+    assert_eq!(record.notes.len(), record.moves.len());
+    for (note, room) in record.notes.iter().zip(game.path()) {
+        let (x, y) = (i64::from(room.x) - i64::from(start.x), i64::from(room.y) - i64::from(start.y));
+        assert_has(&note.text, &format!("@room {x} {y} orange "));
+    }
 }
 
 #[test]

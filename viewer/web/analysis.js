@@ -9,8 +9,8 @@ import { wallsAt } from "viewer/game.js";
 
 /**
  * @typedef {object} Analysis
- * @property {number} wasted Steps that a shorter known route would have saved.
- * @property {StepRange[]} detours The parts of the game with wasted steps.
+ * @property {number} detourSteps Steps that a shorter known route would have saved.
+ * @property {StepRange[]} detours The parts of the game with such steps.
  * @property {number[]} distances The distance to the treasure after each step. Empty if it is unknown.
  * @property {StepRange[]} wrongTurns Each begins with a step away from the treasure, and ends when Icarus is as near again.
  * @property {Point[]} shortest The shortest route from the start to the treasure.
@@ -24,7 +24,7 @@ import { wallsAt } from "viewer/game.js";
 export function analyse(game, detail) {
   const { path, maze } = game;
   const { detours } = detail.steps;
-  const steps = { wasted: detours.reduce((sum, { cost }) => sum + cost, 0), detours };
+  const steps = { detourSteps: detours.reduce((sum, { cost }) => sum + cost, 0), detours };
   if (!maze || detail.all_rooms) return { ...steps, distances: [], wrongTurns: [], shortest: [] };
 
   const distanceOf = distancesToTreasure(maze);

@@ -87,7 +87,11 @@ fault?: string,
 /**
  * Other games in the same maze, each as the id of its set and its number.
  */
-same_maze?: Array<[number, number]>, };
+same_maze?: Array<[number, number]>,
+/**
+ * What the player wrote down, each with the number of moves before it.
+ */
+notes?: Array<{ step: number, text: string }>, };
 
 /**
  * The list of one pairing's games. The games themselves are stored in chunks.
@@ -235,7 +239,11 @@ done: boolean,
 /**
  * The number of its latest game, or 0 before the first.
  */
-game: number, score: Score, };
+game: number,
+/**
+ * The time since its latest request.
+ */
+silent_seconds: number, score: Score, };
 
 export type SessionList = {
 /**

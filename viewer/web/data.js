@@ -15,6 +15,7 @@ import { staticData } from "viewer/static-data.js";
  * @property {(pairing: number) => Promise<PairingLogs>} logs
  * @property {() => Promise<Catalogue>} catalogue
  * @property {(set: number, order: string, page: number) => Promise<GameRow[]>} rows
+ * @property {(set: number, order: string, game: number) => Promise<number | null>} pageOfGame Counted from 0.
  * @property {(set: number, game: number, flavour?: string) => Promise<GameDetail>} game
  */
 
@@ -28,6 +29,7 @@ const serverData = {
   logs: (pairing) => fetchApi("logs", { pairing }),
   catalogue: () => fetchApi("catalogue"),
   rows: (set, order, page) => fetchApi("games", { set, order, page }),
+  pageOfGame: (set, order, game) => fetchApi("page-of-game", { set, order, game }),
   game: (set, game, flavour) => fetchApi("game", { set, game, flavour }),
 };
 

@@ -43,9 +43,20 @@ export async function loadList(address, sets) {
   if (isNamed && !found) address.set({ page: null, game: null, step: null, rival: null });
   const set = found ?? sets[0];
   const order = address.option(orderList) ?? DEFAULT_ORDER;
-  const page = address.integer("page", 1, pagesOf(set)) ?? 1;
-  address.set({ ...addressOf(set), order: order !== DEFAULT_ORDER && order, page: page > 1 && page });
-  return { sets, set, order, page, rows: await dataSource.rows(set.id, order, page - 1) };
+  const namedPage = address.integer("page", 1, pagesOf(set));
+  const game = address.text("game") === LAST_GAME ? null : address.integer("game", 1);
+  /** @param {GameRow[]} listed */
+  const lacksGame = (listed) => game !== null && !listed.some((row) => row.game === game);
+  let page = namedPage ?? 1;
+  let rows = await dataSource.rows(set.id, order, page - 1);
+  if (game !== null && namedPage === null && lacksGame(rows)) {
+    page = 1 + ((await dataSource.pageOfGame(set.id, order, game)) ?? 0);
+    rows = await dataSource.rows(set.id, order, page - 1);
+  }
+  // Without a page, an address means the page of its game.
+  const needsPage = page > 1 || (namedPage !== null && lacksGame(rows));
+  address.set({ ...addressOf(set), order: order !== DEFAULT_ORDER && order, page: needsPage && page });
+  return { sets, set, order, page, rows };
 }
 
 export class GameList {

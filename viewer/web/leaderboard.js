@@ -77,6 +77,13 @@ function showHeatMap() {
   byId("scale").replaceChildren(...keys);
 }
 
+// A phone shows no scroll bar, and its edge may fall just between two columns.
+const [pairingsFrame, pairingsTable] = [byId("pairings-frame"), byId("pairings")];
+const heatMapObserver = new ResizeObserver(() => {
+  byId("scroll-hint").hidden = pairingsFrame.scrollWidth <= pairingsFrame.clientWidth;
+});
+for (const element of [pairingsFrame, pairingsTable]) heatMapObserver.observe(element);
+
 const currentStandings = keepCurrent(dataSource.standings, () => page.refresh());
 
 /** @type {(address: Address) => Promise<View>} */

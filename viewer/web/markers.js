@@ -4,6 +4,7 @@
 import { colour, drawDisc } from "viewer/board.js";
 
 /** @import { Point } from "viewer/board.js" */
+/** @import { Mark } from "viewer/notes.js" */
 
 /** @typedef {(context: CanvasRenderingContext2D, at: Point, cell: number) => void} Marker */
 
@@ -84,4 +85,41 @@ export function drawTrail(context, rooms, cell) {
     const width = (0.02 + 0.13 * (end / rooms.length) ** 1.5) * Math.max(1, 14 / cell);
     drawRoute(context, rooms.slice(end - 1, end + 1), "icarus", width);
   }
+}
+
+/** Below this size of a room, in CSS pixels, a label can't be read. */
+const SMALLEST_LABELLED_CELL = 14;
+const LABEL_LENGTH = 8;
+
+/** @typedef {(context: CanvasRenderingContext2D, marks: Mark[], start: Point, cell: number) => void} MarkPainter */
+
+/** Draws the colours that a bot has put on rooms. @type {MarkPainter} */
+export function drawMarkColours(context, marks, start) {
+  context.globalAlpha = 0.55;
+  for (const mark of marks.filter((each) => each.colour)) {
+    context.fillStyle = mark.colour;
+    context.fillRect(start.x + mark.x - 0.42, start.y + mark.y - 0.42, 0.84, 0.84);
+  }
+  context.globalAlpha = 1;
+}
+
+/** @type {MarkPainter} */
+export function drawMarkLabels(context, marks, start, cell) {
+  if (cell < SMALLEST_LABELLED_CELL) return;
+  context.save();
+  // Text is drawn in pixels, since browsers round a font size that is a fraction.
+  context.transform(1 / cell, 0, 0, 1 / cell, start.x, start.y);
+  context.font = `600 ${Math.round(Math.max(9, 0.3 * cell))}px sans-serif`;
+  context.textAlign = "center";
+  context.textBaseline = "middle";
+  context.fillStyle = colour("ink");
+  context.strokeStyle = colour("card");
+  context.lineWidth = 3;
+  for (const mark of marks.filter((each) => each.label)) {
+    const label = [...mark.label].slice(0, LABEL_LENGTH).join("");
+    const [x, y, width] = [mark.x * cell, (mark.y - 0.24) * cell, 0.84 * cell];
+    context.strokeText(label, x, y, width);
+    context.fillText(label, x, y, width);
+  }
+  context.restore();
 }

@@ -10,6 +10,7 @@ import { Game, outcomeText } from "viewer/game.js";
 import { onKey } from "viewer/input.js";
 import { nameLabel, scrollToBoard, smallScreen } from "viewer/layout.js";
 import { followAddress, saveInAddress } from "viewer/navigation.js";
+import { NoteView, Notes } from "viewer/notes.js";
 import { setNotice } from "viewer/notices.js";
 import { Playback } from "viewer/playback.js";
 import { Refusal, isRefusal } from "viewer/requests.js";
@@ -47,14 +48,16 @@ let shownWarnings = "";
 
 const playback = new Playback(byId("playback"), (position) => {
   timeline.setCursor(position);
-  shownGames.forEach(({ game, analysis, detail }, index) => {
-    const { board, roomCount } = panels[index];
+  shownGames.forEach(({ game, analysis, detail, notes }, index) => {
+    const { board, roomCount, noteView } = panels[index];
     drawScene(board, game, position, {
       fog: fogOption.checked,
       zoom: zoomOption.checked,
       noTreasure: detail.all_rooms,
       route: routeOption.checked ? analysis.shortest : [],
+      marks: notes.marksAt(position),
     });
+    noteView.show(notes, game, position);
     roomCount.textContent = formatCount(game.knownRooms, "room");
   });
 });
@@ -68,7 +71,10 @@ const panels = [0, 1].map((index) => {
   const caption = make("div", "caption", make("i", "key line"), name, roomCount, result);
   const element = make("div", { className: `player-${index}`, hidden: true }, caption, stage);
   byId("boards").append(element);
-  return { element, name, roomCount, result, board: new Board(stage, playback.redraw) };
+  const noteView = new NoteView();
+  noteView.element.classList.add(`player-${index}`);
+  byId("notes").append(noteView.element);
+  return { element, name, roomCount, result, noteView, board: new Board(stage, playback.redraw) };
 });
 
 const currentCatalogue = keepCurrent(dataSource.catalogue, () => page.refresh());
@@ -138,7 +144,7 @@ function analysedGame({ name, detail }) {
   const game = new Game(detail.recording);
   // If the size of the maze is unknown, this makes the board large enough for all rooms from the first step on.
   game.seek(game.length);
-  return { name, detail, game, analysis: analyse(game, detail) };
+  return { name, detail, game, analysis: analyse(game, detail), notes: new Notes(detail.notes ?? []) };
 }
 
 /** @param {AnalysedGame} analysed */
@@ -158,9 +164,9 @@ function jumpTo(step) {
 /** @param {AnalysedGame[]} games */
 function showGames(games) {
   shownGames = games;
-  panels.forEach(({ element, name, result }, index) => {
+  panels.forEach(({ element, name, result, noteView }, index) => {
     const analysed = games[index];
-    element.hidden = !analysed;
+    element.hidden = noteView.element.hidden = !analysed;
     if (!analysed) return;
     name.replaceChildren(nameLabel(analysed.name));
     result.className = analysed.game.won ? "badge" : "badge bad";

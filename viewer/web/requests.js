@@ -4,6 +4,7 @@ import { setNotice } from "viewer/notices.js";
 
 const SAY_WAITING_AFTER_MS = 3000;
 const POLL_AFTER_FAILURE_MS = 2000;
+const PROBE_LIMIT_MS = 10_000;
 
 /** The server has answered, and said no. */
 export class Refusal extends Error {
@@ -14,6 +15,15 @@ export class Refusal extends Error {
   constructor(message, status) {
     super(message);
     this.status = status;
+  }
+}
+
+/** The server has not answered. */
+export class NoAnswer extends Error {
+  /** @param {boolean} hasTimedOut */
+  constructor(hasTimedOut) {
+    super("The server does not answer. It may have been stopped, or the connection is lost.");
+    this.hasTimedOut = hasTimedOut;
   }
 }
 
@@ -63,7 +73,8 @@ const actions = new Series();
 let repeatFailedAction = null;
 
 /**
- * Does what the user asked for. A failure is said, until it is tried again or the user asks for something else.
+ * Does what the user asked for. A failure is said, until it is tried again, a lost server is back, or the user
+ * asks for something else.
  * @param {() => Promise<boolean | void>} action
  * @returns {Promise<boolean>} False if it failed, or if it returned false.
  */
@@ -75,7 +86,27 @@ export async function attempt(action) {
   } catch (error) {
     repeatFailedAction = () => attempt(action);
     actions.sayFailure(error, repeatFailedAction);
+    if (error instanceof NoAnswer) repeatWhenServerIsBack(repeatFailedAction, error);
     return false;
+  }
+}
+
+const isServerThere = () =>
+  fetch(location.pathname, { method: "HEAD", cache: "no-store", signal: AbortSignal.timeout(PROBE_LIMIT_MS) }).then(
+    () => true,
+    () => false,
+  );
+
+/**
+ * @param {() => void} repeat
+ * @param {NoAnswer} failure
+ */
+async function repeatWhenServerIsBack(repeat, failure) {
+  // If only this request failed, it might fail again and again. The user then decides.
+  if (!failure.hasTimedOut && (await isServerThere())) return;
+  while (repeatFailedAction === repeat) {
+    await new Promise((resolve) => setTimeout(resolve, POLL_AFTER_FAILURE_MS));
+    if (repeatFailedAction === repeat && (await isServerThere()) && repeatFailedAction === repeat) repeat();
   }
 }
 

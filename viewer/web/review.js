@@ -6,6 +6,7 @@ import { formatCount, formatNumber } from "viewer/format.js";
 /** @import { Analysis } from "viewer/analysis.js" */
 /** @import { GameDetail, StepRange } from "viewer/api.js" */
 /** @import { Game } from "viewer/game.js" */
+/** @import { Notes } from "viewer/notes.js" */
 
 /**
  * @typedef {object} AnalysedGame
@@ -13,6 +14,7 @@ import { formatCount, formatNumber } from "viewer/format.js";
  * @property {GameDetail} detail
  * @property {Game} game
  * @property {Analysis} analysis
+ * @property {Notes} notes
  */
 
 const KEY_STEPS_OF_A_KIND = 2;
@@ -25,9 +27,9 @@ const costliest = (ranges) => [...ranges].sort((one, other) => other.cost - one.
  * @param {(step: number) => void} seek
  */
 export function reviewCard(analysed, seek) {
-  const { new_rooms: intoNewRooms, walking_back: goingBack } = analysed.detail.steps;
-  const { wasted } = analysed.analysis;
-  const shares = Object.entries({ "new-rooms": intoNewRooms, "going-back": goingBack, wasted })
+  const { new_rooms: intoNewRooms, walking_back: walkingBack } = analysed.detail.steps;
+  const { detourSteps } = analysed.analysis;
+  const shares = Object.entries({ "new-rooms": intoNewRooms, "walking-back": walkingBack, detours: detourSteps })
     .filter(([, steps]) => steps > 0)
     .map(([kind, steps]) => {
       const share = make("span", kind);
@@ -36,8 +38,8 @@ export function reviewCard(analysed, seek) {
     });
   const keys = legend({
     "new-rooms": `${formatNumber(intoNewRooms)} into new rooms`,
-    "going-back": `${formatNumber(goingBack)} going back`,
-    wasted: `${formatNumber(wasted)} wasted`,
+    "walking-back": `${formatNumber(walkingBack)} walking back`,
+    detours: `${formatNumber(detourSteps)} in detours`,
   });
   const items = keySteps(analysed).map(({ step, text }) =>
     make("li", {}, make("button", { type: "button", onclick: () => seek(step) }, `Step ${formatNumber(step)}`), text),
@@ -54,15 +56,15 @@ export function reviewCard(analysed, seek) {
 }
 
 /** @param {AnalysedGame} analysed */
-function conclusion({ detail, game, analysis: { wasted, shortest } }) {
+function conclusion({ detail, game, analysis: { detourSteps, shortest } }) {
   const { ruled_out_rooms: ruledOut, bumps } = detail.steps;
   const sentences = [
     detail.fault,
     detail.all_rooms && game.won && "Icarus was made to enter every room. The cost is his mean over all hiding places.",
     !game.won && detail.cost !== null && `The game was not finished, so it costs ${formatCount(detail.cost, "step")}.`,
     shortest.length > 0 && `The treasure lay ${formatCount(shortest.length - 1, "step")} from the start.`,
-    wasted > 0
-      ? `Shorter routes over known rooms would have saved ${formatCount(wasted, "step")}.`
+    detourSteps > 0
+      ? `Shorter routes over known rooms would have saved ${formatCount(detourSteps, "step")}.`
       : game.length > 0 && "Icarus took the shortest known route to each new room.",
     ruledOut > 0 && `He entered ${formatCount(ruledOut, "room")} in which this Daedalus never hides the treasure.`,
     bumps > 0 && `He walked into a wall ${formatCount(bumps, "time")}.`,
@@ -79,9 +81,9 @@ function keySteps({ analysis: { detours, wrongTurns, distances } }) {
         : "never got as near again";
     return { step: from, text: `Turned away ${formatCount(distances[from], "step")} from the treasure, and ${after}.` };
   });
-  const wastedWalks = costliest(detours).map(({ from, to, cost }) => ({
+  const longWalks = costliest(detours).map(({ from, to, cost }) => ({
     step: from,
     text: `Walked ${formatCount(to - from, "step")} where ${formatNumber(to - from - cost)} would have done.`,
   }));
-  return [...turns, ...wastedWalks].sort((one, other) => one.step - other.step);
+  return [...turns, ...longWalks].sort((one, other) => one.step - other.step);
 }

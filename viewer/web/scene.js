@@ -4,10 +4,19 @@ import { reducedMotion } from "viewer/animation.js";
 import { FLOOR, MOST_VISITS, appearance } from "viewer/board.js";
 import { legend } from "viewer/dom.js";
 import { wallsAt } from "viewer/game.js";
-import { drawIcarus, drawRoute, drawStart, drawTrail, drawTreasure } from "viewer/markers.js";
+import {
+  drawIcarus,
+  drawMarkColours,
+  drawMarkLabels,
+  drawRoute,
+  drawStart,
+  drawTrail,
+  drawTreasure,
+} from "viewer/markers.js";
 
 /** @import { Area, Board, Point } from "viewer/board.js" */
 /** @import { Game } from "viewer/game.js" */
+/** @import { Mark } from "viewer/notes.js" */
 
 /**
  * @typedef {object} View
@@ -15,6 +24,7 @@ import { drawIcarus, drawRoute, drawStart, drawTrail, drawTreasure } from "viewe
  * @property {boolean} [zoom] Keep the rooms large. If they don't fit, the board scrolls and follows Icarus.
  * @property {boolean} [noTreasure] The game was a walk through all rooms.
  * @property {Point[]} [route] A route to draw under Icarus's last steps.
+ * @property {Mark[]} [marks] What the bot has put on rooms.
  */
 
 const TRAIL_STEPS = 14;
@@ -38,7 +48,8 @@ export const sceneLegend = () =>
  * @param {number} position A step. With a fraction, Icarus is between two rooms.
  * @param {View} view
  */
-export function drawScene(board, game, position, { fog = false, zoom = false, noTreasure = false, route = [] } = {}) {
+export function drawScene(board, game, position, view = {}) {
+  const { fog = false, zoom = false, noTreasure = false, route = [], marks = [] } = view;
   game.seek(position);
   const { step, path } = game;
   const maze = fog ? undefined : game.maze;
@@ -61,11 +72,13 @@ export function drawScene(board, game, position, { fog = false, zoom = false, no
 
   const found = game.won && step === game.length;
   const treasure = found ? here : maze && { x: maze.treasure[0], y: maze.treasure[1] };
+  drawMarkColours(context, marks, path[0], board.cell);
   drawRoute(context, route, "link", Math.max(0.26, 3 / board.cell));
   drawTrail(context, [...path.slice(Math.max(0, step - TRAIL_STEPS), step + 1), icarus], board.cell);
   drawStart(context, path[0], board.cell);
   if (treasure && !noTreasure) drawTreasure(context, treasure, board.cell);
   if (!found || noTreasure) drawIcarus(context, icarus, board.cell);
+  drawMarkLabels(context, marks, path[0], board.cell);
 }
 
 /**

@@ -1,7 +1,7 @@
 // Requests to the server. Each has a time limit, and fails with a sentence for the user.
 
 import { queryString } from "viewer/address.js";
-import { Refusal } from "viewer/requests.js";
+import { NoAnswer, Refusal } from "viewer/requests.js";
 
 /** @import { Fields } from "viewer/address.js" */
 
@@ -17,7 +17,7 @@ export async function request(path, { limitSeconds = 30, ...options } = {}) {
   const response = await fetch(path, { ...options, signal })
     .then(async (head) => new Response(await head.arrayBuffer(), head))
     .catch(() => {
-      throw new Error("The server does not answer. It may have been stopped, or the connection is lost.");
+      throw new NoAnswer(signal.aborted);
     });
   if (response.ok) return response;
   const { message } = await response.json().catch(() => ({}));

@@ -60,6 +60,8 @@ export function staticData(embedded) {
   const load = async (name) => embedded[name] ?? loadFile(name, embedded.version);
   /** @type {(set: number) => Promise<GameIndex>} */
   const indexOf = async (set) => (embedded[`${set}/index`] ??= await load(`${set}/index`));
+  /** @type {(set: number, order: string) => Promise<GameRow[]>} */
+  const sortedRows = async (set, order) => [...(await indexOf(set)).rows].sort(ORDERS[order]);
 
   return {
     isLive: false,
@@ -68,8 +70,11 @@ export function staticData(embedded) {
     logs: (pairing) => load(`${pairing}/logs`),
     catalogue: () => load("runs"),
     async rows(set, order, page) {
-      const rows = [...(await indexOf(set)).rows].sort(ORDERS[order]);
-      return rows.slice(page * ROWS_PER_PAGE, (page + 1) * ROWS_PER_PAGE);
+      return (await sortedRows(set, order)).slice(page * ROWS_PER_PAGE, (page + 1) * ROWS_PER_PAGE);
+    },
+    async pageOfGame(set, order, game) {
+      const index = (await sortedRows(set, order)).findIndex((row) => row.game === game);
+      return index < 0 ? null : Math.floor(index / ROWS_PER_PAGE);
     },
     async game(set, game) {
       const chunk = (await indexOf(set)).chunk_starts.filter((start) => start <= game).at(-1);

@@ -35,6 +35,7 @@ import { fetchApi } from "viewer/server.js";
 
 const POLL_MS = { sessions: 700, game: 120 };
 const PAUSE_AFTER_GAME_MS = 1000;
+const SILENT_AFTER_SECONDS = 8;
 
 /** @type {Followed | null} */
 let followed = null;
@@ -52,11 +53,24 @@ const redraw = animationLoop((seconds) => {
   if (isOver) playing.leaveAt = Math.min(playing.leaveAt, performance.now() + PAUSE_AFTER_GAME_MS);
   showFigure("steps", formatNumber(game.step), `of ${formatNumber(game.maxSteps)}`);
   showFigure("rooms", formatNumber(game.knownRooms), "");
-  byId("state").textContent = followed?.isGone ? "The session has ended" : isOver ? outcomeText(game) : "Searching";
-  byId("state").classList.toggle("bad", isOver && !game.won);
+  const silence = followed?.session && isSilent(followed.session) ? followed.session.silent_seconds : 0;
+  let state = isOver ? outcomeText(game) : "Searching";
+  if (silence) state = `${isOver ? `${state}. ` : ""}Silent for ${formatSilence(silence)}`;
+  byId("state").textContent = followed?.isGone ? "The session has ended" : state;
+  byId("state").classList.toggle("bad", isOver ? !game.won : silence > 0);
   return playing.position < game.length;
 });
 const board = new Board(byId("stage"), redraw);
+
+/** @param {number} seconds */
+const formatSilence = (seconds) => (seconds < 120 ? `${seconds} s` : `${formatNumber(Math.floor(seconds / 60))} min`);
+
+/** @param {Session} session */
+function sessionBadge(session) {
+  if (session.done) return "ended";
+  if (session.practice) return "practice";
+  return isSilent(session) ? "silent" : "";
+}
 
 function showFollowed() {
   const { session, playing } = followed ?? {};
@@ -73,13 +87,14 @@ function showFollowed() {
 }
 
 function showSessions() {
-  const latestList = JSON.stringify([followed?.number, sessions]);
+  const listed = sessions.map((each) => ({ number: each.number, name: each.name, badge: sessionBadge(each), score: each.score }));
+  const latestList = JSON.stringify([followed?.number, listed]);
   if (latestList === shownList) return;
   shownList = latestList;
-  const rows = sessions.map(({ number, name, practice, done, score }) => {
+  const rows = listed.map(({ number, name, badge, score }) => {
     const cells = [
       nameLabel(name),
-      practice || done ? make("span", "badge plain", done ? "ended" : "practice") : "",
+      badge && make("span", "badge plain", badge),
       make("span", "value", formatMean(score)),
     ];
     return choiceRow(cells, number === followed?.number, () => page.go({ session: number }).then(scrollToBoard));
@@ -91,7 +106,8 @@ function showSessions() {
 function follow(number) {
   if (number === followed?.number) return;
   const chosen = sessions.find((session) => session.number === number);
-  const passedOver = chosen && !isActive(chosen) ? sessions.map((session) => session.number) : [];
+  const rivals = chosen && isSilent(chosen) ? sessions.filter(isPlaying) : sessions;
+  const passedOver = chosen && !isPlaying(chosen) ? rivals.map((session) => session.number) : [];
   followed = number === null ? null : { number, session: chosen, passedOver };
   saveInAddress({ session: number });
   showFollowed();
@@ -100,15 +116,23 @@ function follow(number) {
 
 /** @param {Session} session */
 const isActive = ({ game, done }) => game > 0 && !done;
+/** @param {Session} session */
+const isSilent = (session) => isActive(session) && session.silent_seconds >= SILENT_AFTER_SECONDS;
+/** @param {Session} session */
+const isPlaying = (session) => isActive(session) && !isSilent(session);
 
-/** Follows the newest session, unless the one that is followed still has something to show. */
+/** Follows the newest session that plays, unless the one that is followed still has something to show. */
 function followNewest() {
   const { number = -1, session, playing, isGone, passedOver = [] } = followed ?? {};
   const isPlayedOut = !playing || (playing.number === session?.game && playing.leaveAt < performance.now());
-  if (followed && !isGone && !(session && !isActive(session) && isPlayedOut)) return;
+  const hasGoneSilent = !isGone && session && isSilent(session);
+  if (followed && !isGone && !hasGoneSilent && !(session && !isActive(session) && isPlayedOut)) return;
   const others = sessions.filter((other) => other.number !== number && !passedOver.includes(other.number));
   // A quick bot can begin and end between two looks at the list.
-  const next = others.filter(isActive).at(-1) ?? others.filter((other) => other.done && other.number > number).at(-1);
+  const ended = others.filter((other) => other.done && other.number > number);
+  // A silent bot is shown only if there is nothing else to show.
+  const idle = hasGoneSilent ? undefined : (ended.at(-1) ?? (followed ? undefined : others.filter(isSilent).at(-1)));
+  const next = others.filter(isPlaying).at(-1) ?? idle;
   if (next) follow(next.number);
 }
 

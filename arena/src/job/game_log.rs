@@ -1,7 +1,7 @@
 //! One game of a pairing: as plain text to keep, and read back for a replay.
 
 use labyrinth_maze::{Direction, Puzzle, Walls};
-use labyrinth_rules::Outcome;
+use labyrinth_rules::{Note, Outcome};
 use serde::{Deserialize, Serialize};
 
 use crate::play::{History, PlayedGame, with_treasure_of_walk};
@@ -21,6 +21,9 @@ pub struct GameLog {
     pub maze: Option<String>,
     /// If an outside server did: a hexadecimal digit for the walls of each room that it showed.
     pub seen: Option<String>,
+    /// What a stdio bot printed to standard error. Like its log, that is not for other entrants.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub notes: Vec<Note>,
 }
 
 /// One game, without its moves.
@@ -53,6 +56,8 @@ pub struct StoredGame {
     pub moves: Vec<Direction>,
     /// The maze in which they were made.
     pub maze: StoredMaze,
+    /// What a stdio bot printed to standard error. Like its log, that is not for other entrants.
+    pub notes: Vec<Note>,
 }
 
 /// What is known of a game's maze.
@@ -86,11 +91,19 @@ impl GameLog {
             void: played.void,
         };
         let moves = state.map(|state| Direction::to_letters(state.moves()));
-        Self { summary, max_steps: state.map(|state| state.max_steps()), moves, maze, seen }
+        Self {
+            summary,
+            max_steps: state.map(|state| state.max_steps()),
+            moves,
+            maze,
+            seen,
+            notes: played.notes.clone(),
+        }
     }
 
     pub(super) fn text_bytes(&self) -> usize {
-        [&self.moves, &self.maze, &self.seen].into_iter().flatten().map(String::len).sum()
+        let notes = self.notes.iter().map(|note| &note.text);
+        [&self.moves, &self.maze, &self.seen].into_iter().flatten().chain(notes).map(String::len).sum()
     }
 
     /// Reads the game of a pairing that was scored by `method`. There is none if its text is damaged.
@@ -103,6 +116,12 @@ impl GameLog {
             (None, Some(digits)) => StoredMaze::Seen(digits.chars().map(walls).collect::<Option<_>>()?),
             (None, None) => StoredMaze::Unplayed,
         };
-        Some(StoredGame { summary: self.summary.clone(), max_steps: self.max_steps, moves, maze })
+        Some(StoredGame {
+            summary: self.summary.clone(),
+            max_steps: self.max_steps,
+            moves,
+            maze,
+            notes: self.notes.clone(),
+        })
     }
 }

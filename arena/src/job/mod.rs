@@ -156,7 +156,7 @@ impl Job {
         }
     }
 
-    /// Like [`play`](Self::play), and also gives the games as they end.
+    /// Like [`play`](Self::play), and also gives the games as they end, with the notes of a stdio bot.
     pub fn start(&self) -> Result<RunningJob, JobError> {
         RunningJob::start(self.clone(), true)
     }

@@ -119,6 +119,7 @@ async fn play_runs(
             real_games: false,
             limits,
             restarts: job.restarts,
+            notes: sender.note_keeping(),
         };
         let add_game = |played: PlayedGame| {
             result.add(&played, daedalus.listed_games(), daedalus.has_habit());

@@ -6,7 +6,7 @@ use std::{io, thread};
 use tokio_util::sync::{CancellationToken, DropGuard};
 
 use super::{GameLog, Job, JobError, JobResult, play};
-use crate::play::PlayedGame;
+use crate::play::{NoteKeeping, PlayedGame};
 use crate::runtime;
 
 /// A batch of games is sent when it reaches any of these.
@@ -71,6 +71,11 @@ pub(super) struct GameSender {
 impl GameSender {
     fn new(sender: flume::Sender<Message>, is_enabled: bool) -> Self {
         Self { sender, is_enabled, games: 0, batch: Vec::new(), bytes: 0, last_sent: Instant::now() }
+    }
+
+    /// Notes travel with the games, so a job that sends no games collects none.
+    pub(super) const fn note_keeping(&self) -> NoteKeeping {
+        if self.is_enabled { NoteKeeping::InGames } else { NoteKeeping::Off }
     }
 
     pub(super) fn add(&mut self, played: &PlayedGame) {

@@ -1,11 +1,10 @@
 //! Games in mazes that the arena builds itself.
 
 use labyrinth_daedalus::GameSource;
-use labyrinth_icarus::Icarus;
+use labyrinth_icarus::{Icarus, luck_in_steps};
 use labyrinth_maze::{Direction, Seed};
 use labyrinth_rules::{Answer, DeferredGame, Game, GameState, Outcome};
 
-use super::luck;
 use super::played::{History, PlayedGame};
 
 /// How the luck of the hiding place is treated.
@@ -74,7 +73,7 @@ impl LocalGame {
             Self::Deferred(deferred) => {
                 let extra_rooms = deferred.extra_rooms();
                 let game = deferred.finish();
-                luck = luck::in_steps(&game, extra_rooms);
+                luck = luck_in_steps(&game, extra_rooms);
                 game
             }
             Self::Walk(walk) => {
@@ -94,6 +93,7 @@ impl LocalGame {
             void: None,
             has_begun: true,
             history: History::Local(game),
+            notes: Vec::new(),
         }
     }
 }

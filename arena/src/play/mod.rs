@@ -4,8 +4,8 @@
 
 mod daedalus;
 mod local;
-mod luck;
 mod method;
+mod notebook;
 mod opponent;
 mod played;
 mod player;
@@ -19,6 +19,7 @@ mod server;
 pub use daedalus::{Daedalus, DaedalusSpec, MazeOrder, PrepareError};
 pub(crate) use local::Scoring;
 pub use method::Method;
+pub(crate) use notebook::NoteKeeping;
 pub(crate) use opponent::Opponent;
 pub(crate) use played::{History, PlayedGame, with_treasure_of_walk};
 pub use player::Player;

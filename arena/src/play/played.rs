@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use labyrinth_maze::{Direction, Puzzle, Walls};
-use labyrinth_rules::{Game, GameState};
+use labyrinth_rules::{Game, GameState, Note};
 
 use crate::FaultKind;
 
@@ -22,6 +22,8 @@ pub(crate) struct PlayedGame {
     /// False if it was lost without play. Its maze is still known if the arena built it.
     pub(crate) has_begun: bool,
     pub(crate) history: History,
+    /// What a stdio bot printed to standard error, if the run keeps that.
+    pub(crate) notes: Vec<Note>,
 }
 
 /// What is known of how a game went.
@@ -39,7 +41,16 @@ impl PlayedGame {
     pub(crate) fn never_began(max_steps: u32, void: Option<FaultKind>) -> Self {
         let cost = f64::from(max_steps);
         let credit = if void.is_some() { 0.0 } else { cost };
-        Self { cost, credit, luck: 0.0, solved: false, void, has_begun: false, history: History::NeverBegan }
+        Self {
+            cost,
+            credit,
+            luck: 0.0,
+            solved: false,
+            void,
+            has_begun: false,
+            history: History::NeverBegan,
+            notes: Vec::new(),
+        }
     }
 
     pub(crate) const fn state(&self) -> Option<&GameState> {

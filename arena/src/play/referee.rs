@@ -8,7 +8,9 @@ use labyrinth_daedalus::server::{GameHost, Request, Response, dispatch};
 use labyrinth_maze::Direction;
 use labyrinth_protocol::{Score, Tally};
 use labyrinth_rules::{Answer, GameState};
+use labyrinth_sandbox::Channel;
 
+use super::notebook::{NoteKeeping, Notebook};
 use super::restarts::Restarts;
 use super::{Opponent, PlayedGame, RunRules};
 use crate::fault::Failure;
@@ -53,6 +55,7 @@ pub(crate) struct Referee<'a, O> {
     announced_games: u64,
     clock: Clock,
     log: FaultLog,
+    notebook: Notebook,
     /// The games given to the observer. The current game, if any, is the next.
     finished_games: u64,
     /// Whether Daedalus failed to begin a game. The bot never saw that game, so one more `/awake` is no fault.
@@ -79,6 +82,7 @@ impl<'a, O: Observer> Referee<'a, O> {
             announced_games: rules.games,
             clock: Clock::new(rules.limits),
             log: FaultLog::default(),
+            notebook: Notebook::new(NoteKeeping::Off),
             finished_games: 0,
             has_skipped_games: false,
             tally: Tally::default(),
@@ -88,6 +92,11 @@ impl<'a, O: Observer> Referee<'a, O> {
     /// Asks the bot for more games than it will get, so that a replay looks like the run that it repeats.
     pub(crate) const fn announcing(mut self, games: u64) -> Self {
         self.announced_games = games;
+        self
+    }
+
+    pub(crate) fn keeping_notes(mut self, keeping: NoteKeeping) -> Self {
+        self.notebook = Notebook::new(keeping);
         self
     }
 
@@ -120,6 +129,9 @@ impl<'a, O: Observer> Referee<'a, O> {
             tokio::task::yield_now().await;
         }
         self.clock.report(&mut self.log);
+        if let Some(marked_log) = self.notebook.into_marked_log() {
+            self.log.log = marked_log;
+        }
         Ok(self.log)
     }
 
@@ -136,6 +148,10 @@ impl<'a, O: Observer> Referee<'a, O> {
             time_to_exit = TIME_TO_EXIT;
         }
         self.observer.bot_ended(bot.wait_for(time_to_exit).await.map(|ending| ending.status));
+        if self.takes_notes::<T>() {
+            let step = self.opponent.state().map(GameState::steps);
+            self.notebook.add_last_words(step, bot.process().take_new_output());
+        }
         bot.stop(&mut self.log).await;
         match end {
             LaunchEnd::Failed(failure) => Err(failure),
@@ -144,7 +160,7 @@ impl<'a, O: Observer> Referee<'a, O> {
     }
 
     /// Answers the requests of one launch.
-    async fn serve(&mut self, bot: &mut RunningProgram, transport: &mut impl BotTransport) -> LaunchEnd {
+    async fn serve<T: BotTransport>(&mut self, bot: &mut RunningProgram, transport: &mut T) -> LaunchEnd {
         let games_before = self.finished_games;
         loop {
             let message = match self.clock.time(next_message(bot, transport)).await {
@@ -162,6 +178,11 @@ impl<'a, O: Observer> Referee<'a, O> {
                 bot.count_message();
                 self.clock.contacted();
                 self.log.started = true;
+                if self.takes_notes::<T>()
+                    && let Some(state) = self.opponent.state()
+                {
+                    self.notebook.add(state.steps(), bot.process().take_new_output());
+                }
             }
             match message {
                 BotMessage::Request(request) | BotMessage::Automatic(request) => {
@@ -214,8 +235,14 @@ impl<'a, O: Observer> Referee<'a, O> {
     fn finish_game(&mut self) {
         let Some(state) = self.opponent.state() else { return };
         self.tally += state.tally();
+        let notes = self.notebook.finish_game(self.finished_games);
         self.finished_games += 1;
-        self.observer.game(self.opponent.finish_game());
+        self.observer.game(PlayedGame { notes, ..self.opponent.finish_game() });
+    }
+
+    /// Other bots print to a terminal, which passes their output on too late to tell its step.
+    fn takes_notes<T: BotTransport>(&self) -> bool {
+        T::CHANNEL == Channel::Stdio && self.notebook.is_open()
     }
 
     fn is_playing(&self) -> bool {

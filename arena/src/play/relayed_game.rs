@@ -87,6 +87,6 @@ impl RelayedGame {
         };
         let solved = self.state.outcome() == Some(Outcome::Victory);
         let history = History::Relayed(self.state, self.seen);
-        PlayedGame { cost, credit, luck: 0.0, solved, void, has_begun: true, history }
+        PlayedGame { cost, credit, luck: 0.0, solved, void, has_begun: true, history, notes: Vec::new() }
     }
 }

@@ -9,7 +9,9 @@ use labyrinth_icarus::Icarus;
 use labyrinth_maze::Seed;
 use labyrinth_rules::ByRole;
 
-use super::{Daedalus, Method, Opponent, PlayedGame, Player, Referee, Relay, Scoring, ServerSource};
+use super::{
+    Daedalus, Method, NoteKeeping, Opponent, PlayedGame, Player, Referee, Relay, Scoring, ServerSource,
+};
 use crate::{FaultLog, TimeLimits};
 
 /// The length of one run, as in the 2015 contest. A learner starts afresh after this many games.
@@ -54,6 +56,7 @@ pub(crate) struct Run<'a> {
     pub(crate) real_games: bool,
     pub(crate) limits: TimeLimits,
     pub(crate) restarts: Option<u32>,
+    pub(crate) notes: NoteKeeping,
 }
 
 impl Run<'_> {
@@ -92,7 +95,8 @@ impl Run<'_> {
                 FaultLog::builtin()
             }
             Player::Outside { program, .. } => {
-                Referee::new(&mut opponent, played, &mut on_game).announcing(asked.games).run(program).await?
+                let referee = Referee::new(&mut opponent, played, &mut on_game);
+                referee.announcing(asked.games).keeping_notes(self.notes).run(program).await?
             }
         };
         let daedalus = opponent.close().await?.unwrap_or_else(|| self.daedalus.log.clone());

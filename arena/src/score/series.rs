@@ -11,7 +11,7 @@ use super::progress::{RunKey, lock};
 use super::schedule::Schedule;
 use super::totals::Totals;
 use super::{Costs, GameLocation, Look, Row, ScoreProgress, Scorer, StopSignal};
-use crate::play::{Daedalus, PlayedGame, RETRY_DELAYS, RUN_GAMES, Run};
+use crate::play::{Daedalus, NoteKeeping, PlayedGame, RETRY_DELAYS, RUN_GAMES, Run};
 use crate::{FaultLog, Player, runtime};
 
 /// Where a series reports its games, and finds the runs that are already played.
@@ -69,8 +69,12 @@ impl<'a> Series<'a> {
 
     /// Plays the run of one game up to that game, and counts it alone.
     pub(super) fn replay(mut self, location: &GameLocation) -> io::Result<Self> {
-        let run =
-            Run { stop_at: location.game(), ..self.run(location.run().start() - 1..*location.run().end()) };
+        let notes = NoteKeeping::MarkedInLog { first_game: *location.run().start() };
+        let run = Run {
+            stop_at: location.game(),
+            notes,
+            ..self.run(location.run().start() - 1..*location.run().end())
+        };
         self.totals.append(self.play(&run, location.game() - 1, &|| {})?);
         Ok(self)
     }
@@ -129,7 +133,9 @@ impl<'a> Series<'a> {
             _ => games.end,
         };
         let (player, daedalus) = (self.player, self.daedalus);
-        Run { player, daedalus, games, stop_at, seed, maze_seed, real_games, limits, restarts: None }
+        let notes =
+            if games.start < self.scorer.recorded_games { NoteKeeping::InGames } else { NoteKeeping::Off };
+        Run { player, daedalus, games, stop_at, seed, maze_seed, real_games, limits, restarts: None, notes }
     }
 
     fn recall_or_play(&self, run: &Run<'_>, progress: &(impl Fn() + Sync)) -> io::Result<Totals> {

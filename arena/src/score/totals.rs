@@ -2,12 +2,15 @@
 
 use std::ops::Range;
 
-use labyrinth_rules::{Analysis, Game, Record, StepBreakdown};
+use labyrinth_rules::{Analysis, Game, Note, Record, StepBreakdown};
 use serde::{Deserialize, Serialize};
 
 use super::{Scorer, StepSummary, bound};
 use crate::play::{Daedalus, History, PlayedGame, with_treasure_of_walk};
 use crate::{FaultLog, Method};
+
+/// The records of one player on one kind of maze keep this much of his notes.
+const RECORDED_NOTE_MEGABYTES: usize = 16;
 
 /// The games of one run, or of several in order.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -22,6 +25,7 @@ pub(super) struct Totals {
     pub(super) best_possible: (f64, u64),
     pub(super) steps: StepSummary,
     pub(super) records: Vec<Record>,
+    note_bytes: usize,
     pub(super) runs: Vec<Range<u64>>,
     pub(super) icarus: Faults,
     pub(super) daedalus: Faults,
@@ -55,8 +59,22 @@ impl Totals {
             self.best_possible = (self.best_possible.0 + best, self.best_possible.1 + 1);
         }
         if number <= scorer.recorded_games {
-            self.records.push(record(number, game, method));
+            let mut record = record(number, game, method);
+            record.notes.clone_from(&played.notes);
+            self.keep_record(record);
         }
+    }
+
+    fn keep_record(&mut self, mut record: Record) {
+        self.note_bytes += record.notes.iter().map(|note| size_of::<Note>() + note.text.len()).sum::<usize>();
+        if self.note_bytes > RECORDED_NOTE_MEGABYTES << 20 && !record.notes.is_empty() {
+            let text = format!(
+                "(Earlier games have used the {RECORDED_NOTE_MEGABYTES} MB for notes. `--replay {}` shows these.)",
+                record.game
+            );
+            record.notes = vec![Note { step: 0, text }];
+        }
+        self.records.push(record);
     }
 
     /// Adds one later run. Its faults count their games from the start of that run.
@@ -72,7 +90,9 @@ impl Totals {
         self.best_possible.0 += later.best_possible.0;
         self.best_possible.1 += later.best_possible.1;
         self.steps.append(&later.steps);
-        self.records.extend(later.records);
+        for record in later.records {
+            self.keep_record(record);
+        }
         self.runs.extend(later.runs);
     }
 }

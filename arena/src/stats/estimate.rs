@@ -52,22 +52,3 @@ impl Estimate {
         self.ci95().zip(plain.half_width(1)).is_some_and(|(whole, plain)| whole > 2.0 * plain)
     }
 }
-
-/// The uncertainty of a sum of independent parts, with Welch and Satterthwaite's degrees of freedom:
-/// `(Σ variance)² / Σ (variance² / freedom)`.
-pub(super) fn sum_of_independent(parts: impl IntoIterator<Item = Uncertainty>) -> Uncertainty {
-    let (mut variance, mut squares, mut all_freedom, mut count) = (0.0, 0.0, 0.0, 0);
-    for part in parts {
-        if part.freedom == 0.0 {
-            return Uncertainty::new(0.0, 0.0);
-        }
-        variance += part.variance;
-        squares += part.variance * part.variance / part.freedom;
-        all_freedom += part.freedom;
-        count += 1;
-    }
-    Uncertainty::new(
-        variance,
-        if count > 1 && squares > 0.0 { variance * variance / squares } else { all_freedom },
-    )
-}

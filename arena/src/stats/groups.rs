@@ -3,8 +3,6 @@
 use labyrinth_protocol::Uncertainty;
 use serde::{Deserialize, Serialize};
 
-use super::estimate::sum_of_independent;
-
 /// The number of games and the total cost of each group. Games that depend on each other belong in one group.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Groups(Vec<(u64, f64)>);
@@ -83,7 +81,7 @@ impl Deviations {
                 *sum += value;
             }
         }
-        let pooled = sum_of_independent(parts.iter().map(|part| part.minus(&Self::default())));
+        let pooled = Uncertainty::sum_of_independent(parts.iter().map(|part| part.minus(&Self::default())));
         Self { freedom: pooled.freedom.min(values.len().saturating_sub(1) as f64), values: values.into() }
     }
 

@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 
 use labyrinth_protocol::Uncertainty;
 
-use super::estimate::sum_of_independent;
 use super::{Estimate, Spread};
 
 /// What is known of a player's lost games on one kind of maze.
@@ -100,6 +99,6 @@ impl Sample {
         let none = Spread::default();
         let own = self.parts.iter().map(|(key, part)| part.minus(other.parts.get(key).unwrap_or(&none)));
         let only_others = other.parts.iter().filter(|(key, _)| !self.parts.contains_key(key));
-        sum_of_independent(own.chain(only_others.map(|(_, part)| part.minus(&none))))
+        Uncertainty::sum_of_independent(own.chain(only_others.map(|(_, part)| part.minus(&none))))
     }
 }

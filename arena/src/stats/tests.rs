@@ -2,7 +2,6 @@
 
 use labyrinth_protocol::Uncertainty;
 
-use super::estimate::sum_of_independent;
 use super::{Deviations, Estimate, Groups, Losses, Runs, Sample, Spread, group_of};
 
 /// The normal quantile, times the root of the three unseen games.
@@ -99,8 +98,9 @@ fn an_interval_knows_when_it_is_mostly_allowance() {
 #[test]
 fn independent_parts_pool_their_freedom() {
     let sum = |parts: &[(f64, f64)]| {
-        let sum =
-            sum_of_independent(parts.iter().map(|&(variance, freedom)| Uncertainty::new(variance, freedom)));
+        let sum = Uncertainty::sum_of_independent(
+            parts.iter().map(|&(variance, freedom)| Uncertainty::new(variance, freedom)),
+        );
         (sum.variance, sum.freedom)
     };
     assert_eq!(sum(&[(3.0, 2.0), (1.0, 4.0)]), (4.0, 16.0 / 4.75));

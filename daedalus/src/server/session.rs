@@ -32,6 +32,8 @@ pub struct SessionSummary {
     pub player_tally: Tally,
     /// Whether its player has called `/done`. Only the session of the main routes stays listed after that.
     pub done: bool,
+    /// When its player was last heard from.
+    pub last_request: Instant,
 }
 
 #[derive(Debug)]
@@ -122,6 +124,7 @@ impl Session {
             tally: self.tally,
             player_tally: self.player_tally,
             done: self.done,
+            last_request: self.last_request,
         }
     }
 

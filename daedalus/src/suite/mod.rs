@@ -14,6 +14,7 @@ use hiding::Hiding;
 const SUITES: &[Suite] = &[
     Suite { name: "standard-1", short_name: "standard", families: STANDARD_1 },
     Suite { name: "quick-1", short_name: "quick", families: QUICK_1 },
+    Suite { name: "agents-1", short_name: "agents", families: AGENTS_1 },
 ];
 
 const STANDARD_1: &[Family] = &[
@@ -33,6 +34,15 @@ const QUICK_1: &[Family] = &[
     Family::new("quick-1/loops", "kruskal", (8, 6), 0.75, Hiding::Fair),
     Family::new("quick-1/hall", "void", (7, 5), 0.0, Hiding::Fair),
     Family::new("quick-1/habit-offsets", "prim", (6, 5), 0.0, Hiding::Offsets),
+];
+
+/// For players whose every move is costly, such as language models. Small mazes with loops tell the most for a move.
+const AGENTS_1: &[Family] = &[
+    Family::new("agents-1/small", "kruskal", (4, 4), 0.5, Hiding::Fair).with_short_games(),
+    Family::new("agents-1/rooms", "division", (5, 4), 1.0, Hiding::Fair).with_short_games(),
+    Family::new("agents-1/loops", "prim", (6, 5), 1.0, Hiding::Fair).with_short_games(),
+    Family::new("agents-1/rings", "circle", (7, 5), 0.0, Hiding::Fair).with_short_games(),
+    Family::new("agents-1/habit", "kruskal", (5, 4), 1.0, Hiding::Offsets).with_short_games(),
 ];
 
 /// One version of a set of maze families. Parse `standard` for the latest, or `standard-1` for that one.
@@ -63,6 +73,7 @@ pub struct Family {
     size: Size,
     braid: f64,
     hiding: Hiding,
+    max_steps: u32,
 }
 
 impl Suite {
@@ -91,7 +102,12 @@ impl Family {
         hiding: Hiding,
     ) -> Self {
         let Ok(size) = Size::new(width, height) else { panic!("a family has a valid size") };
-        Self { name, algorithm, size, braid, hiding }
+        Self { name, algorithm, size, braid, hiding, max_steps: width * height * 10 / 3 }
+    }
+
+    /// Two steps a room are just enough for a depth-first search.
+    const fn with_short_games(self) -> Self {
+        Self { max_steps: 2 * self.size.area() as u32, ..self }
     }
 
     /// Its name with that of its suite, such as `standard-1/hall`.
@@ -120,9 +136,9 @@ impl Family {
         self.size
     }
 
-    /// Its step limit: as many steps for each room as the 500 of the 2015 contest.
+    /// Its step limit: as many steps for each room as the 500 of the 2015 contest, but only two in `agents`.
     pub const fn max_steps(self) -> u32 {
-        self.size.area() as u32 * 10 / 3
+        self.max_steps
     }
 
     /// Whether it hides the treasure by a habit, which is drawn from the seed. If not, placement is fair.

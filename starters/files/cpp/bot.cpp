@@ -30,6 +30,9 @@ bool has(const std::string& message, const std::string& key, const std::string& 
 class Icarus {
 public:
     std::string choose(const std::string& message) {
+        // To mark this room in a replay, uncomment the next line. Other text on standard error is shown too.
+        // std::cerr << "@room " << x << " " << y << " orange " << way_back.size() << std::endl;
+
         // A better choice starts here: this takes the first room that he has not seen.
         for (std::size_t index = 0; index < directions.size(); ++index) {
             const Direction& direction = directions[index];

@@ -46,6 +46,9 @@ func newIcarus() *icarus {
 }
 
 func (i *icarus) choose(walls map[string]bool) string {
+	// To mark this room in a replay, uncomment the next line. Other text on standard error is shown too.
+	// fmt.Fprintln(os.Stderr, "@room", i.here.x, i.here.y, "orange", len(i.wayBack))
+
 	// A better choice starts here: this takes the first room that he has not seen.
 	for index, d := range directions {
 		if !walls[d.side] && !i.visited[i.here.neighbour(d)] {

@@ -41,6 +41,9 @@ public class Bot {
     private final Deque<Direction> wayBack = new ArrayDeque<>();
 
     String choose(String message) {
+        // To mark this room in a replay, uncomment the next line. Other text on standard error is shown too.
+        // System.err.println("@room " + x + " " + y + " orange " + wayBack.size());
+
         // A better choice starts here: this takes the first room that he has not seen.
         for (Direction direction : Direction.values()) {
             boolean isWall = has(message, direction.side, "true");

@@ -28,6 +28,9 @@ class Icarus {
    * @returns {Direction | "giveup"}
    */
   choose(walls) {
+    // To mark this room in a replay, uncomment the next line. Other text on standard error is shown too.
+    // console.error(`@room ${this.x} ${this.y} orange ${this.wayBack.length}`);
+
     // A better choice starts here: this takes the first room that he has not seen.
     for (const move of Object.values(MOVES)) {
       if (!walls[move.side] && !this.visited.has(`${this.x + move.dx},${this.y + move.dy}`)) {

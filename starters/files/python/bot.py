@@ -21,6 +21,9 @@ class Icarus:
         self.way_back: list[str] = []
 
     def choose(self, walls: dict[str, bool]) -> str:
+        # To mark this room in a replay, uncomment the next line. Other text on standard error is shown too.
+        # print(f"@room {self.x} {self.y} orange {len(self.way_back)}", file=sys.stderr)
+
         # A better choice starts here: this takes the first room that he has not seen.
         for direction, (side, dx, dy, back) in DIRECTIONS.items():
             if not walls[side] and (self.x + dx, self.y + dy) not in self.visited:

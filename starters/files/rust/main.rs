@@ -34,6 +34,9 @@ impl Icarus {
     /// `walls` is in the order of `DIRECTIONS`.
     fn choose(&mut self, walls: [bool; 4]) -> &'static str {
         self.visited.insert(self.here);
+        // To mark this room in a replay, uncomment the next line. Other text on standard error is shown too.
+        // eprintln!("@room {} {} orange {}", self.here.0, self.here.1, self.way_back.len());
+
         // A better choice starts here: this takes the first room that he has not seen.
         for (index, direction) in DIRECTIONS.into_iter().enumerate() {
             if !walls[index] && !self.visited.contains(&self.neighbour(direction)) {

@@ -57,8 +57,16 @@ impl Replay {
     }
 
     /// Adds games of one pairing, unless there are none. In the page's address, `run=N` selects the
-    /// pairing that was added as the Nth.
-    pub fn add(&mut self, icarus: &str, daedalus: &str, method: Method, games: Vec<StoredGame>) {
+    /// pairing that was added as the Nth. The notes of the games are left out.
+    pub fn add(&mut self, icarus: &str, daedalus: &str, method: Method, mut games: Vec<StoredGame>) {
+        for game in &mut games {
+            game.notes.clear();
+        }
+        self.add_with_notes(icarus, daedalus, method, games);
+    }
+
+    /// Like [`add`](Self::add), with the notes of Icarus. Use it only on a page that is for his author.
+    pub fn add_with_notes(&mut self, icarus: &str, daedalus: &str, method: Method, games: Vec<StoredGame>) {
         if games.is_empty() {
             return;
         }
@@ -84,8 +92,11 @@ impl Replay {
         for (id, pairing) in (1..).zip(&self.pairings) {
             let same_daedalus = self.pairings.iter().filter(|other| other.daedalus == pairing.daedalus);
             let others = same_daedalus.flat_map(|other| &other.games);
-            let details: BTreeMap<_, _> =
-                pairing.games.iter().map(|game| (game.number(), game.detail(others.clone()))).collect();
+            let details: BTreeMap<_, _> = pairing
+                .games
+                .iter()
+                .map(|game| (game.number(), game.detail_with_notes(others.clone())))
+                .collect();
             let rows = pairing.games.iter().map(PairingGame::row).collect();
             data.insert(&static_data::index_name(id), &GameIndex { rows, chunk_starts: vec![1] });
             data.insert(&static_data::chunk_name(id, 1), &details);

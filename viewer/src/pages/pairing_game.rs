@@ -50,7 +50,12 @@ impl PairingGame {
         GameRow::from(&self.game.summary)
     }
 
-    /// Those of the `others` that have the same number and maze are offered for comparison.
+    /// The [`detail`](Self::detail) for the bot's author or the organiser.
+    pub(super) fn detail_with_notes<'a>(&self, others: impl IntoIterator<Item = &'a Self>) -> GameDetail {
+        GameDetail { notes: self.game.notes.clone(), ..self.detail(others) }
+    }
+
+    /// What anyone may see. Those of the `others` that have the same number and maze are offered for comparison.
     pub(super) fn detail<'a>(&self, others: impl IntoIterator<Item = &'a Self>) -> GameDetail {
         let same_maze = others
             .into_iter()
@@ -64,6 +69,7 @@ impl PairingGame {
             all_rooms: self.all_rooms,
             fault: self.fault(),
             same_maze: same_maze.collect(),
+            notes: Vec::new(),
         }
     }
 

@@ -7,9 +7,7 @@ use labyrinth_rules::{Analysis, RecordFile, RecordedGame};
 
 use super::error::PageError;
 use super::recording::Recording;
-use super::replay::{
-    Catalogue, GameDetail, GameQuery, GameRow, GameSet, Order, PAGE_ROWS, ReplaySource, RowsQuery,
-};
+use super::replay::{Catalogue, GameDetail, GameQuery, GameRow, GameSet, Order, ReplaySource};
 use super::{blocking, flavours};
 
 const MAX_SAME_MAZE_GAMES: usize = 100;
@@ -29,21 +27,27 @@ impl ReplaySource for RecordFile {
         })
     }
 
-    async fn rows(self: Arc<Self>, query: RowsQuery) -> Result<Vec<GameRow>, PageError> {
+    async fn rows(
+        self: Arc<Self>,
+        set: i64,
+        order: Order,
+        first: u64,
+        limit: u32,
+    ) -> Result<Vec<GameRow>, PageError> {
         blocking::run(move || {
-            let mut games: Vec<_> = (1..).zip(games_of(&self, query.set)?).collect();
-            match query.order {
+            let mut games: Vec<_> = (1..).zip(games_of(&self, set)?).collect();
+            match order {
                 Order::Worst => games.sort_by(|(_, one), (_, other)| other.cost.total_cmp(&one.cost)),
                 Order::Best => games.sort_by(|(_, one), (_, other)| one.cost.total_cmp(&other.cost)),
                 Order::Number => {}
             }
-            let page = games.chunks(PAGE_ROWS).nth(query.page as usize).unwrap_or_default();
+            let page = games.iter().skip(first as usize).take(limit as usize);
             let row = |&(game, entry): &(u64, &RecordedGame)| GameRow {
                 game,
                 cost: Some(entry.cost),
                 solved: entry.solved,
             };
-            Ok(page.iter().map(row).collect())
+            Ok(page.map(row).collect())
         })
         .await
     }
@@ -57,7 +61,9 @@ impl ReplaySource for RecordFile {
                 .replay()
                 .map_err(|error| PageError::damaged(format!("This game's line is {error}")))?;
             let all_rooms = record.all_rooms && query.flavour.is_none();
+            let mut notes = record.notes;
             if let Some(name) = query.flavour {
+                notes.clear();
                 game = flavours::play(name.parse().map_err(PageError::bad_request)?, &game);
             }
             let cost = Some(if all_rooms { entry.cost } else { game.state().cost().into() });
@@ -68,6 +74,7 @@ impl ReplaySource for RecordFile {
                 all_rooms,
                 fault: None,
                 same_maze: games_in_same_maze(&self, entry),
+                notes,
             })
         })
         .await

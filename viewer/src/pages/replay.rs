@@ -5,22 +5,26 @@ use std::sync::Arc;
 use axum::extract::State;
 use axum::routing::get;
 use axum::{Json, Router};
+use labyrinth_rules::Note;
 use serde::{Deserialize, Serialize};
 
 use super::error::{PageError, PageQuery};
 use super::recording::Recording;
 use super::steps::GameSteps;
 
-pub(super) const PAGE_ROWS: usize = 50;
+const PAGE_ROWS: u32 = 50;
 
 /// Where Replay gets its games.
 pub(super) trait ReplaySource: Send + Sync + 'static {
     fn catalogue(&self) -> impl Future<Output = Result<Catalogue, PageError>> + Send;
 
-    /// One page of the list of games in a set.
+    /// The list of games in a set, from the index `first` on, and with at most `limit` rows.
     fn rows(
         self: Arc<Self>,
-        query: RowsQuery,
+        set: i64,
+        order: Order,
+        first: u64,
+        limit: u32,
     ) -> impl Future<Output = Result<Vec<GameRow>, PageError>> + Send;
 
     fn game(self: Arc<Self>, query: GameQuery) -> impl Future<Output = Result<GameDetail, PageError>> + Send;
@@ -76,6 +80,10 @@ pub(super) struct GameDetail {
     /// Other games in the same maze, each as the id of its set and its number.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(super) same_maze: Vec<(i64, u64)>,
+    /// What the player wrote down, each with the number of moves before it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[cfg_attr(test, ts(type = "Array<{ step: number, text: string }>"))]
+    pub(super) notes: Vec<Note>,
 }
 
 #[derive(Clone, Copy, Default, Deserialize)]
@@ -88,13 +96,21 @@ pub(super) enum Order {
 }
 
 #[derive(Deserialize)]
-pub(super) struct RowsQuery {
-    pub(super) set: i64,
+struct RowsQuery {
+    set: i64,
     #[serde(default)]
-    pub(super) order: Order,
+    order: Order,
     /// Counted from 0.
     #[serde(default)]
-    pub(super) page: u32,
+    page: u32,
+}
+
+#[derive(Deserialize)]
+struct PageOfGameQuery {
+    set: i64,
+    #[serde(default)]
+    order: Order,
+    game: u64,
 }
 
 #[derive(Deserialize)]
@@ -113,11 +129,27 @@ impl Catalogue {
 
 pub(super) fn routes<S: ReplaySource>(source: S) -> Router {
     let catalogue = async |State(source): State<Arc<S>>| source.catalogue().await.map(Json);
-    let rows = async |State(source): State<Arc<S>>, PageQuery(query)| source.rows(query).await.map(Json);
     let game = async |State(source): State<Arc<S>>, PageQuery(query)| source.game(query).await.map(Json);
     Router::new()
         .route("/api/catalogue", get(catalogue))
-        .route("/api/games", get(rows))
+        .route("/api/games", get(rows::<S>))
+        .route("/api/page-of-game", get(page_of_game::<S>))
         .route("/api/game", get(game))
         .with_state(Arc::new(source))
+}
+
+async fn rows<S: ReplaySource>(
+    State(source): State<Arc<S>>,
+    PageQuery(RowsQuery { set, order, page }): PageQuery<RowsQuery>,
+) -> Result<Json<Vec<GameRow>>, PageError> {
+    source.rows(set, order, u64::from(page) * u64::from(PAGE_ROWS), PAGE_ROWS).await.map(Json)
+}
+
+/// The page of the list that has a game, counted from 0. There is none if the set has no such game.
+async fn page_of_game<S: ReplaySource>(
+    State(source): State<Arc<S>>,
+    PageQuery(PageOfGameQuery { set, order, game }): PageQuery<PageOfGameQuery>,
+) -> Result<Json<Option<usize>>, PageError> {
+    let rows = source.rows(set, order, 0, u32::MAX).await?;
+    Ok(Json(rows.iter().position(|row| row.game == game).map(|index| index / PAGE_ROWS as usize)))
 }

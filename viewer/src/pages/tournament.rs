@@ -11,9 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use super::error::{PageError, PageQuery};
 use super::pairing_game;
-use super::replay::{
-    self, Catalogue, GameDetail, GameQuery, GameRow, GameSet, Order, PAGE_ROWS, ReplaySource, RowsQuery,
-};
+use super::replay::{self, Catalogue, GameDetail, GameQuery, GameRow, GameSet, Order, ReplaySource};
 use super::standings::Standings;
 
 #[derive(Clone)]
@@ -82,14 +80,19 @@ impl ReplaySource for TournamentSource {
         })
     }
 
-    async fn rows(self: Arc<Self>, query: RowsQuery) -> Result<Vec<GameRow>, PageError> {
-        let order = match query.order {
+    async fn rows(
+        self: Arc<Self>,
+        set: i64,
+        order: Order,
+        first: u64,
+        limit: u32,
+    ) -> Result<Vec<GameRow>, PageError> {
+        let order = match order {
             Order::Worst => GameOrder::Costliest,
             Order::Best => GameOrder::Cheapest,
             Order::Number => GameOrder::Number,
         };
-        let offset = u64::from(query.page) * PAGE_ROWS as u64;
-        let games = self.results.games(PairingId(query.set), order, offset, PAGE_ROWS as u32).await?;
+        let games = self.results.games(PairingId(set), order, first, limit).await?;
         Ok(games.iter().map(GameRow::from).collect())
     }
 
@@ -100,7 +103,7 @@ impl ReplaySource for TournamentSource {
             report.pairings.iter().find(|pairing| pairing.id.0 == query.set).ok_or_else(not_found)?;
         let games = pairing_game::with_number(&self.results, &report, &pairing.daedalus, query.game).await?;
         let game = games.iter().find(|game| game.pairing == query.set).ok_or_else(not_found)?;
-        Ok(game.detail(&games))
+        Ok(game.detail_with_notes(&games))
     }
 }
 

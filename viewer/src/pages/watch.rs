@@ -50,6 +50,8 @@ struct Session {
     done: bool,
     /// The number of its latest game, or 0 before the first.
     game: u64,
+    /// The time since its latest request.
+    silent_seconds: u64,
     score: Score,
 }
 
@@ -120,8 +122,10 @@ async fn game_update(
 }
 
 impl From<SessionSummary> for Session {
-    fn from(SessionSummary { number, name, practice, done, game, player_tally, .. }: SessionSummary) -> Self {
-        Self { number, name, practice, done, game, score: player_tally.into() }
+    fn from(summary: SessionSummary) -> Self {
+        let SessionSummary { number, name, practice, done, game, player_tally, last_request, .. } = summary;
+        let silent_seconds = last_request.elapsed().as_secs();
+        Self { number, name, practice, done, game, silent_seconds, score: player_tally.into() }
     }
 }
 

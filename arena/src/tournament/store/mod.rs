@@ -20,8 +20,10 @@ pub(super) use writer::Writer;
 use super::TournamentError;
 
 /// A released migration never changes: add another.
-const MIGRATIONS: [(&str, &str); 1] =
-    [("tournament", include_str!("../../../migrations/0001_tournament.sql"))];
+const MIGRATIONS: [(&str, &str); 2] = [
+    ("tournament", include_str!("../../../migrations/0001_tournament.sql")),
+    ("notes", include_str!("../../../migrations/0002_notes.sql")),
+];
 
 /// The names of the values in the table `facts`.
 pub(super) mod fact {

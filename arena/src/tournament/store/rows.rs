@@ -41,7 +41,7 @@ impl ResultRow {
     }
 }
 
-/// A query for a list of games leaves out the last four columns.
+/// A query for a list of games leaves out the last five columns.
 #[derive(FromRow)]
 pub(crate) struct GameRow {
     number: u64,
@@ -58,11 +58,13 @@ pub(crate) struct GameRow {
     maze: Option<String>,
     #[sqlx(default)]
     seen: Option<String>,
+    #[sqlx(default)]
+    notes: Option<String>,
 }
 
 impl From<GameRow> for GameLog {
     fn from(row: GameRow) -> Self {
-        let GameRow { number, cost, solved, steps, outcome, void, max_steps, moves, maze, seen } = row;
+        let GameRow { number, cost, solved, steps, outcome, void, max_steps, moves, maze, seen, notes } = row;
         let (outcome, void) = (outcome.and_then(from_variant_name), void.and_then(from_variant_name));
         Self {
             summary: GameSummary { number, cost, solved, steps, outcome, void },
@@ -70,6 +72,7 @@ impl From<GameRow> for GameLog {
             moves,
             maze,
             seen,
+            notes: notes.and_then(|json| from_json(&json).ok()).unwrap_or_default(),
         }
     }
 }

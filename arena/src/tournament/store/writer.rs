@@ -17,6 +17,9 @@ use crate::tournament::plan::{Identity, JobKey};
 const SET_FACT: &str =
     "INSERT INTO facts VALUES ($1, $2) ON CONFLICT (name) DO UPDATE SET value = excluded.value";
 
+/// So many games of a pairing keep their notes: the costliest, which a feedback page and Replay show first.
+const GAMES_WITH_NOTES: i64 = 10;
+
 pub(crate) struct Writer {
     pool: SqlitePool,
     path: PathBuf,
@@ -148,8 +151,9 @@ impl Writer {
     }
 
     pub(crate) async fn add_games(&self, job: i64, games: Vec<GameLog>) -> StoreResult<()> {
+        let has_notes = games.iter().any(|game| !game.notes.is_empty());
         let mut insert = QueryBuilder::new(
-            "INSERT INTO games (job, number, cost, solved, void, outcome, max_steps, moves, maze, seen) ",
+            "INSERT INTO games (job, number, cost, solved, void, outcome, max_steps, moves, maze, seen, notes) ",
         );
         insert.push_values(games, |mut row, game| {
             let summary = game.summary;
@@ -159,8 +163,18 @@ impl Writer {
                 .push_bind(summary.solved);
             row.push_bind(variant_name(summary.void)).push_bind(variant_name(summary.outcome));
             row.push_bind(game.max_steps).push_bind(game.moves).push_bind(game.maze).push_bind(game.seen);
+            row.push_bind((!game.notes.is_empty()).then(|| serde_json::json!(game.notes).to_string()));
         });
-        self.run(insert.build().execute(&self.pool)).await.map(drop)
+        self.run(insert.build().execute(&self.pool)).await?;
+        if has_notes {
+            let forget = sqlx::query(
+                "UPDATE games SET notes = NULL WHERE job = $1 AND number IN (
+                     SELECT number FROM games WHERE job = $1 AND notes IS NOT NULL
+                     ORDER BY void IS NOT NULL, cost DESC, number LIMIT -1 OFFSET $2)",
+            );
+            self.run(forget.bind(job).bind(GAMES_WITH_NOTES).execute(&self.pool)).await?;
+        }
+        Ok(())
     }
 
     /// The one write that makes a job and its games count.

@@ -205,7 +205,10 @@ async fn worst_games(
             }
         }
         games.sort_by_key(|game| game.summary.number);
-        replay.add(&pairing.icarus, &pairing.daedalus, method, games);
+        match side {
+            Role::Icarus => replay.add_with_notes(&pairing.icarus, &pairing.daedalus, method, games),
+            Role::Daedalus => replay.add(&pairing.icarus, &pairing.daedalus, method, games),
+        }
     }
     Ok((!replay.is_empty()).then(|| replay.body()))
 }

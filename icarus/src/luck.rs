@@ -8,9 +8,10 @@
 
 use std::sync::LazyLock;
 
-use labyrinth_icarus::{Flavour, Icarus};
 use labyrinth_maze::Seed;
 use labyrinth_rules::Game;
+
+use crate::{Flavour, Icarus};
 
 /// A backtracker and a bot that goes to the nearest new room. Most bots lie near one of them.
 static REFERENCES: LazyLock<[Flavour; 2]> = LazyLock::new(|| {
@@ -18,7 +19,8 @@ static REFERENCES: LazyLock<[Flavour; 2]> = LazyLock::new(|| {
 });
 
 /// The steps that `extra_rooms` more rooms before the treasure usually cost in the maze of `game`.
-pub(super) fn in_steps(game: &Game, extra_rooms: f64) -> f64 {
+/// Subtract them from the cost of a [deferred game](labyrinth_rules::DeferredGame) to take out its luck.
+pub fn luck_in_steps(game: &Game, extra_rooms: f64) -> f64 {
     if extra_rooms == 0.0 {
         return 0.0;
     }
