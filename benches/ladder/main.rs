@@ -1,5 +1,6 @@
 //! The ladder's figures, on Linux: `cargo bench --bench ladder`. It needs bubblewrap and Python, and a quiet machine.
 
+mod runs;
 mod site;
 
 use std::sync::Barrier;
@@ -21,6 +22,8 @@ fn main() {
     newcomer(&Site::new().start(1), "on a ladder that has just started");
     newcomer(&original.copy(2, Copies::NotPlayed).start(1), "on an idle ladder");
     first_rank(&original);
+    runs::alone(&original);
+    runs::in_a_class(&original);
     backlog(&original);
     readers(&original);
 }
@@ -80,7 +83,7 @@ fn readers(original: &Site) {
         start.elapsed().as_secs_f64()
     );
     let token = site.sign_up("newcomer");
-    for path in ["/healthz", "/api/v1/standings", "/"] {
+    for path in ["/healthz", "/api/v1/standings", "/standings"] {
         // Each submission makes the site rank everyone again while it is being read.
         let submit = || (0..4).map(|_| site.submit(&token, "starter")).collect::<Vec<_>>();
         let mut times = std::thread::scope(|scope| {

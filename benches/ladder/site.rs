@@ -145,6 +145,22 @@ impl Site {
         status
     }
 
+    /// Starts a practice run of the Python starter, and waits for its figures as the editor does.
+    pub fn practise(&self, token: &str) {
+        let (agent, bearer) = (agent(), format!("Bearer {token}"));
+        let code = std::fs::read_to_string(self.folder.path().join("starter/bot.py")).unwrap();
+        let start = agent.post(self.url("/api/v1/runs")).header("authorization", &bearer);
+        let new: Value =
+            start.send_json(json!({ "files": { "bot.py": code } })).unwrap().body_mut().read_json().unwrap();
+        self.wait_until(|| {
+            let read =
+                agent.get(self.url(&format!("/api/v1/runs/{}", new["id"]))).header("authorization", &bearer);
+            let run: Value = read.call().unwrap().body_mut().read_json().unwrap();
+            assert_ne!(run["state"], "failed", "{run}");
+            run["state"] == "done"
+        });
+    }
+
     /// A row of the standings.
     pub fn icarus(&self, name: &str) -> Value {
         let mut answer = agent().get(self.url("/api/v1/standings")).call().unwrap();

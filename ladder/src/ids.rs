@@ -25,6 +25,8 @@ id_types! {
     BoardId,
     /// The number of one version of one bot, or of a built-in.
     EntryId,
+    /// The number of a practice run.
+    RunId,
     /// The number of a season.
     SeasonId,
     /// The number of a submission on its ladder. A later submission has a higher one.

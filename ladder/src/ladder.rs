@@ -9,6 +9,7 @@ use tokio_util::sync::CancellationToken;
 use crate::error::{LadderError, Result};
 use crate::health::Health;
 use crate::queue::{self, Queue};
+use crate::runs::BuiltinScores;
 use crate::scheduler::Scheduler;
 use crate::settings::{self, Settings};
 use crate::site::{self, App, Metrics, OnceForms, Uploads};
@@ -61,6 +62,7 @@ impl Ladder {
         };
         let (scheduler, live) = Scheduler::new(&store, &queue, &settings).await?;
         let workers = Workers::new(&store, &queue, location, workers)?;
+        workers.announce_languages(&settings).await?;
         let (health, uploads) = (Health::new(&store), Uploads::new(location.folder().into(), &settings));
         let app = App {
             store,
@@ -71,6 +73,7 @@ impl Ladder {
             uploads,
             metrics: Metrics::new(),
             once: OnceForms::new(),
+            builtin_scores: BuiltinScores::default(),
         };
         Ok(Self { app, lock, scheduler, workers, organiser_token })
     }
@@ -92,7 +95,8 @@ impl Ladder {
         let stop = stop.child_token();
         let (probe, upkeep) =
             (self.app.health.clone().probe(), upkeep::run(self.app.store.clone(), self.app.queue.clone()));
-        let background = async { tokio::join!(self.scheduler.run(), probe, upkeep) };
+        let builtins = self.app.builtin_scores.clone().play(self.app.settings.clone());
+        let background = async { tokio::join!(self.scheduler.run(), probe, upkeep, builtins) };
         let keep_lock = async {
             let lost = stop.run_until_cancelled(self.lock.keep()).await;
             stop.cancel();

@@ -14,6 +14,7 @@ mod ladder;
 mod life;
 mod password_reset;
 mod queue;
+mod runs;
 mod scheduler;
 mod secret;
 mod settings;

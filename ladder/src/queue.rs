@@ -20,7 +20,7 @@ use sqlx::{AssertSqlSafe, Executor, FromRow, PgPool, SqlitePool};
 use tokio_util::sync::CancellationToken;
 
 use crate::error::{Context, LadderError, Result};
-use crate::ids::{EntryId, SeasonId, SubmissionId};
+use crate::ids::{EntryId, RunId, SeasonId, SubmissionId};
 use crate::store::results::ResultKey;
 use crate::store::{CONNECT_TIMEOUT, Database, Store};
 
@@ -47,6 +47,8 @@ pub(crate) enum WorkOrder {
     Play(ResultKey),
     /// Play the games whose replays and logs are shown.
     Practise { entry: EntryId },
+    /// Build and play a practice run.
+    Run { run: RunId },
     /// Rank a final whose games are all played.
     Conclude { season: SeasonId },
 }

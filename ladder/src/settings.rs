@@ -40,6 +40,9 @@ pub(crate) struct Settings {
     pub standings: Audience,
     #[serde(skip_serializing)]
     pub public_url: Option<Url>,
+    /// Where visitors get the source of the commands.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub source_url: Option<Url>,
     pub allow_repos: Vec<String>,
     pub flavours: Vec<String>,
     pub mazes: Vec<String>,
@@ -90,6 +93,7 @@ pub(crate) struct Limits {
     pub sign_ups_per_hour: NonZeroU32,
     pub sign_ins_per_minute: NonZeroU32,
     pub submissions_per_hour: NonZeroU32,
+    pub runs_per_hour: NonZeroU32,
     pub archive_mb: NonZeroU32,
     pub unpacked_mb: NonZeroU32,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -224,6 +228,7 @@ impl Default for Settings {
             invitation_code: String::new(),
             standings: Audience::Public,
             public_url: None,
+            source_url: None,
             allow_repos: Vec::new(),
             flavours: starting_with(&[STRONGEST_FLAVOUR], Flavour::all().map(Flavour::name)),
             mazes: suite.families().map(|family| family.name().to_owned()).collect(),
@@ -262,6 +267,7 @@ impl Default for Limits {
             sign_ups_per_hour: positive(60),
             sign_ins_per_minute: positive(30),
             submissions_per_hour: positive(20),
+            runs_per_hour: positive(120),
             archive_mb: positive(10),
             unpacked_mb: positive(100),
             account_mb: None,
@@ -297,6 +303,7 @@ mod tests {
         let lines = TEMPLATE.lines().map(|line| if line.contains(" = ") { &line[2..] } else { line });
         let mut shown = Settings::parse(&lines.collect::<Vec<_>>().join("\n")).unwrap();
         assert!(shown.public_url.take().is_some());
+        assert!(shown.source_url.take().is_some());
         assert_eq!(shown.rules.games.take(), Some(500));
         assert_eq!(shown.rules.max_steps.take(), Some(500));
         assert_eq!(shown.limits.account_mb.take().map(bytes), Some(Limits::default().account_bytes()));

@@ -20,5 +20,6 @@ pub(crate) async fn run(store: Store, queue: Queue) {
 async fn tidy(store: &Store, queue: &Queue) -> Result<()> {
     queue.release_jobs_that_wait_for_disk().await?;
     queue.forget_dead_workers().await?;
+    store.give_up_old_runs().await?;
     store.finish_erasing().await
 }

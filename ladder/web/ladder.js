@@ -5,6 +5,7 @@ import { replaceKeepingFocus } from "viewer/dom.js";
 import { intervalPlot } from "viewer/interval-plot.js";
 import { Refusal, poll } from "viewer/requests.js";
 import { request } from "viewer/server.js";
+import { putDraftsAway } from "./drafts.js";
 
 const REFRESH_MS = { unfinished: 1000, other: 5000 };
 /** The visitor was signed out, or the page is gone. */
@@ -75,6 +76,9 @@ function ignoreSecondClick(event) {
 }
 
 document.addEventListener("submit", ignoreSecondClick);
+for (const form of document.querySelectorAll('form:is([action="/sign-out"], [action="/account/delete"])')) {
+  form.addEventListener("submit", putDraftsAway);
+}
 // So that a reload fetches the page, and does not send the form again.
 if (source !== location.href) history.replaceState(null, "", source + location.hash);
 completeRankings(document);

@@ -1,8 +1,7 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { mkdirSync } from "node:fs";
 import { join } from "node:path";
-import { createInterface } from "node:readline";
+import { startLadder, typeCredentials } from "./ladder-support.js";
 import { LANDSCAPE, MARKUP, PHONE, isInView, noNotice, picture, press, scenario, sees } from "./support.js";
 
 const SETTINGS = `
@@ -11,26 +10,6 @@ flavours = ["samedirection", "classicrandom"]
 mazes = ["prim", "backtrack"]
 rules = { games = 20, audit_games = 40 }
 `;
-
-/** Starts a ladder, and returns its address and the link for its organiser. */
-async function startLadder({ folder, write, start }) {
-  mkdirSync(join(folder, "data"));
-  write("data/ladder.toml", SETTINGS);
-  for await (const line of createInterface(start("arena serve --data data --port 0").stdout)) {
-    const link = line.match(/(http:\S+)\/links\/\w+/);
-    if (link) return { url: link[1], link: link[0] };
-  }
-  assert.fail("no link was printed");
-}
-
-/** The name field has the focus, so the keyboard is enough. */
-async function typeCredentials(page, name) {
-  await page.locator("input[name=name]:focus").waitFor();
-  await page.keyboard.type(name);
-  await page.keyboard.press("Tab");
-  await page.keyboard.type("correct horse");
-  await page.keyboard.press("Enter");
-}
 
 async function upload(page, folder) {
   execFileSync("tar", ["czf", "bot.tar.gz", "bot"], { cwd: folder });
@@ -42,14 +21,14 @@ const fits = async (page) =>
   assert(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth), `${page.url()} is too wide`);
 
 scenario("a newcomer with a phone signs up, submits, and watches the bot's worst game", async (tools) => {
-  const { url } = await startLadder(tools);
+  const { url } = await startLadder(tools, SETTINGS);
   const page = await tools.open(`${url}/sign-up`, PHONE);
   await typeCredentials(page, "ada-lovelace-of-ockham-and-ashby");
   tools.run("arena new bot --language python");
   await upload(page, tools.folder);
 
   await page.waitForURL(/submissions\/1/);
-  const standings = await tools.open(url);
+  const standings = await tools.open(`${url}/standings`);
   await page.evaluate(() => (window.wasNotReloaded = true));
   await page.locator(".stages [aria-current]", { hasText: "ranked" }).waitFor({ timeout: 90_000 });
   assert(await page.evaluate(() => window.wasNotReloaded));
@@ -75,7 +54,7 @@ scenario("a newcomer with a phone signs up, submits, and watches the bot's worst
 
   await sees(standings, "#icarus", "ada-lovelace");
   assert.equal(await standings.locator("#icarus tbody .interval").count(), 3);
-  await page.goto(url);
+  await page.goto(`${url}/standings`);
   await page.getByRole("link", { name: "ada-lovelace" }).press("Enter");
   await page.locator(".rank-chart circle").waitFor();
   assert(await page.getByAltText("The badge").evaluate((image) => image.decode().then(() => image.naturalWidth > 0)));
@@ -87,14 +66,14 @@ scenario("a newcomer with a phone signs up, submits, and watches the bot's worst
   await page.getByRole("link", { name: "Watch both in one maze" }).press("Enter");
   await sees(page, ".review", "classicrandom");
 
-  for (const path of ["/", "/rules", "/api", "/account", "/seasons", "/submit"]) {
+  for (const path of ["/standings", "/rules", "/api", "/account", "/seasons", "/submit"]) {
     await page.goto(url + path);
     await fits(page);
   }
 });
 
 scenario("a failure's log stays text, and the organiser runs a season", async (tools) => {
-  const { url, link } = await startLadder(tools);
+  const { url, link } = await startLadder(tools, SETTINGS);
   const page = await tools.open(link);
   await typeCredentials(page, "org");
   await sees(page, "#accounts", "organiser");
@@ -123,14 +102,14 @@ scenario("a failure's log stays text, and the organiser runs a season", async (t
 });
 
 scenario("the ladder says a lost connection and a wrong address in plain words", async (tools) => {
-  const { url } = await startLadder(tools);
-  const page = await tools.open(url, PHONE);
+  const { url } = await startLadder(tools, SETTINGS);
+  const page = await tools.open(`${url}/standings`, PHONE);
   tools.expectErrors(/ERR_INTERNET_DISCONNECTED|status of 40[05]/);
   await page.context().setOffline(true);
   await sees(page, "#notice", "The server does not answer");
   await page.context().setOffline(false);
   await press(page, "Try again");
-  await page.waitForResponse(`${url}/`);
+  await page.waitForResponse(`${url}/standings`);
   await noNotice(page);
 
   for (const path of ["/compare?role=minotaur", "/bots/minotaur/ada", "/seasons/first", "/sign-out"]) {

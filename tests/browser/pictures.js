@@ -41,7 +41,7 @@ scenario("ladder.png", async ({ start, open }) => {
   const lines = createInterface(start("arena serve --data data --port 0 --workers 2").stdout);
   const url = (await lines[Symbol.asyncIterator]().next()).value.match(/http:\S+/)[0];
   while (!(await (await fetch(`${url}/api/v1/standings`)).json()).complete) await setTimeout(500);
-  const page = await open(url, { viewport: { width: 1200, height: 400 }, deviceScaleFactor: 1.5 });
+  const page = await open(`${url}/standings`, { viewport: { width: 1200, height: 400 }, deviceScaleFactor: 1.5 });
   await sees(page, "main", "adaptive");
   await page.screenshot({ path: image("ladder.png"), fullPage: true });
 });

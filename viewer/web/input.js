@@ -73,7 +73,7 @@ function isMazeInView() {
  * @param {string} key
  */
 function usesKey(control, key) {
-  if (control.matches("input:not([type=range], [type=checkbox])")) return true;
+  if (control.matches("textarea, input:not([type=range], [type=checkbox])")) return true;
   if (control === pointedControl) return false;
   if (control.matches("select")) return /^(ArrowUp|ArrowDown|Home|End| )$/.test(key);
   if (control.matches("[type=range]")) return /^(Arrow|Home|End)/.test(key);

@@ -2,10 +2,9 @@
 
 import { animationLoop } from "viewer/animation.js";
 import { Board, SIDES } from "viewer/board.js";
-import { byId, icon, make, typedById } from "viewer/dom.js";
+import { byId, make, typedById } from "viewer/dom.js";
 import { formatCount, formatNumber } from "viewer/format.js";
 import { outcomeText } from "viewer/game.js";
-import { onGestures, onKey } from "viewer/input.js";
 import { scrollToBoard, smallScreen } from "viewer/layout.js";
 import { followAddress, saveInAddress } from "viewer/navigation.js";
 import { showResults } from "viewer/play-results.js";
@@ -14,6 +13,7 @@ import { attempt } from "viewer/requests.js";
 import { drawScene, sceneLegend } from "viewer/scene.js";
 import { randomSeed, seedIn } from "viewer/seed.js";
 import { fetchApi, remembered } from "viewer/server.js";
+import { Steering } from "viewer/steering.js";
 
 /** @import { Address } from "viewer/address.js" */
 /** @import { MazeKindInfo } from "viewer/api.js" */
@@ -22,14 +22,6 @@ import { fetchApi, remembered } from "viewer/server.js";
 /** @typedef {{ maze: string, sizes: number[], practice: Practice }} View */
 
 const SERVERS_OWN = "server";
-const KEYS = [
-  ["arrowup", "w"],
-  ["arrowright", "d"],
-  ["arrowdown", "s"],
-  ["arrowleft", "a"],
-];
-const ARROWS = ["M6 15l6-6 6 6", "M9 6l6 6-6 6", "M6 9l6 6 6-6", "M15 6l-6 6 6 6"];
-const SWIPE_PIXELS = 32;
 const STEPS_A_SECOND = 12;
 
 const kindField = typedById("maze", HTMLSelectElement);
@@ -104,9 +96,7 @@ function showProgress({ game, moves, hasGivenUp }) {
   const title = game.outcome ? ending : "Find the treasure";
   // A screen reader would read the same text again.
   if (byId("title").textContent !== title) byId("title").textContent = title;
-  const walls = game.path[game.length].walls ?? 15;
-  const doors = game.outcome ? [] : SIDES.filter((side) => !(walls & side.wall));
-  padButtons.forEach((button, index) => (button.ariaDisabled = String(!doors.includes(SIDES[index]))));
+  const doors = steering.showDoors(game);
   typedById("give-up", HTMLButtonElement).disabled = game.outcome !== null;
   const open = doors.map((side) => side.name).join(", ");
   byId("doors").textContent = game.outcome ? "" : `Step ${game.length}. Open: ${open}.`;
@@ -154,34 +144,9 @@ const move = (index) => play((practice) => practice.move(SIDES[index]));
 
 const isPlaying = () => practice?.game.outcome === null;
 
-const padButtons = SIDES.map((side, index) => {
-  const button = make(
-    "button",
-    { type: "button", ariaLabel: side.name, onclick: () => move(index) },
-    icon(ARROWS[index]),
-  );
-  button.style.gridArea = side.name;
-  return button;
-});
-
-/** A swipe is one step, however long it is, since every step counts. @type {PointerEvent | null} */
-let usedSwipe = null;
-onGestures(byId("stage"), {
-  startsDrag: isPlaying,
-  onDrag(event, start) {
-    const distances = SIDES.map(({ x, y }) => x * (event.clientX - start.clientX) + y * (event.clientY - start.clientY));
-    if (start === usedSwipe || Math.max(...distances) < SWIPE_PIXELS) return;
-    usedSwipe = start;
-    move(distances.indexOf(Math.max(...distances)));
-  },
-});
-onKey((key) => {
-  const index = KEYS.findIndex((keys) => keys.includes(key));
-  return index >= 0 && isPlaying() ? () => move(index) : undefined;
-});
+const steering = new Steering(byId("stage"), byId("pad"), { isPlaying, move });
 
 const page = followAddress(load, show);
-byId("pad").append(...padButtons);
 byId("legend").append(...sceneLegend());
 byId("give-up").onclick = () => play((practice) => practice.giveUp());
 kindField.onchange = describeKind;

@@ -20,8 +20,10 @@ export async function request(path, { limitSeconds = 30, ...options } = {}) {
       throw new NoAnswer(signal.aborted);
     });
   if (response.ok) return response;
-  const { message } = await response.json().catch(() => ({}));
-  throw new Refusal(message ?? `The server could not answer (status ${response.status}).`, response.status);
+  const { message, error } = await response.json().catch(() => ({}));
+  // The game's server gives its reason as `message`, and a ladder as `error`.
+  const reason = message ?? error;
+  throw new Refusal(reason ?? `The server could not answer (status ${response.status}).`, response.status);
 }
 
 /**

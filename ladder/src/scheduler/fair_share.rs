@@ -1,7 +1,8 @@
 //! Which tasks go into the queue, and with what priority.
 //!
-//! Work that gives a submission its rank against the built-ins goes first. Apart from that, the account that has
-//! lately had the least of the workers' time goes first.
+//! Practice runs go first, and then the work that gives a submission its rank against the built-ins. Apart from
+//! that, the account that has lately had the least of the workers' time goes first. However many runs there
+//! are, the other work keeps a share.
 
 use std::time::Duration;
 
@@ -23,6 +24,13 @@ const ACCOUNTS_PER_WORKER: usize = 8;
 /// A priority is a number of tenths of a second, subtracted from one of these.
 const ORDINARY: usize = 1_000_000;
 const URGENT: usize = 2_000_000;
+const RUN: usize = 3_000_000;
+/// For the one task that goes before the runs, when they have had more than their share.
+const OVERDUE: usize = 4_000_000;
+/// While there are runs, other work gets this many seconds for each of theirs.
+const SHARE_BESIDE_RUNS: f64 = 0.2;
+/// Runs wait for no other task until it is owed this many seconds.
+const MAX_OWED_SECONDS: f64 = 2.0;
 /// How much lower the priority of an account's next task is.
 const TASK_STEP: usize = 5;
 /// A waiting task is queued again once its priority is wrong by this much.
@@ -37,6 +45,12 @@ struct Usage {
 #[derive(Default)]
 pub(super) struct FairShare {
     usage: FxHashMap<Option<AccountId>, Usage>,
+    /// The seconds that other work is behind its share, since the last moment without a run.
+    owed_by_runs: f64,
+}
+
+const fn is_run(task: WorkOrder) -> bool {
+    matches!(task, WorkOrder::Run { .. })
 }
 
 impl FairShare {
@@ -55,6 +69,12 @@ impl FairShare {
         self.charge(work.iter().filter(|work| running.contains(&work.task)), elapsed);
         let open = work.iter().filter(|work| !running.contains(&work.task) && !parked.contains(&work.task));
         let mut chosen = self.prioritise(open, workers.max(1));
+        if self.are_runs_ahead(work, &running, elapsed) {
+            let others = chosen.iter_mut().filter(|(task, _)| !is_run(**task));
+            if let Some((_, priority)) = others.max_by_key(|(_, priority)| **priority) {
+                *priority = OVERDUE;
+            }
+        }
         // Urgent work leads to more of it, such as a build to its games. A worker that took a long
         // ordinary task in the moment between the two would keep a newcomer waiting.
         let busy = work.iter().filter(|work| running.contains(&work.task) && self.goes_first(work)).count();
@@ -76,6 +96,17 @@ impl FairShare {
             }
         }
         (remove, chosen.into_iter().collect())
+    }
+
+    /// Whether runs have had more than their share, and keep every other task from starting.
+    fn are_runs_ahead(&mut self, work: &[Work], running: &FxHashSet<WorkOrder>, elapsed: Duration) -> bool {
+        let runs = running.iter().filter(|&&task| is_run(task)).count();
+        let others = running.len() - runs;
+        self.owed_by_runs += elapsed.as_secs_f64() * (runs as f64 * SHARE_BESIDE_RUNS - others as f64);
+        if work.iter().all(|work| is_run(work.task)) || !work.iter().any(|work| is_run(work.task)) {
+            self.owed_by_runs = 0.0;
+        }
+        others == 0 && self.owed_by_runs > MAX_OWED_SECONDS
     }
 
     fn goes_first(&self, work: &Work) -> bool {
@@ -114,7 +145,8 @@ impl FairShare {
             let urgent_seconds = usage(work.account).urgent_seconds;
             if self.goes_first(work) {
                 let place = urgent_count.entry(work.account).or_default();
-                chosen.insert(work.task, priority(URGENT, urgent_seconds, *place));
+                let top = if is_run(work.task) { RUN } else { URGENT };
+                chosen.insert(work.task, priority(top, urgent_seconds, *place));
                 *place += 1;
             } else {
                 ordinary.entry(work.account).or_default().push(work.task);
@@ -138,7 +170,7 @@ impl FairShare {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::ids::EntryId;
+    use crate::ids::{EntryId, RunId};
 
     /// One worker, and a queue that delivers by priority. A task's id tells its account and its length.
     #[derive(Default)]
@@ -158,6 +190,12 @@ mod tests {
             }
         }
 
+        fn add_run(&mut self, account: i64, seconds: u64) {
+            let task = WorkOrder::Run { run: RunId(self.lengths.len() as i64) };
+            self.work.insert(0, Work { task, account: Some(AccountId(account)), is_urgent: true });
+            self.lengths.push(seconds);
+        }
+
         fn tick(&mut self, seconds: u64) {
             let (remove, add) = self.shares.choose(&self.work, &self.queue, 1, Duration::from_secs(seconds));
             self.queue.retain(|queued| !remove.contains(&queued.task));
@@ -173,7 +211,11 @@ mod tests {
             self.tick(0);
             let next = self.queue.iter_mut().max_by_key(|queued| queued.priority).unwrap();
             next.progress = Progress::Running;
-            let task @ WorkOrder::Practise { entry: EntryId(entry) } = next.task else { unreachable!() };
+            let task = next.task;
+            let (WorkOrder::Practise { entry: EntryId(entry) } | WorkOrder::Run { run: RunId(entry) }) = task
+            else {
+                unreachable!()
+            };
             self.tick(self.lengths[entry as usize]);
             self.queue.retain(|queued| queued.task != task);
             let done = self.work.remove(self.work.iter().position(|work| work.task == task).unwrap());
@@ -209,6 +251,24 @@ mod tests {
         assert_eq!(ladder.step().0, 2);
         assert!(ladder.queue.is_empty());
         assert_eq!(ladder.step().0, 1);
+    }
+
+    #[test]
+    fn a_run_goes_before_a_new_submission() {
+        let mut ladder = Simulation::default();
+        ladder.add_run(1, 5);
+        ladder.step();
+        ladder.add(2, 3, 1, true);
+        ladder.add_run(1, 1);
+        assert_eq!(ladder.step().0, 1);
+    }
+
+    #[test]
+    fn ranked_play_keeps_a_share_however_many_runs_wait() {
+        let mut ladder = Simulation::default();
+        ladder.add(1, 800, 5, false);
+        (100..500).for_each(|account| ladder.add_run(account, 10));
+        assert!((0.12..0.22).contains(&ladder.share_of(1)));
     }
 
     #[test]

@@ -22,13 +22,13 @@ pub(crate) use publisher::Published;
 
 use crate::error::Result;
 use crate::ids::{BoardId, EntryId};
-use crate::queue::Queue;
+use crate::queue::{Queue, WorkOrder};
 use crate::settings::Settings;
 use crate::standings::{Roster, Scores};
 use crate::store::Store;
 use fair_share::FairShare;
 use finals::Finals;
-use plan::Backlog;
+use plan::{Backlog, Work};
 use publisher::{Publisher, Snapshot};
 
 const TICK: Duration = Duration::from_millis(200);
@@ -53,10 +53,15 @@ impl LiveBoard {
         self.activity.borrow().clone()
     }
 
+    /// Has the scheduler look for new work now, and not at its next tick.
+    pub fn wake(&self) {
+        self.wake.notify_one();
+    }
+
     /// Waits a moment for the standings to reflect every change so far.
     pub async fn catch_up(&self) {
         let Ok(revision) = self.store.revision().await else { return };
-        self.wake.notify_one();
+        self.wake();
         let mut published = self.published.clone();
         let caught_up = published.wait_for(|published| published.revision >= revision);
         drop(tokio::time::timeout(CATCH_UP_TIMEOUT, caught_up).await);
@@ -142,7 +147,14 @@ impl Feeder {
         }
         let workers = self.queue.workers().await?.len();
         self.activity.send_replace(Arc::new(Activity::new(&self.backlog.ready, &queued, workers)));
-        let (remove, add) = shares.choose(&self.backlog.ready, &queued, workers, elapsed);
+        let runs = self.store.open_runs().await?.into_iter();
+        let runs = runs.map(|(run, account)| Work {
+            task: WorkOrder::Run { run },
+            account: Some(account),
+            is_urgent: true,
+        });
+        let work: Vec<_> = runs.chain(self.backlog.ready.iter().copied()).collect();
+        let (remove, add) = shares.choose(&work, &queued, workers, elapsed);
         if !remove.is_empty() {
             self.queue.remove(&remove).await?;
         }

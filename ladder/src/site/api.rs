@@ -20,7 +20,7 @@ use super::rate_limit::RateLimits;
 use super::status::SubmissionStatus;
 use super::submit::{self, NewSubmission, visible_submission};
 use super::visitor::{self, Member, Visitor};
-use super::{App, AppState, Routes, upload};
+use super::{App, AppState, Routes, runs, upload};
 use crate::ids::{SeasonId, SubmissionId};
 use crate::standings::Row;
 
@@ -29,12 +29,16 @@ const JSON: [(header::HeaderName, &str); 1] = [(header::CONTENT_TYPE, "applicati
 pub(super) fn routes(app: &Arc<App>, limits: &RateLimits) -> Routes {
     let submit = post(create_submission).layer(submit::body_limit(&app.settings));
     let submit = submit.layer(from_fn_with_state(app.clone(), upload::receive));
+    let run = post(runs::create).layer(submit::body_limit(&app.settings));
+    let run = run.layer(from_fn_with_state(app.clone(), upload::receive));
     let routes = Router::new()
         .route("/standings", get(standings))
         .route("/seasons/{id}/standings", get(final_standings))
         .route_layer(from_fn_with_state(app.clone(), visitor::require_audience))
         .route("/accounts", post(create_account).route_layer(limits.sign_ups.clone()))
         .route("/tokens", post(create_token).route_layer(limits.sign_ins.clone()))
+        .route("/runs", run.route_layer(limits.runs.clone()))
+        .route("/runs/{id}", get(runs::show))
         .route("/submissions", submit.route_layer(limits.submissions.clone()))
         .route("/submissions/{id}", get(submission))
         .route("/submissions/{id}/log", get(submission_log))
@@ -48,11 +52,13 @@ pub(super) fn description() -> utoipa::openapi::OpenApi {
         info(
             title = "Labyrinth ladder",
             version = "1",
-            description = "Submit a bot, and read the standings."
+            description = "Try a bot in practice runs, submit it, and read the standings."
         ),
         paths(
             create_account,
             create_token,
+            runs::create,
+            runs::show,
             create_submission,
             submission,
             submission_log,
@@ -126,11 +132,12 @@ pub(crate) struct Submitted {
 #[derive(ToSchema)]
 #[schema(value_type = String, format = Binary)]
 #[expect(dead_code, reason = "it only describes a body")]
-struct Archive(Vec<u8>);
+pub(super) struct Archive(Vec<u8>);
 
 /// Submit a bot
 ///
-/// With a token. Takes `{repo, ref}`, or a zip or tar.gz archive as the body or as a form's file. Returns `{id}`.
+/// With a token. Takes `{repo, ref}`, or `{files}` as for a run, or a zip or tar.gz archive as the body or as a form's file.
+/// Returns `{id}`.
 #[utoipa::path(post, path = "/api/v1/submissions", security(("token" = [])),
     request_body(content(
         (NewSubmission = "application/json"), (Archive = "application/zip"), (Archive = "application/gzip"),

@@ -7,7 +7,8 @@ use axum::response::IntoResponse;
 use labyrinth_rules::Role;
 
 use super::AppState;
-use super::error::{SiteError, SiteResult};
+use super::absence::Absence;
+use super::error::SiteResult;
 use crate::error::Context;
 
 /// The text is stretched to this, so that it fits in any font.
@@ -42,13 +43,14 @@ pub(super) async fn badge(
 ) -> SiteResult<impl IntoResponse> {
     let published = app.live.published();
     let rows = published.standings.table(role);
-    let row = published.standings.row(role, &name).ok_or(SiteError::NotFound)?;
-    let text = match row.rank {
-        Some(rank) if row.provisional => format!("#{rank} of {}, provisional", rows.len()),
-        Some(rank) => format!("#{rank} of {}", rows.len()),
-        None => "unranked".to_owned(),
+    let row = published.standings.row(role, &name);
+    let text = match row.map(|row| (row.rank, row.provisional)) {
+        Some((Some(rank), true)) => format!("#{rank} of {}, provisional", rows.len()),
+        Some((Some(rank), false)) => format!("#{rank} of {}", rows.len()),
+        Some((None, _)) => "unranked".to_owned(),
+        None => Absence::of(&app, role, &name).await?.word().to_owned(),
     };
     let label = Part { text: format!("Labyrinth {}", role.title()) };
-    let badge = Badge { label, value: Part { text }, is_first: row.rank == Some(1) };
+    let badge = Badge { label, value: Part { text }, is_first: row.is_some_and(|row| row.rank == Some(1)) };
     Ok(([(header::CONTENT_TYPE, "image/svg+xml")], badge.render().context("can't draw a badge")?))
 }

@@ -28,6 +28,8 @@ pub(crate) enum SiteError {
     Forbidden(&'static str),
     #[error("There is nothing here, or it is not yours to see.")]
     NotFound,
+    #[error("This ladder has no such starter. Its rules list those that its workers can run.")]
+    NoSuchStarter,
     #[error("This link was used or has expired. Ask the organiser for a new one.")]
     ExpiredLink,
     #[error("That name is taken. Choose another.")]
@@ -96,7 +98,7 @@ impl SiteError {
             Self::Invalid(_) => StatusCode::BAD_REQUEST,
             Self::SignInNeeded | Self::WrongPassword | Self::UnknownToken => StatusCode::UNAUTHORIZED,
             Self::Forbidden(_) => StatusCode::FORBIDDEN,
-            Self::NotFound | Self::ExpiredLink => StatusCode::NOT_FOUND,
+            Self::NotFound | Self::NoSuchStarter | Self::ExpiredLink => StatusCode::NOT_FOUND,
             Self::NameTaken => StatusCode::CONFLICT,
             Self::TooLarge | Self::ArchiveTooLarge(_) | Self::AccountFull(_) => StatusCode::PAYLOAD_TOO_LARGE,
             Self::Timeout => StatusCode::REQUEST_TIMEOUT,

@@ -1,17 +1,21 @@
 //! The web site: pages, forms and the API.
 
+mod absence;
 mod accounts;
 pub(crate) mod api;
 mod badge;
 mod chart;
 pub(crate) mod error;
 mod export;
+mod files;
 mod guard;
 mod monitoring;
 mod once;
 mod pages;
 mod rate_limit;
+mod runs;
 mod server;
+mod starters;
 pub(crate) mod status;
 mod submit;
 mod upload;
@@ -34,6 +38,7 @@ pub(crate) use upload::Uploads;
 
 use crate::health::Health;
 use crate::queue::Queue;
+use crate::runs::BuiltinScores;
 use crate::scheduler::LiveBoard;
 use crate::settings::Settings;
 use crate::store::Store;
@@ -55,6 +60,7 @@ pub(crate) struct App {
     pub uploads: Uploads,
     pub metrics: Metrics,
     pub once: OnceForms,
+    pub builtin_scores: BuiltinScores,
 }
 
 type AppState = axum::extract::State<Arc<App>>;

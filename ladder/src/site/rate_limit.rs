@@ -28,6 +28,7 @@ pub(super) struct RateLimits {
     pub sign_ups: Limit<ByAddress>,
     pub sign_ins: Limit<ByAddress>,
     pub submissions: Limit<ByAccount>,
+    pub runs: Limit<ByAccount>,
 }
 
 impl RateLimits {
@@ -38,6 +39,7 @@ impl RateLimits {
             sign_ups: limit(by_address, limits.sign_ups_per_hour, HOUR, "sign-ups from your address"),
             sign_ins: limit(by_address, limits.sign_ins_per_minute, MINUTE, "sign-ins from your address"),
             submissions: limit(ByAccount, limits.submissions_per_hour, HOUR, "submissions from your account"),
+            runs: limit(ByAccount, limits.runs_per_hour, HOUR, "runs from your account"),
         }
     }
 }

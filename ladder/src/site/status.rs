@@ -71,7 +71,7 @@ impl SubmissionStatus {
             WorkOrder::Play(key) => {
                 entries.iter().any(|entry| [key.icarus, key.daedalus].contains(&entry.id))
             }
-            WorkOrder::Practise { .. } | WorkOrder::Conclude { .. } => false,
+            WorkOrder::Practise { .. } | WorkOrder::Run { .. } | WorkOrder::Conclude { .. } => false,
         });
         Self {
             id: submission.id,

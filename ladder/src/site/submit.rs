@@ -8,6 +8,7 @@ use serde::Deserialize;
 
 use super::App;
 use super::error::{SiteError, SiteResult};
+use super::files::{self, Files};
 use super::visitor::Visitor;
 use crate::ids::SubmissionId;
 use crate::life::Submission;
@@ -20,20 +21,26 @@ const MAX_REF_LENGTH: usize = 200;
 /// For the other fields of a form with an archive.
 const FORM_OVERHEAD: usize = 16 * 1024;
 
-/// A repository that holds a bot.
+/// A bot: its repository, or its files.
 #[derive(Default, Deserialize, utoipa::ToSchema)]
 #[serde(deny_unknown_fields)]
 pub(super) struct NewSubmission {
     /// A public https address. That of a page in the repository also gives the ref and the folder.
+    #[serde(default)]
     pub repo: String,
     /// A branch, tag or commit. Without one, the default branch.
     #[serde(rename = "ref")]
     pub git_ref: Option<String>,
+    /// In place of a repository: the text of each file by its path, such as `{"bot.py": "…"}`.
+    #[serde(default)]
+    #[schema(value_type = Object)]
+    files: Files,
     #[serde(skip)]
     archive: Vec<u8>,
     #[serde(skip)]
     file_name: String,
-    #[serde(skip)]
+    #[serde(default)]
+    #[schema(ignore)]
     form_token: String,
 }
 
@@ -87,11 +94,29 @@ impl NewSubmission {
         if ArchiveFormat::of(&body).is_some() {
             return Ok(Self { archive: body.into(), ..Self::default() });
         }
-        serde_json::from_slice(&body).map_err(|error| {
+        let mut new: Self = serde_json::from_slice(&body).map_err(|error| {
             SiteError::Invalid(format!(
-                r#"Send a zip or tar.gz archive, or JSON like {{"repo": "https://…", "ref": "main"}} ({error})."#
+                r#"Send a zip or tar.gz archive, or JSON like {{"repo": "https://…", "ref": "main"}} or {{"files": {{"bot.py": "…"}}}} ({error})."#
             ))
-        })
+        })?;
+        if !new.files.is_empty() {
+            new.archive = files::pack(&std::mem::take(&mut new.files))?;
+        }
+        Ok(new)
+    }
+
+    /// For a practice run, which fetches no repository.
+    pub fn into_archive(mut self, visitor: &Visitor) -> SiteResult<Vec<u8>> {
+        visitor.check_form_token(&self.form_token)?;
+        if self.archive.is_empty() || !self.repo.trim().is_empty() {
+            return Err(SiteError::invalid("A run takes files or an archive, and no repository."));
+        }
+        self.take_archive()
+    }
+
+    fn take_archive(&mut self) -> SiteResult<Vec<u8>> {
+        let archive = archive_of_file(&self.file_name, std::mem::take(&mut self.archive));
+        archive.map_err(|error| SiteError::Invalid(format!("The file {error}.")))
     }
 
     /// Once this returns an id, the submission is stored and will be played.
@@ -99,10 +124,7 @@ impl NewSubmission {
         visitor.check_form_token(&self.form_token)?;
         let account = visitor.account.as_ref().ok_or(SiteError::SignInNeeded)?;
         let origin = match (self.repo.trim(), self.archive.is_empty()) {
-            ("", false) => {
-                let archive = archive_of_file(&self.file_name, std::mem::take(&mut self.archive));
-                Origin::Archive(archive.map_err(|error| SiteError::Invalid(format!("The file {error}.")))?)
-            }
+            ("", false) => Origin::Archive(self.take_archive()?),
             (repo, true) if !repo.is_empty() => {
                 RepositoryPolicy::new(&app.settings.allow_repos).check(repo).map_err(SiteError::Invalid)?;
                 Origin::Repository { repo: repo.to_owned(), git_ref: self.checked_ref()? }

@@ -18,7 +18,7 @@ use crate::clock::{self, DAY};
 use crate::error::{LadderError, Result};
 use crate::ids::AccountId;
 use crate::secret;
-use crate::settings::Audience;
+use crate::settings::{Audience, Settings};
 use crate::store::Store;
 use crate::store::accounts::Account;
 
@@ -107,6 +107,11 @@ impl Visitor {
         self.account.as_ref().is_some_and(|account| account.is_organiser)
     }
 
+    /// Whether the names and results of the ladder are for this visitor.
+    pub fn may_see_results(&self, settings: &Settings) -> bool {
+        settings.standings == Audience::Public || self.account.is_some()
+    }
+
     /// Whether it is a program with a token, and not a browser.
     pub const fn has_sent_token(&self) -> bool {
         self.account.is_some() && self.form_token.is_none()
@@ -160,7 +165,7 @@ pub(super) async fn require_audience(
     request: Request,
     next: Next,
 ) -> SiteResult<Response> {
-    if app.settings.standings == Audience::Members && visitor.account.is_none() {
+    if !visitor.may_see_results(&app.settings) {
         return Err(SiteError::SignInNeeded);
     }
     Ok(next.run(request).await)

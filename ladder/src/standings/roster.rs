@@ -103,7 +103,7 @@ impl Roster {
     }
 
     /// The built-ins whose games count for an entry of `role`.
-    fn house_for(&self, role: Role) -> impl Iterator<Item = &Entry> {
+    pub fn house_for(&self, role: Role) -> impl Iterator<Item = &Entry> {
         self.contenders(role.other()).take_while(|entry| entry.is_builtin() && !entry.is_mark)
     }
 

@@ -3,9 +3,11 @@
 mod builds;
 mod disk;
 mod failure;
+mod languages;
 mod play;
 pub(crate) mod practice;
 mod prepare;
+mod run;
 mod shelves;
 
 use std::sync::Arc;
@@ -47,14 +49,26 @@ impl Workers {
         let database = location.existing_database()?;
         let store = Store::connect(&database).await?;
         store.check_version().await?;
-        check_sandbox(&store.settings().await.context("start `arena serve` on the database first")?)?;
+        let settings = store.settings().await.context("start `arena serve` on the database first")?;
+        check_sandbox(&settings)?;
         location.create_folder()?;
-        Self::new(&store, &Queue::open(&store).await?, location, count)
+        let workers = Self::new(&store, &Queue::open(&store).await?, location, count)?;
+        workers.announce_languages(&settings).await?;
+        Ok(workers)
     }
 
     pub(crate) fn new(store: &Store, queue: &Queue, location: &Location, count: usize) -> Result<Self> {
         let builds = Arc::new(Builds::new(store, location.folder())?);
         Ok(Self { store: store.clone(), queue: queue.clone(), builds, count })
+    }
+
+    /// Tells the site which languages it may offer.
+    pub(crate) async fn announce_languages(&self, settings: &Settings) -> Result<()> {
+        if self.count == 0 {
+            return Ok(());
+        }
+        let versions = languages::find(&builds::sandbox(&settings.sandbox)).await;
+        self.store.save_languages(&process_name(), &versions, &self.queue.workers().await?).await
     }
 
     /// Works until `stop` is cancelled. A task that is cut off goes back into the queue.
@@ -84,6 +98,11 @@ impl std::fmt::Debug for Workers {
     }
 }
 
+/// The name of each worker in this process begins with it.
+fn process_name() -> String {
+    format!("{}-{}-", gethostname::gethostname().display(), std::process::id())
+}
+
 #[derive(Clone)]
 struct Worker {
     store: Store,
@@ -94,8 +113,7 @@ struct Worker {
 impl Worker {
     async fn work(self, queue: Queue) {
         while !self.stop.is_cancelled() {
-            let host = gethostname::gethostname();
-            let name = format!("{}-{}-{:.6}", host.display(), std::process::id(), secret::token());
+            let name = format!("{}{:.6}", process_name(), secret::token());
             if let Err(error) = queue.work(&name, self.clone(), self.stop.clone()).await {
                 tracing::warn!(error = error.with_causes(), "a worker will connect again");
                 self.stop.run_until_cancelled(tokio::time::sleep(PAUSE_BEFORE_RECONNECTING)).await;
@@ -113,6 +131,7 @@ impl Worker {
             WorkOrder::Prepare { submission } => self.prepare(&settings, submission).await,
             WorkOrder::Play(key) => self.play(&settings, key).await,
             WorkOrder::Practise { entry } => self.practise(&settings, entry).await,
+            WorkOrder::Run { run } => self.run(&settings, run, attempt).await,
             WorkOrder::Conclude { season } => self.conclude(season).await,
         }
     }

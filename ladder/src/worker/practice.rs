@@ -71,7 +71,7 @@ impl Worker {
     ) -> Result<Practised> {
         let roster = Roster::new(self.store.builtin_entries().await?, settings);
         let (mut pairings, mut log, mut fatal_faults) = (Vec::new(), String::new(), Vec::new());
-        for opponent in roster.sample_for(role) {
+        for opponent in roster.house_for(role) {
             let (icarus, daedalus) = role.pair((name, bot.clone()), (opponent.name.as_str(), None));
             let task = Task::Pairing(
                 play::icarus_spec(icarus.0, icarus.1),

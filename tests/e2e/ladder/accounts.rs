@@ -60,8 +60,13 @@ fn bad_names_and_passwords_are_refused(backend: Backend) {
 fn a_class_is_closed_to_strangers(backend: Backend) {
     let ladder = Ladder::start(backend, 0, "invitation_code = 'minotaur'\nstandings = 'members'");
     let pupil = ladder.visitor();
-    let paths =
-        ["/", "/api/v1/standings", "/bots/daedalus/kruskal", "/bots/daedalus/kruskal/badge.svg", "/seasons"];
+    let paths = [
+        "/standings",
+        "/api/v1/standings",
+        "/bots/daedalus/kruskal",
+        "/bots/daedalus/kruskal/badge.svg",
+        "/seasons",
+    ];
     for path in paths {
         // The form repeats the address that was asked for, to lead there after signing in.
         let body = pupil.get(path).expect(401).body;
@@ -82,7 +87,7 @@ fn a_class_is_closed_to_strangers(backend: Backend) {
     }
     let copy = pupil.clone();
     pupil.post_form("/sign-out", &[]).expect(303);
-    copy.get("/").expect(401);
+    copy.get("/standings").expect(401);
 }
 
 fn the_organiser_disables_an_account_and_resets_its_password(backend: Backend) {

@@ -146,13 +146,13 @@ fn no_page_promises_work_that_no_worker_does() {
     let id = ladder.submit(&ada, &format!("{ICARUS}build = 'sleep 200'"));
     let worker = ladder.worker("worker");
     wait_for("the build", || (ada.status(id)["state"] == "building").then_some(()));
-    assert_has(&ada.page("/"), "Games are being played now");
+    assert_has(&ada.page("/standings"), "Games are being played now");
     assert_has(&organiser.page("/organiser"), ">running<");
     drop(worker);
 
     let status = wait_for("its end", || Some(ada.status(id)).filter(|status| status["state"] == "queued"));
     assert_has(status["note"].as_str().unwrap(), "No worker is running");
-    assert!(!ada.page("/").contains("Games are being played now"));
+    assert!(!ada.page("/standings").contains("Games are being played now"));
     assert!(!organiser.page("/organiser").contains(">running<"));
     assert_eq!(ladder.metric("ladder_queue_jobs{state=\"running\"}"), 0);
 }

@@ -97,7 +97,7 @@ fn a_new_submission_gets_a_provisional_rank_first(backend: Backend) {
         (status["state"].as_str(), status["ranks"][0]["provisional"].as_bool()),
         (Some("playing"), Some(true))
     );
-    assert_has(between(&ladder.visitor().page("/"), ">ada</a>", "</th>"), "provisional");
+    assert_has(between(&ladder.visitor().page("/standings"), ">ada</a>", "</th>"), "provisional");
 
     ladder.folder.write("tools/compiler", "");
     ladder.organiser().act("/organiser/parked/retry", &[]);

@@ -45,7 +45,7 @@ fn the_house_mazes_are_the_standard_suite_and_only_the_marks_have_a_rank() {
     }
     assert_eq!(standings["icarus"][0]["games"], 40, "the marks count for no Icarus");
 
-    let (visitor, home) = (ladder.visitor(), ladder.visitor().page("/"));
+    let (visitor, home) = (ladder.visitor(), ladder.visitor().page("/standings"));
     assert!(!between(&home, "id=\"daedalus\"", "</table>").contains("standard-1"));
     assert_has(&visitor.page("/bots/daedalus/prim/badge.svg"), " of 3");
     let path = between(between(&home, "id=\"house\"", "</p>"), "href=\"", "\"");

@@ -21,7 +21,7 @@ fn sign_up_status(ladder: &Ladder, name: &str, code: &str) -> u16 {
 
 #[track_caller]
 fn assert_is_closed(ladder: &Ladder) {
-    ladder.visitor().get("/").refused(401, "Class 7");
+    ladder.visitor().get("/standings").refused(401, "Class 7");
     assert_eq!(sign_up_status(ladder, "eve", ""), 403);
 }
 

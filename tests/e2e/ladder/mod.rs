@@ -32,9 +32,11 @@ mod fairness;
 mod forms;
 mod house;
 mod leaks;
+mod newcomers;
 #[cfg(target_os = "linux")]
 mod other_programs;
 mod recovery;
+mod runs;
 mod seasons;
 mod sources;
 mod submissions;

@@ -28,7 +28,7 @@ fn a_starter_is_submitted_from_a_terminal_and_ranked(backend: Backend) {
     assert_eq!((entry["games"].as_u64(), entry["provisional"].as_bool()), (Some(60), Some(false)));
     assert!(entry["ci95"].as_f64().unwrap() > 0.0);
     let anyone = ladder.visitor();
-    assert_has(&anyone.page("/"), "href=\"/bots/icarus/ada\"");
+    assert_has(&anyone.page("/standings"), "href=\"/bots/icarus/ada\"");
     assert_has(between(&anyone.page("/bots/icarus/ada"), "id=\"opponents\"", "</table>"), "kruskal");
     assert_has(&anyone.page("/bots/icarus/ada/badge.svg"), &format!("#{} of 3", entry["rank"]));
     assert_has(&anyone.page("/compare?role=icarus&a=ada&b=samedirection"), "backtrack");
@@ -110,7 +110,9 @@ fn a_submission_is_sandboxed_and_private(backend: Backend) {
         assert_eq!(statuses, [200, 200, 404, 401], "{path}");
     }
     assert_has(&organiser.page(&page), "SEEN");
-    for path in private.iter().map(String::as_str).chain(["/", "/bots/icarus/ada", "/api/v1/standings"]) {
+    for path in
+        private.iter().map(String::as_str).chain(["/", "/standings", "/bots/icarus/ada", "/api/v1/standings"])
+    {
         assert!(path.ends_with("code") || !ada.page(path).contains("SEEN"), "{path}");
     }
 }

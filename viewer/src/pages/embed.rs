@@ -9,10 +9,13 @@ use std::sync::LazyLock;
 use axum::Router;
 use labyrinth_arena::Method;
 use labyrinth_arena::job::StoredGame;
+use labyrinth_rules::{Analysis, Record, RecordError};
+use serde::Serialize;
 
 use super::page::Page;
 use super::pairing_game::PairingGame;
-use super::replay::{Catalogue, GameSet};
+use super::recording::Recording;
+use super::replay::{Catalogue, GameDetail, GameSet};
 use super::resources::Resources;
 use super::static_data::{self, EmbeddedData, GameIndex};
 
@@ -34,6 +37,25 @@ pub fn head() -> &'static str {
 pub fn content_security_policy() -> &'static str {
     static POLICY: LazyLock<String> = LazyLock::new(|| RESOURCES.policy_header());
     &POLICY
+}
+
+/// One game for a page's own script. Its JSON is the `GameDetail` that the viewer's modules draw.
+#[derive(Serialize)]
+pub struct GameView(GameDetail);
+
+impl GameView {
+    /// The game of `record`. It is an error if its moves are against the rules.
+    pub fn new(record: &Record) -> Result<Self, RecordError> {
+        let game = record.replay()?;
+        Ok(Self(GameDetail {
+            recording: Recording::with_maze(&game),
+            steps: Analysis::of_game(&game).into(),
+            cost: Some(record.steps()?.total()),
+            all_rooms: record.all_rooms,
+            fault: None,
+            same_maze: Vec::new(),
+        }))
+    }
 }
 
 /// Replay of a few games that are written into the page, so that it needs no routes. A page can hold one.

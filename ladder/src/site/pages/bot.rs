@@ -9,9 +9,10 @@ use serde::Deserialize;
 use super::{Frame, render};
 use crate::clock;
 use crate::life::{Entry, State};
-use crate::site::AppState;
+use crate::site::absence::{Absence, newest_version};
 use crate::site::chart::RankChart;
-use crate::site::error::{SiteError, SiteResult};
+use crate::site::error::SiteResult;
+use crate::site::{App, AppState};
 use crate::standings::{Breakdown, Row};
 use crate::store::entries::VERSIONS_PER_PAGE;
 use crate::store::ranks::RankPoint;
@@ -61,8 +62,7 @@ pub(super) async fn show(
     Path((role, name)): Path<(Role, String)>,
     Query(Paging { page }): Query<Paging>,
 ) -> SiteResult<Response> {
-    let newest = app.store.versions(role, &name, 0, 1).await?.pop();
-    let newest = newest.filter(|entry| !entry.is_account_disabled).ok_or(SiteError::NotFound)?;
+    let newest = newest_version(&app, role, &name).await?;
     let mut entries =
         app.store.versions(role, &name, page as usize * VERSIONS_PER_PAGE, VERSIONS_PER_PAGE + 1).await?;
     let has_older_versions = entries.len() > VERSIONS_PER_PAGE;
@@ -107,6 +107,20 @@ pub(super) async fn show(
     })
 }
 
+#[derive(Template)]
+#[template(path = "absent.html")]
+struct AbsentPage<'a> {
+    frame: Frame,
+    role: Role,
+    name: &'a str,
+    absence: Absence,
+}
+
+/// Stands in for a page that needs the bot to be in the standings, and says why it is not.
+pub(super) async fn absent(app: &App, frame: Frame, role: Role, name: &str) -> SiteResult<Response> {
+    render(AbsentPage { frame, role, name, absence: Absence::of(app, role, name).await? })
+}
+
 #[derive(Deserialize)]
 pub(super) struct Compared {
     role: Role,
@@ -138,8 +152,11 @@ pub(super) async fn compare(
     Query(wanted): Query<Compared>,
 ) -> SiteResult<Response> {
     let (role, published) = (wanted.role, app.live.published());
-    let find = |name| published.standings.row(role, name).ok_or(SiteError::NotFound);
-    let bots = [find(&wanted.a)?, find(&wanted.b)?];
+    let bots = match [&wanted.a, &wanted.b].map(|name| published.standings.row(role, name)) {
+        [Some(a), Some(b)] => [a, b],
+        [None, _] => return absent(&app, frame, role, &wanted.a).await,
+        [_, None] => return absent(&app, frame, role, &wanted.b).await,
+    };
     let scores = &published.scores;
     let meetings = published.standings.rows[role.other()].iter().filter_map(|opponent| {
         let [a, b] = bots.map(|bot| scores.meeting(role, bot.entry, opponent.entry)?.mean);

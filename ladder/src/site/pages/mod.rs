@@ -2,9 +2,13 @@
 
 mod account;
 mod bot;
+mod editor;
+mod front;
+mod hints;
 mod notice;
 mod organiser;
 mod replay;
+mod rules;
 mod season;
 mod sign_in;
 mod standings;
@@ -24,14 +28,14 @@ use axum::routing::{get, post};
 use super::error::{ErrorBody, SiteError, SiteResult};
 use super::rate_limit::RateLimits;
 use super::visitor::{self, Visitor};
-use super::{App, AppState, Routes, badge, export, submit, upload};
+use super::{App, AppState, Routes, badge, export, starters, submit, upload};
 use crate::error::Context;
 use crate::settings::Settings;
 use notice::{Notice, Notices};
 
 pub(super) fn routes(app: &Arc<App>, limits: &RateLimits) -> Routes {
     let results = Router::new()
-        .route("/", get(standings::show))
+        .route("/standings", get(standings::show))
         .route("/bots/{role}/{name}", get(bot::show))
         .route("/bots/{role}/{name}/badge.svg", get(badge::badge))
         .route("/bots/{role}/{name}/replays", get(replay::show))
@@ -55,8 +59,15 @@ pub(super) fn routes(app: &Arc<App>, limits: &RateLimits) -> Routes {
     let submit = post(submission::create).layer(submit::body_limit(&app.settings));
     let submit = submit.layer(from_fn_with_state(app.clone(), upload::receive));
     Router::new()
-        .route("/rules", get(standings::rules))
-        .route("/api", get(standings::api))
+        .route("/", get(front::show))
+        .route("/front/games", get(front::games))
+        .route("/rules", get(rules::show))
+        .route("/api", get(rules::api))
+        .route("/llms.txt", get(rules::plain))
+        .route("/starters/{name}", get(starters::download))
+        .route("/editor", get(editor::show))
+        .route("/editor/session", get(editor::session))
+        .route("/editor/runs/{id}/worst-game", get(editor::worst_game))
         .route(
             "/sign-up",
             post(sign_in::sign_up).route_layer(limits.sign_ups.clone()).get(sign_in::sign_up_form),
@@ -86,13 +97,28 @@ pub(super) fn routes(app: &Arc<App>, limits: &RateLimits) -> Routes {
 }
 
 pub(super) fn assets() -> Routes {
-    let file = |kind, content: &'static str| get(([(header::CONTENT_TYPE, kind)], content));
-    Router::new()
-        .route("/assets/ladder.css", file("text/css; charset=utf-8", include_str!("../../../web/ladder.css")))
-        .route(
-            "/assets/ladder.js",
-            file("text/javascript; charset=utf-8", include_str!("../../../web/ladder.js")),
-        )
+    macro_rules! files {
+        ($($name:literal),*) => { [$(($name, include_str!(concat!("../../../web/", $name)))),*] };
+    }
+    let mut routes = Router::new();
+    for (name, content) in files![
+        "code-field.js",
+        "drafts.js",
+        "editor.css",
+        "editor.js",
+        "front.js",
+        "highlight.js",
+        "ladder.css",
+        "ladder.js",
+        "run-report.js",
+        "worst-game.js"
+    ] {
+        let kind =
+            if name.ends_with(".css") { "text/css; charset=utf-8" } else { "text/javascript; charset=utf-8" };
+        routes =
+            routes.route(&format!("/assets/ladder/{name}"), get(([(header::CONTENT_TYPE, kind)], content)));
+    }
+    routes
 }
 
 /// What `frame.html` needs around every page.

@@ -82,6 +82,7 @@ async fn describe(app: &App, task: WorkOrder) -> SiteResult<String> {
         WorkOrder::Play(key) if key.is_audit() => format!("Audit {}", name(key.daedalus).await?),
         WorkOrder::Play(key) => format!("{} against {}", name(key.icarus).await?, name(key.daedalus).await?),
         WorkOrder::Practise { entry } => format!("Practice games of {}", name(entry).await?),
+        WorkOrder::Run { run } => format!("Practice run {run}"),
         WorkOrder::Conclude { season } => format!("Rank the final of season {season}"),
     })
 }

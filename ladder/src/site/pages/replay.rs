@@ -7,7 +7,7 @@ use labyrinth_rules::Role;
 use labyrinth_viewer::pages::embed::Replay;
 use serde::Deserialize;
 
-use super::{Frame, render};
+use super::{Frame, bot, render};
 use crate::error::LadderError;
 use crate::site::error::{SiteError, SiteResult};
 use crate::site::{App, AppState};
@@ -38,14 +38,21 @@ pub(super) async fn show(
     Query(selection): Query<Selection>,
     RawQuery(query): RawQuery,
 ) -> SiteResult<Response> {
+    for bot in [&name].into_iter().chain(&selection.beside) {
+        if app.live.published().standings.row(role, bot).is_none() {
+            return bot::absent(&app, frame, role, bot).await;
+        }
+    }
     let own = practice_of(&app, role, &name).await?;
     let worst_games = (1..).zip(&own).filter_map(|(run, pairing)| Some((run, pairing.worst_game(role)?)));
     let Some((run, (game, _))) = worst_games.max_by(|(_, a), (_, b)| a.1.total_cmp(&b.1)) else {
         return render(ReplayPage { frame, role, name, replay: None });
     };
     if selection.run.is_none() {
-        let rival =
-            selection.beside.map(|_| format!("&rival={}&{}", own.len() + run, query.unwrap_or_default()));
+        let rival = selection.beside.map(|other| {
+            let other: String = url::form_urlencoded::byte_serialize(other.as_bytes()).collect();
+            format!("&rival={other}&{}", query.unwrap_or_default())
+        });
         let worst = format!("{}?run={run}&game={game}{}", frame.path, rival.unwrap_or_default());
         return Ok(Redirect::to(&worst).into_response());
     }
@@ -67,7 +74,7 @@ pub(super) async fn show(
 }
 
 /// The games of the version that is in the standings.
-async fn practice_of(app: &App, role: Role, name: &str) -> SiteResult<Vec<PracticePairing>> {
+pub(super) async fn practice_of(app: &App, role: Role, name: &str) -> SiteResult<Vec<PracticePairing>> {
     let entry = app.live.published().standings.row(role, name).ok_or(SiteError::NotFound)?.entry;
     let Some(json) = app.store.practice_games(entry).await? else { return Ok(Vec::new()) };
     Ok(serde_json::from_str(&json).map_err(LadderError::from)?)

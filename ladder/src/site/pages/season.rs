@@ -123,7 +123,7 @@ impl Details {
             WorkOrder::Prepare { submission } => awaited.iter().any(|awaited| awaited.id == submission),
             WorkOrder::Play(key) => key.board == season.board,
             WorkOrder::Conclude { season } => season == id,
-            WorkOrder::Practise { .. } => false,
+            WorkOrder::Practise { .. } | WorkOrder::Run { .. } => false,
         };
         let activity = app.live.activity();
         let parked = activity.parked.iter().filter(|order| is_its_own(order.task));
