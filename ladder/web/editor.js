@@ -165,7 +165,7 @@ async function send(action, route, then) {
   const [code, files] = [field.code, { ...project.files, [project.path]: field.code }];
   try {
     say("Sending your code…");
-    if (smallScreen.matches) byId("output").scrollIntoView();
+    if (smallScreen.matches || byId("output").getBoundingClientRect().top < 0) byId("output").scrollIntoView();
     const { account: signedIn, form_token } = await (await request("/editor/session")).json();
     noteSession(signedIn);
     if (account === null) return askToSignIn(action);

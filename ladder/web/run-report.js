@@ -39,8 +39,8 @@ const VERDICTS = {
 const STEP_KINDS = [
   ["new_rooms", "new-rooms", "into new rooms", ""],
   ["ruled_out_rooms", "ruled-out", "into rooms that never hold it", "Some opponents have habits that it could learn."],
-  ["walking_back", "going-back", "going back", ""],
-  ["detours", "wasted", "on detours", "A shorter way through known rooms would save the detours."],
+  ["walking_back", "walking-back", "walking back", ""],
+  ["detours", "detours", "in detours", "A shorter way through known rooms would save the detours."],
   ["lost_games", "lost", "for lost games", "A game that is not won costs the whole step limit."],
 ];
 
@@ -108,7 +108,15 @@ function score({ role, mean, change, builtins, opponents }) {
     ),
   );
   const unit = make("small", {}, ` mean steps · ${role === "icarus" ? "fewer" : "more"} is better`);
-  return [make("h2", "headline", make("b", {}, fixed(mean)), unit), verdict(change, opponents), make("ol", "ladder-of-run", ...rows)];
+  const hasHints = role === "icarus" && document.getElementById("hints");
+  const headline = make("h2", "headline", make("b", {}, fixed(mean)), unit);
+  const heading = make("div", "placing", headline, hasHints ? make("button", { type: "button", onclick: showHints }, "Hints") : "");
+  return [heading, verdict(change, opponents), make("ol", "ladder-of-run", ...rows)];
+}
+
+function showHints() {
+  byId("hints").querySelector("summary")?.focus();
+  byId("hints").scrollIntoView({ block: "nearest" });
 }
 
 /** @type {(change: Change | null, opponents: Run["opponents"]) => HTMLElement} */

@@ -6,6 +6,7 @@ import { reducedMotion } from "viewer/animation.js";
 import { Board } from "viewer/board.js";
 import { byId, make, typedById } from "viewer/dom.js";
 import { Game } from "viewer/game.js";
+import { NoteView, Notes } from "viewer/notes.js";
 import { Playback } from "viewer/playback.js";
 import { attempt } from "viewer/requests.js";
 import { reviewCard } from "viewer/review.js";
@@ -30,10 +31,14 @@ let wanted = null;
 const playback = new Playback(byId("playback"), (position) => {
   if (!shown) return;
   timeline.setCursor(position);
-  drawScene(board, shown.game, position, { fog: fogOption.checked, noTreasure: shown.detail.all_rooms });
+  const { game, detail, notes } = shown;
+  drawScene(board, game, position, { fog: fogOption.checked, noTreasure: detail.all_rooms, marks: notes.marksAt(position) });
+  noteView.show(notes, game, position);
 });
 const timeline = new Timeline(byId("timeline"), playback.slider);
 const board = new Board(byId("stage"), playback.redraw);
+const noteView = new NoteView();
+byId("notes").append(noteView.element);
 fogOption.onchange = playback.redraw;
 byId("legend").append(...sceneLegend());
 
@@ -49,7 +54,7 @@ export function showWorstGame(run) {
     const detail = await (await request(`/editor/runs/${run.id}/worst-game`)).json();
     if (wanted !== run) return;
     const game = new Game(detail.recording);
-    shown = { name: "This game", detail, game, analysis: analyse(game, detail) };
+    shown = { name: "This game", detail, game, analysis: analyse(game, detail), notes: new Notes(detail.notes ?? []) };
     const title = run.role === "icarus" ? "Its worst game" : "Its easiest maze";
     byId("game-title").replaceChildren(title, make("small", {}, ` · ${opponent}`));
     byId("review").replaceChildren(reviewCard(shown, (step) => playback.seek(step)));

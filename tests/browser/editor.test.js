@@ -59,7 +59,7 @@ scenario("a newcomer gets from the front page to a rank by keyboard alone", asyn
   await hasCode(page, "pass # a b");
   await page.keyboard.press("Control+Enter");
   await page.locator("#score li", { hasText: "samedirection" }).waitFor(SLOW);
-  await sees(page, "#steps", "on detours");
+  await sees(page, "#steps", "in detours");
   await sees(page, "#opponents", "standard-1/rings");
   await sees(page, "#playback", /Step [1-9]/);
   await page.getByRole("button", { name: "To the start" }).press("Enter");
@@ -76,11 +76,13 @@ scenario("a newcomer gets from the front page to a rank by keyboard alone", asyn
   await page.getByRole("button", { name: "Go to line 3" }).press("Enter");
   assert.equal(await page.locator("#source:focus").evaluate((area) => area.selectionStart), "import sys\n\n".length);
 
-  await page.locator("#source").fill(working);
+  await page.locator("#source").fill(working.replace("return direction", `print('${MARKUP}', file=sys.stderr); return direction`));
   await page.keyboard.press("Control+Enter");
   await page.locator("#score", { hasText: "No change" }).waitFor(SLOW);
   await page.reload();
   await sees(page, "#score", "Your last run");
+  await sees(page, ".note", MARKUP);
+  await page.locator("#source").fill(working);
   await page.getByRole("button", { name: "Submit" }).press("Enter");
   await page.locator(".stages [aria-current]", { hasText: "ranked" }).waitFor(SLOW);
   await page.getByRole("link", { name: "open it in the editor" }).press("Enter");

@@ -2,7 +2,7 @@
 
 use labyrinth_arena::Method;
 use labyrinth_arena::job::{GameLog, Job, JobEvent, JobResult, PairingResult, Task};
-use labyrinth_rules::Role;
+use labyrinth_rules::{Note, Role};
 use serde::{Deserialize, Serialize};
 
 use super::builds::Bot;
@@ -17,6 +17,8 @@ use crate::store::entries::Practice;
 /// The same for all bots, so that any two can be watched in one maze.
 const SEED: u64 = 2;
 const GAMES: u64 = 10;
+/// How many bytes of notes are stored for one pairing, besides those of its worst game.
+const NOTE_BYTES: usize = 100_000;
 
 /// The practice games against one built-in, as they are stored.
 #[derive(Serialize, Deserialize)]
@@ -85,7 +87,10 @@ impl Worker {
             log += &format!("== Practice of the {} against {}\n", role.title(), opponent.name);
             log += &format!("{} games, {} unsolved\n", result.games(), result.unsolved);
             log += &play::describe(role, own_faults);
-            pairings.push(PracticePairing { opponent: opponent.name.clone(), method: result.method, games });
+            let mut pairing =
+                PracticePairing { opponent: opponent.name.clone(), method: result.method, games };
+            pairing.limit_notes(role);
+            pairings.push(pairing);
         }
         let lasting_fault = if fatal_faults.len() == pairings.len() { fatal_faults.pop() } else { None };
         Ok(Practised {
@@ -96,6 +101,18 @@ impl Worker {
 }
 
 impl PracticePairing {
+    fn limit_notes(&mut self, role: Role) {
+        let (worst, mut bytes) = (self.worst_game(role).map(|(number, _)| number), 0);
+        for game in self.games.iter_mut().filter(|game| Some(game.summary.number) != worst) {
+            bytes += game.notes.iter().map(|note| size_of::<Note>() + note.text.len()).sum::<usize>();
+            if bytes > NOTE_BYTES && !game.notes.is_empty() {
+                let text =
+                    "(The notes of this game were too long to keep. The worst game has its own.)".to_owned();
+                game.notes = vec![Note { step: 0, text }];
+            }
+        }
+    }
+
     /// The number of the game that went worst for the bot of `role`, and how bad it was.
     pub fn worst_game(&self, role: Role) -> Option<(u64, f64)> {
         let badness = |game: &GameLog| role.pair(game.summary.cost, -game.summary.cost).0;

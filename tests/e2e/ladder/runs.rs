@@ -204,6 +204,25 @@ fn a_crash_on_the_largest_maze_alone_is_in_the_run_the_log_and_the_replays() {
 
 #[test]
 #[ignore = "needs bubblewrap and Python"]
+fn a_bots_notes_are_for_its_owner_alone() {
+    let ladder = ladder_with(Backend::Sqlite, &format!("mazes = ['standard/small']\n{HOUSE}"));
+    let (ada, bob) = (ladder.member("ada"), ladder.member("bob"));
+    let noting = "        print('my secret plan', file=sys.stderr)\n        return direction";
+    let files = json!({ "bot.py": python_starter().replace("        return direction", noting) });
+    assert_has(&run(&ada, &files)["worst_game"]["record"]["notes"].to_string(), "my secret plan");
+    ada.post_json("/api/v1/submissions", &json!({ "files": files })).expect(201);
+    assert_eq!(ada.outcome(1)["state"], "ranked");
+    for path in ["/bots/icarus/ada/replays?run=1", "/bots/icarus/classicmostlyright/replays?run=1&beside=ada"]
+    {
+        assert_has(&ada.page(path), "my secret plan");
+        for other in [&bob, &ladder.visitor()] {
+            assert!(!other.page(path).contains("my secret plan"), "{path}");
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs bubblewrap and Python"]
 fn each_hint_gives_the_score_that_the_editor_promises() {
     let families = ["standard-1/rings", "standard-1/habit-offsets", "standard-1/habit-lines"];
     let ladder = ladder_with(Backend::Sqlite, &format!("mazes = {families:?}\n{HOUSE}"));

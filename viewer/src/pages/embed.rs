@@ -44,7 +44,7 @@ pub fn content_security_policy() -> &'static str {
 pub struct GameView(GameDetail);
 
 impl GameView {
-    /// The game of `record`. It is an error if its moves are against the rules.
+    /// The game of `record`, with its notes. It is an error if its moves are against the rules.
     pub fn new(record: &Record) -> Result<Self, RecordError> {
         let game = record.replay()?;
         Ok(Self(GameDetail {
@@ -54,6 +54,7 @@ impl GameView {
             all_rooms: record.all_rooms,
             fault: None,
             same_maze: Vec::new(),
+            notes: record.notes.clone(),
         }))
     }
 }

@@ -57,6 +57,7 @@ pub(super) async fn show(
         return Ok(Redirect::to(&worst).into_response());
     }
 
+    let viewer = frame.visitor.account.as_ref();
     let mut bots = vec![(name.clone(), own)];
     let other = selection.beside.unwrap_or_else(|| app.settings.builtins(role)[0].to_owned());
     if role == Role::Icarus && other != name {
@@ -67,7 +68,12 @@ pub(super) async fn show(
         for pairing in pairings {
             let (icarus, daedalus) = role.pair(&bot, &pairing.opponent);
             let games = pairing.games.iter().filter_map(|game| game.parse(pairing.method)).collect();
-            replay.add(icarus, daedalus, pairing.method, games);
+            // Notes are a part of the log, and so are not for other visitors.
+            if viewer.is_some_and(|account| account.name == bot || account.is_organiser) {
+                replay.add_with_notes(icarus, daedalus, pairing.method, games);
+            } else {
+                replay.add(icarus, daedalus, pairing.method, games);
+            }
         }
     }
     render(ReplayPage { frame, role, name, replay: Some(replay.to_html()) })
