@@ -56,6 +56,10 @@ pub enum FaultKind {
     CpuTimeLimit,
     /// It passed the sandbox's limit on output.
     OutputLimit,
+    /// Nothing was handed in, or it is empty.
+    Missing,
+    /// Its archive, folder or file could not be read.
+    Unreadable,
     /// Its repository could not be fetched.
     CloneFailed,
     /// Its `labyrinth.toml` is missing or wrong.
@@ -92,6 +96,8 @@ impl FaultKind {
             Self::DiskLimit => "over the disk limit",
             Self::CpuTimeLimit => "over the CPU time limit",
             Self::OutputLimit => "over the output limit",
+            Self::Missing => "missing",
+            Self::Unreadable => "can't be opened",
             Self::CloneFailed => "clone failed",
             Self::BadManifest => "bad labyrinth.toml",
             Self::BuildFailed => "build failed",

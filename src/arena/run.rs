@@ -1,12 +1,12 @@
 //! `arena run`.
 
 use std::path::PathBuf;
-use std::sync::atomic::{AtomicU64, Ordering};
-use std::time::Duration;
+use std::sync::{Mutex, PoisonError};
+use std::time::{Duration, Instant};
 
 use anyhow::bail;
 use clap::{Args, value_parser};
-use labyrinth_arena::tournament::{Progress, Run, RunOptions, Tournament};
+use labyrinth_arena::tournament::{Preparation, Progress, Run, RunOptions, Tournament};
 use labyrinth_plumbing::one_line;
 use tokio::sync::oneshot;
 use tokio_util::sync::CancellationToken;
@@ -18,6 +18,9 @@ use crate::terminal::{self, counted, note};
 
 /// How long workers get to kill their programs after Ctrl-C. Any that are left die with this process.
 const TIME_TO_STOP: Duration = Duration::from_millis(700);
+/// Without a terminal, progress is a line after this long, or after this many pairings.
+const TIME_BETWEEN_LINES: Duration = Duration::from_secs(10);
+const PAIRINGS_BETWEEN_LINES: u64 = 100;
 
 #[derive(Debug, Args)]
 pub(super) struct Flags {
@@ -30,7 +33,10 @@ pub(super) struct Flags {
     /// Forget this entry's results, and play its pairings again
     #[arg(long, value_name = "NAME")]
     again: Vec<String>,
-    /// Fetch every repository again, and play those that have changed
+    /// Fetch this entry again, and play it if it has changed. No other entry moves
+    #[arg(long, value_name = "NAME", conflicts_with = "update")]
+    fetch: Vec<String>,
+    /// Fetch every repository again, or only those of --again, and play those that have changed
     #[arg(long)]
     update: bool,
     #[command(flatten)]
@@ -40,9 +46,12 @@ pub(super) struct Flags {
 pub(super) fn run(flags: &Flags) -> anyhow::Result<()> {
     let tournament = Tournament::load(&flags.file)?;
     let mut options = RunOptions::default();
-    (options.again, options.update) = (flags.again.clone(), flags.update);
-    let run =
-        Run::prepare_with(&tournament, &options, |name| note(format_args!("Prepared {}", one_line(name))))?;
+    (options.again, options.fetch) = (flags.again.clone(), flags.fetch.clone());
+    options.update = flags.update && flags.again.is_empty();
+    if flags.update {
+        options.fetch.clone_from(&flags.again);
+    }
+    let run = Run::prepare_with(&tournament, &options, report_preparation)?;
     let jobs = flags.jobs.map_or(tournament.jobs(), |jobs| jobs as usize);
     system::block_on(async {
         let interruption = system::interruption()?;
@@ -62,6 +71,17 @@ pub(super) fn run(flags: &Flags) -> anyhow::Result<()> {
     })
 }
 
+fn report_preparation(Preparation { name, version, replaces, fault, .. }: &Preparation) {
+    let (name, version) = (one_line(name), version.as_deref().unwrap_or_default());
+    if let Some((previous, cause)) = replaces {
+        note(format_args!("{name} moves from {previous} to {version}, because {cause}"));
+    }
+    match fault {
+        None => note(format_args!("Prepared {name} at {version}")),
+        Some(fault) => note(format_args!("{name} can't play: {}", one_line(&fault.to_string()))),
+    }
+}
+
 fn announce(run: &Run) {
     let kept = if run.kept() > 0 { format!("; {} already played", run.kept()) } else { String::new() };
     note(format_args!("Playing {}{kept}", counted(run.pairings(), "pairing")));
@@ -74,14 +94,26 @@ fn announce(run: &Run) {
 }
 
 fn play(run: &Run, jobs: usize, stop: &CancellationToken) -> anyhow::Result<()> {
-    let (bar, pairings) = (terminal::progress(run.games(), "games"), AtomicU64::new(0));
-    Ok(run.play(jobs, stop, |progress| match progress {
-        Progress::Games(games) => bar.inc(games),
-        Progress::Pairing => bar.set_message(format!(
-            "({} of {} pairings)",
-            pairings.fetch_add(1, Ordering::Relaxed) + 1,
-            run.pairings()
-        )),
-        _ => {}
+    let (bar, state) = (terminal::progress(run.games(), "games"), Mutex::new((0, Instant::now())));
+    Ok(run.play(jobs, stop, |progress| {
+        let (pairings, last_line) = &mut *state.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut is_due = last_line.elapsed() > TIME_BETWEEN_LINES;
+        match progress {
+            Progress::Games(games) => bar.inc(games),
+            Progress::Pairing => {
+                *pairings += 1;
+                bar.set_message(format!("({pairings} of {} pairings)", run.pairings()));
+                is_due |= *pairings % PAIRINGS_BETWEEN_LINES == 0;
+            }
+            _ => {}
+        }
+        if bar.is_hidden() && is_due {
+            note(format_args!(
+                "Played {pairings} of {} pairings, and {} games",
+                run.pairings(),
+                bar.position()
+            ));
+            *last_line = Instant::now();
+        }
     })?)
 }

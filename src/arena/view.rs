@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail};
 use clap::{Args, value_parser};
+use labyrinth_arena::course::Platform;
 use labyrinth_arena::tournament::Results;
 use labyrinth_plumbing::decode_text;
 use labyrinth_rules::RecordFile;
@@ -134,12 +135,25 @@ pub(super) async fn publish(file: &Path, folder: &Path) -> anyhow::Result<()> {
     Ok(say!("Wrote {}", folder.join("index.html").display())?)
 }
 
-pub(super) async fn write_feedback(file: &Path, folder: &Path) -> anyhow::Result<()> {
+pub(super) async fn write_feedback(
+    file: &Path,
+    folder: &Path,
+    platform: Option<Platform>,
+) -> anyhow::Result<()> {
     let results = Results::open(file).await?;
-    let written = until_interrupted(pages::write_feedback(&results, &title(file), folder)).await;
+    let written = until_interrupted(pages::write_feedback(&results, &title(file), folder, platform)).await;
     results.close().await;
-    for page in written? {
+    let written = written?;
+    for page in &written.pages {
         say!("Wrote {}", page.display())?;
+    }
+    if let Some(platform) = platform {
+        for student in &written.unreachable {
+            note(format_args!(
+                "note: {platform} can't hand a page to {student:?}, who has no file in its download"
+            ));
+        }
+        note(format_args!("Pack {} as a zip file, and upload that to the assignment", folder.display()));
     }
     Ok(())
 }

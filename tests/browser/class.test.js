@@ -62,12 +62,12 @@ async function checkLeaderboard(page, { commit, report }) {
   assert.deepEqual(await page.locator("#daedalus .unranked .rank").allTextContents(), ["–", "–"]);
   assert.equal(await page.locator(".unranked .first").count(), 0);
   await sees(page, "#daedalus .reason", eve.audit.findings[0]);
-  await sees(page, "#icarus-left-out", "Eve (the audit found him dishonest), Flo (he did not start).");
+  await sees(page, "#icarus-left-out", "Eve (the audit found it dishonest), Flo (it did not start).");
   await sees(page, "#summary", "in 54 games");
 
   await sees(page, "#icarus .facts", new RegExp(`^${commit.slice(0, 7)} · [\\d.]+ ms a move$`));
   await sees(page, "#icarus .reason", "It never started: the build failed");
-  await sees(page, "#icarus .unranked", /Cy clone failed.*It never started: .*missing/);
+  await sees(page, "#icarus .unranked", /Cy missing.*It never started: .*missing/);
   await openDetails("Ada");
   await sees(page, "dialog", commit);
   await sees(page, "dialog", "exactly the same moves as Di.");
@@ -111,7 +111,7 @@ async function checkFeedback({ folder, open }, { commit, report }) {
   // The replayed games are the first of those that the full Replay lists in the same order.
   for (const [file, icarus, daedalus, order] of [
     ["ada-icarus.html", "Ada", "prim", "worst"],
-    ["prim-daedalus.html", "Ada", "prim", "best"],
+    ["eve-daedalus.html", "Ada", "Eve", "best"],
   ]) {
     const page = await openAlone(file);
     await page.locator("#game-set").selectOption({ label: `${icarus} · ${daedalus}` });

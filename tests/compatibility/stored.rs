@@ -147,8 +147,11 @@ fn the_store_of_a_class_gives_its_report_grades_and_pages() {
         let columns = ["name", "role", "games", "unsolved", "commit", "ms_per_move", "email"];
         rows.map(|row| columns.map(|column| row[column].clone())).collect::<Vec<_>>()
     };
+    // The built-in opponents of hand-ins no longer have rows.
+    let mut expected = stored_cells(&folder.read("ec85b24/class/grades.csv"));
+    expected.retain(|[name, ..]| name != "cheat" && name != "house" && !name.starts_with("quick-1/"));
     let grades = folder.run(&format!("arena report {file} --grades"));
-    assert_eq!(stored_cells(&grades), stored_cells(&folder.read("ec85b24/class/grades.csv")));
+    assert_eq!(stored_cells(&grades), expected);
 
     folder.run(&format!("arena report {file} --feedback feedback"));
     let page = folder.read("feedback/ada-lovelace-icarus.html");

@@ -62,6 +62,8 @@ fn a_page_holds_its_own_logs_and_faults_and_no_others() {
     assert_has(&honest, "<dt>Rank</dt><dd>1 <small>of 2");
     assert_has(&honest, "Not counted: this opponent");
     assert_has(&honest, ">passed<");
+    let replays = |opponent| honest.contains(&format!("\"daedalus\":\"{opponent}\""));
+    assert_eq!([replays("prim"), replays("garbage")], [true, false]);
     assert_has(&folder.read("pages/crash-icarus.html"), "crashed in game 2");
     assert_has(&folder.read("pages/stillborn-icarus.html"), "It never started: ");
     assert_has(&folder.read("pages/prim-daedalus.html"), "Not played: the opponent never started");

@@ -6,6 +6,7 @@
 mod check;
 mod completions;
 mod compose;
+mod course;
 mod faults;
 mod feedback;
 mod game;

@@ -108,6 +108,9 @@ fn a_server_that_cheats_only_in_ranked_play_has_no_rank() {
         (&Value::Null, &json!("dishonest"), &json!(1))
     );
     assert_eq!(report["icarus"][0]["mean"], honest["mean"]);
+    let late = "The treasure was found too late: on average after 100% of the rooms were searched, \
+        where fair placement gives about 50%.";
+    assert_eq!(cheat["audit"]["findings"], json!([late]));
 }
 
 #[test]

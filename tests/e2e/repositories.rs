@@ -74,6 +74,7 @@ fn each_repository_that_fails_has_its_fault_and_the_others_play() {
     commit(&folder, "good", &[("week 2/labyrinth.toml", STDIO), ("week 2/bot.sh", &bot(true))]);
     let bots = [
         repo("missing", ""),
+        entry("icarus", "no such ref", "repo", "bare", "ref = 'v9'"),
         repo("broken", ""),
         repo("endless", "build_timeout = 0.5"),
         repo("typo", ""),
@@ -82,7 +83,8 @@ fn each_repository_that_fails_has_its_fault_and_the_others_play() {
     ];
     let report = run(&folder, &[SETTINGS, &bots.concat(), &builtin("daedalus", "prim")]);
     for (name, fault) in [
-        ("missing", "clone_failed"),
+        ("missing", "missing"),
+        ("no such ref", "clone_failed"),
         ("broken", "build_failed"),
         ("endless", "build_time_limit"),
         ("typo", "bad_manifest"),
@@ -94,7 +96,7 @@ fn each_repository_that_fails_has_its_fault_and_the_others_play() {
     assert_eq!((&report["icarus"][0]["name"], &report["daedalus"][0]["games"]), (&json!("good"), &json!(2)));
     let text = folder.run("arena report").ok();
     assert_has(&text, "| no such header");
-    assert_has(&text, "there is no folder missing");
+    assert_has(&text, "there is no file or folder missing");
 }
 
 #[test]
@@ -123,20 +125,20 @@ fn a_roster_becomes_grades_with_its_own_columns() {
         "class.csv",
         "Name,Section,Repo,Rank,E-mail\n\"Lovelace, Ada\",=1+1,ada,007,ada@example.org\nBob,B,,,\n",
     );
-    assert_has(&folder.run("arena init --roster class.csv").stderr, "line 3: \"Bob\" has no repository");
-    folder.write("tournament.toml", folder.read("tournament.toml").replace("games = 500", "games = 2"));
+    assert_has(&folder.run("arena init --roster class.csv").stderr, "line 3: \"Bob\" is missing");
+    folder.write("tournament.toml", format!("games = 2\n{}", folder.read("tournament.toml")));
     let report = folder.run("arena run --json").ok();
     assert!(!report.contains("example.org"));
 
     let grades = folder.run("arena report --grades").ok();
     let mut reader = csv::Reader::from_reader(grades.as_bytes());
-    let headings: Vec<_> = reader.headers().unwrap().iter().skip(11).map(str::to_owned).collect();
+    let headings: Vec<_> = reader.headers().unwrap().iter().skip(11).take(5).map(str::to_owned).collect();
     assert_eq!(headings, ["Section", "Repo", "roster_Rank", "E-mail", "rank_range"]);
     let rows: Vec<_> = reader.into_records().map(Result::unwrap).collect();
     let cells = |row: usize| [0, 2, 3, 7, 9, 11, 13, 14].map(|column| &rows[row][column]);
     // She gives up, and pays the step limits of the standard suite: 2,942 in its ten families.
     assert_eq!(cells(0), ["Lovelace, Ada", "1", "294.2000", "", &ada, "'=1+1", "007", "ada@example.org"]);
-    assert_eq!(cells(1), ["Bob", "", "", "clone failed", "", "B", "", ""]);
+    assert_eq!(cells(1), ["Bob", "", "", "missing", "", "B", "", ""]);
 }
 
 #[test]

@@ -70,7 +70,7 @@ fn no_daedalus_changes_a_rank_by_failing() {
         let folder = Folder::new();
         let with = run(&folder, &[&base, &failing]);
         assert_eq!(with["icarus"], without["icarus"]);
-        assert_has(&folder.run("arena report").ok(), "count for no Icarus: he spoilt games");
+        assert_has(&folder.run("arena report").ok(), "count for no Icarus: it spoilt games");
     }
 }
 
@@ -88,7 +88,7 @@ fn a_dishonest_daedalus_has_no_rank_and_only_an_outside_one_is_left_out() {
     assert_eq!(names.map(|name| ranked(&report, name)), [true, false, false, false]);
     assert_eq!((&report["daedalus"][0]["name"], &report["icarus"][0]["games"]), (&json!("void"), &json!(8)));
     let text = folder.run("arena report").ok();
-    assert_has(&text, "The games of cheat count for no Icarus: the audit found him dishonest");
+    assert_has(&text, "The games of cheat count for no Icarus: the audit found it dishonest");
     assert_has(&text, "Audit of cheat: The treasure was");
 
     let report = run(&folder, &["fair_hiding = false\n", &rest]);

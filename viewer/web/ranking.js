@@ -47,7 +47,8 @@ export function rankingTable(entries, options) {
     parts.push(make("tbody", "unranked", title("Without a rank"), ...rows));
   }
   if (houses.length > 0) {
-    parts.push(make("tbody", "houses", title("House mazes, which have sizes of their own and no rank"), ...houses.map(row)));
+    const text = "The house's mazes or baselines, which have no rank";
+    parts.push(make("tbody", "houses", title(text), ...houses.map(row)));
   }
   return parts;
 }

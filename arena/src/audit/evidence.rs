@@ -17,6 +17,8 @@ const FACTORS: [f64; 10] = [0.02, 0.25, 0.5, 0.7, 0.85, 1.2, 1.4, 2.0, 4.0, 16.0
 const TREASURE_ALARMS: f64 = 0.005;
 const START_ALARMS: f64 = 0.001;
 const MAX_FINDINGS: usize = 4;
+/// Past this share of the rooms, lateness explains the findings better than any kind of room does.
+const LATE_SHARE: f64 = 0.65;
 
 /// How well the size of the mazes is known.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -65,6 +67,24 @@ impl Trials {
         top + libm::log(ratios.iter().map(|ratio| libm::exp(ratio - top)).sum::<f64>() / factors.len() as f64)
     }
 
+    fn is_too_seldom(&self) -> bool {
+        f64::from(self.hits) < self.expected()
+    }
+
+    /// The finding in words, where each trial is a look for the treasure in a room at `place`.
+    fn describe(&self, place: &str) -> String {
+        let looks = self.sum(|_| 1.0);
+        let how = if self.is_too_seldom() { "too seldom" } else { "too often" };
+        let found = match self.hits {
+            0 => "none".to_owned(),
+            hits => format!("1 in {:.1}", looks / f64::from(hits)),
+        };
+        format!(
+            "The treasure was {how} {place}: of {looks} such rooms, {found} held it, where fair placement gives 1 in {:.1}.",
+            looks / self.expected()
+        )
+    }
+
     /// The least factor on these chances that would pass `threshold` nine times in ten.
     fn detectable(&self, threshold: f64) -> Option<f64> {
         let (expected, needed) = (self.expected(), threshold + libm::log(FACTORS.len() as f64));
@@ -95,10 +115,15 @@ pub(super) fn test_placement(
 
     let features: Vec<Feature> = FAMILIES.concat();
     let mut treasures = vec![Trials::default(); features.len()];
+    let (mut all_rooms, mut searched_at_finds) = (Trials::default(), 0.0);
     for trace in traces {
         trace.replay(|next, found| {
             let (room, unvisited) =
                 (RoomFacts::new(next, (width, height)), (width * height) as usize - next.map.rooms().len());
+            all_rooms.add(unvisited, found);
+            if found {
+                searched_at_finds += next.map.rooms().len() as f64 / f64::from(width * height - 1);
+            }
             for ((_, has), trials) in features.iter().zip(&mut treasures) {
                 if has(&room) {
                     trials.add(unvisited, found);
@@ -107,21 +132,31 @@ pub(super) fn test_placement(
         });
     }
     let threshold = libm::log(features.len() as f64 / TREASURE_ALARMS);
-    let mut findings = Vec::new();
+    let share_searched = searched_at_finds / f64::from(all_rooms.hits.max(1));
+    let is_late =
+        all_rooms.is_too_seldom() && all_rooms.evidence(factors) > threshold && share_searched > LATE_SHARE;
+    let (mut findings, mut explained_by_lateness) = (Vec::new(), f64::MIN);
     for ((place, _), trials) in features.iter().zip(&treasures) {
-        let rooms = trials.sum(|_| 1.0);
-        let (found, fair) = (100.0 * f64::from(trials.hits) / rooms, 100.0 * trials.expected() / rooms);
-        let words = format!(
-            "The treasure was {place} in {} of {rooms} tries ({found:.2}%), where fair placement gives {fair:.2}%.",
-            trials.hits
-        );
-        findings.push((trials.evidence(factors) - threshold, words));
+        let surplus = trials.evidence(factors) - threshold;
+        // A treasure that waits for the last room is too seldom in rooms of every kind, even in the late ones.
+        if is_late && trials.is_too_seldom() {
+            explained_by_lateness = explained_by_lateness.max(surplus);
+        } else {
+            findings.push((surplus, trials.describe(place)));
+        }
         if FAMILIES.iter().any(|family| family[0].0 == *place) {
             audit.detectable.extend(
                 trials.detectable(threshold).map(|factor| Detectable { bias: (*place).to_owned(), factor }),
             );
         }
     }
+
+    let words = format!(
+        "The treasure was found too late: on average after {:.0}% of the rooms were searched, \
+         where fair placement gives about 50%.",
+        100.0 * share_searched
+    );
+    findings.push((explained_by_lateness, words));
 
     let start = |along: fn(Offset) -> i32, spans: &dyn Fn((u32, u32)) -> bool| -> Vec<_> {
         extents

@@ -66,6 +66,18 @@ pub(crate) async fn try_check_bot(
     Ok(checker.list)
 }
 
+/// The rules that a bot has broken if it has a fault of this `kind`.
+pub(super) const fn broken_by(kind: FaultKind) -> &'static [&'static str] {
+    match kind {
+        FaultKind::CannotStart | FaultKind::SlowStart => &[STARTS, STDIO_STARTS],
+        FaultKind::Garbage => &[SPEAKS, STDIO_SPEAKS],
+        FaultKind::ExitedEarly | FaultKind::ExtraGames => &[COUNTS],
+        FaultKind::TimeBudget => &[KEEPS_PACE],
+        kind if kind.is_fatal() => &[SURVIVES],
+        _ => &[],
+    }
+}
+
 fn games_out_of_reach(seed: Seed) -> GameSource {
     let spec = MazeSpec::new(Algorithm::default(), Size::CONTEST);
     let puzzles = (0..).map(|index| spec.puzzle(seed.derive("far", index)));

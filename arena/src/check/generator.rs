@@ -35,3 +35,12 @@ pub(super) async fn check_generator(
     list.log = log;
     Ok(list)
 }
+
+/// The rules that a generator has broken if it has a fault of this `kind`.
+pub(super) const fn broken_by(kind: FaultKind) -> &'static [&'static str] {
+    match kind {
+        FaultKind::BadMaze => &[IS_VALID],
+        kind if kind.is_fatal() => &[COUNTS],
+        _ => &[],
+    }
+}

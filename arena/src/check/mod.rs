@@ -12,7 +12,7 @@ pub use bot::check_bot;
 pub use server::check_server;
 pub(crate) use {bot::try_check_bot, server::try_check_server};
 
-use crate::{FaultLog, Pace, TimeLimits};
+use crate::{FaultKind, FaultLog, Pace, TimeLimits};
 
 const KEEPS_PACE: &str = "is fast enough for a ladder";
 
@@ -32,6 +32,12 @@ pub enum Status {
     Warning,
     /// It broke the rule.
     Failed,
+}
+
+/// Whether a program with a fault of this `kind` has broken `rule`. A check is short, so a rule can pass
+/// there and break in a later game.
+pub fn is_broken_by(rule: &str, kind: FaultKind) -> bool {
+    [bot::broken_by(kind), server::broken_by(kind), generator::broken_by(kind)].concat().contains(&rule)
 }
 
 /// One rule. The evidence can hold the program's own text.

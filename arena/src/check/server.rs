@@ -251,3 +251,16 @@ impl ServerChecker {
         }
     }
 }
+
+/// The rules that a server has broken if it has a fault of this `kind`.
+pub(super) const fn broken_by(kind: FaultKind) -> &'static [&'static str] {
+    match kind {
+        FaultKind::CannotStart | FaultKind::SlowStart => &[STARTS],
+        FaultKind::Contradiction => &[AGREES],
+        FaultKind::OutOfRooms | FaultKind::OutOfBounds => &[HIDES],
+        FaultKind::TimeBudget => &[super::KEEPS_PACE],
+        FaultKind::Garbage => &[ANSWERS],
+        kind if kind.is_fatal() => &[ANSWERS],
+        _ => &[],
+    }
+}

@@ -48,6 +48,8 @@ pub struct Grade {
     pub points: Option<Points>,
     /// The entry's mean steps against the organiser's own opponents.
     pub house_mean: Option<f64>,
+    /// What the baselines scored and earn, as [`Scale::describe`](super::Scale::describe) gives it.
+    pub scale: String,
     /// The days that had begun after its deadline when it was handed in.
     pub days_late: u32,
     /// The points that those days cost.
@@ -124,6 +126,9 @@ impl Grade {
         if self.status == Status::Graded && self.penalty > 0.0 {
             let days = if self.days_late == 1 { "day costs" } else { "days cost" };
             text += &format!(" {} late {days} {:.2} of them.", self.days_late, self.penalty);
+        }
+        if !self.scale.is_empty() {
+            text += &format!(" On the scale, {}.", self.scale);
         }
         text
     }

@@ -5,7 +5,7 @@ const SCHEMES: [&str; 5] = ["https://", "http://", "ssh://", "git://", "git@"];
 const KNOWN_HOSTS: [&str; 4] = ["github.com/", "gitlab.com/", "codeberg.org/", "bitbucket.org/"];
 
 /// The first address in `html`, which may also be plain text. It is never a path on this machine.
-pub(super) fn first_address(html: &str) -> Option<String> {
+pub(crate) fn first_address(html: &str) -> Option<String> {
     // The head of a page names other addresses, such as that of its document type.
     let body = html.find("<body").map_or(html, |start| &html[start..]);
     let mut pieces = body.split('<');

@@ -12,21 +12,27 @@
 //! # Ok::<(), labyrinth_arena::course::CourseError>(())
 //! ```
 
+mod class;
 mod grade;
 mod grade_book;
+mod item_name;
 mod late;
 mod links;
+mod matching;
 mod moment;
 mod roster;
 mod scale;
 mod student;
 
+pub use class::{Class, ClassEntry, Submission};
 pub use grade::{Grade, Status};
 pub use grade_book::{GradeBook, csv_text};
+pub(crate) use item_name::{PlatformItem, plain_submission, without_repeat_number};
 pub use late::{LatePenalty, days_late};
+pub(crate) use links::first_address;
 pub use moment::Moment;
 pub use roster::{Roster, RosterColumns, RosterRow};
-pub use scale::{HouseScore, Points, Scale, standard_score};
+pub use scale::{HouseScore, Points, STANDARD_SUITE, Scale, standard_score};
 pub use student::{Platform, Student};
 
 /// Why a roster, a setting or a grade book can't be used. The text is for the teacher, and may quote users' text.

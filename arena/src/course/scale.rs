@@ -34,7 +34,10 @@ impl HouseScore {
     }
 }
 
-/// What a built-in Icarus scores on the suite `standard-1`, as the mean of eight seeds.
+/// The name of the suite on which [`standard_score`] was measured.
+pub const STANDARD_SUITE: &str = "standard-1";
+
+/// What a built-in Icarus scores on [`STANDARD_SUITE`], as the mean of the seeds 1 to 8.
 /// It is known for the two baselines of the default [`Scale`].
 pub fn standard_score(builtin: &str) -> Option<HouseScore> {
     match builtin {
@@ -147,6 +150,17 @@ impl Scale {
             ci95 = Some((points_at(merit + steps) - value).max(value - points_at(merit - steps)));
         }
         Ok(Points { value, ci95 })
+    }
+
+    /// Such as "starter earns 60% with 63.50 steps, and adaptive earns 100% with 51.20 steps".
+    pub fn describe(&self, role: Role, of_builtin: impl Fn(&str) -> Option<HouseScore>) -> String {
+        let mut parts = Vec::new();
+        for (name, percent) in self.baselines(role) {
+            if let Some(score) = of_builtin(Self::builtin(role, name)) {
+                parts.push(format!("{name} earns {percent}% with {:.2} steps", score.mean));
+            }
+        }
+        parts.join(", and ")
     }
 
     /// The point of no marks, and then the baselines from the lowest up.

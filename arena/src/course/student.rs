@@ -40,7 +40,8 @@ pub struct Student {
     /// The number that Moodle gives the student as a participant of one assignment.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub moodle_id: Option<String>,
-    /// The name that one of the student's files has in Canvas's download. Canvas hands out feedback by it.
+    /// How the name of one of the student's files begins in Canvas's download, such as `doesam_102_5501`.
+    /// Canvas hands out feedback by the two numbers.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub canvas_upload: Option<String>,
     /// The headings and values of the student's row in the roster, in its order.

@@ -25,16 +25,21 @@ pub(super) fn admit(
     met: &ByRole<Vec<Vec<Met<'_>>>>,
     rules: RankingRules,
 ) -> ByRole<Vec<Admission>> {
+    let bots = entrants.icarus.iter().zip(&met.icarus);
     let builders = entrants.daedalus.iter().zip(&met.daedalus);
     ByRole {
-        icarus: met.icarus.iter().map(|met| admit_icarus(met)).collect(),
+        icarus: bots.map(|(entrant, met)| admit_icarus(entrant, met)).collect(),
         daedalus: builders.map(|(entrant, met)| admit_daedalus(entrant, met, rules)).collect(),
     }
 }
 
-fn admit_icarus(met: &[Met<'_>]) -> Admission {
+fn admit_icarus(entrant: &Entrant, met: &[Met<'_>]) -> Admission {
     let failed_to_start = met.iter().any(|met| met.result.failed_to_start(Role::Icarus));
-    Admission { left_out: failed_to_start.then_some("he did not start"), ..Admission::default() }
+    Admission {
+        left_out: failed_to_start.then_some("it did not start"),
+        unranked: entrant.is_family.then_some("it is a baseline of the scale of points"),
+        ..Admission::default()
+    }
 }
 
 fn admit_daedalus(entrant: &Entrant, met: &[Met<'_>], rules: RankingRules) -> Admission {
@@ -50,26 +55,26 @@ fn admit_daedalus(entrant: &Entrant, met: &[Met<'_>], rules: RankingRules) -> Ad
     }
 
     let left_out = if is_dishonest && entrant.is_outside {
-        Some("the audit found him dishonest")
+        Some("the audit found it dishonest")
     } else if met.iter().any(|met| met.result.failed_to_start(Role::Daedalus)) {
-        Some("he did not start")
+        Some("it did not start")
     } else if met.iter().any(|met| met.result.games(Role::Icarus) < met.result.games(Role::Daedalus)) {
-        Some("he spoilt games")
+        Some("it spoilt games")
     } else if is_unaudited {
-        Some("his games could not be audited")
+        Some("its games could not be audited")
     } else if entrant.is_mark {
-        Some("he is only a mark to beat")
+        Some("it is only a mark to beat")
     } else {
         None
     };
     let unranked = if is_dishonest {
-        Some("the audit found him dishonest")
+        Some("the audit found it dishonest")
     } else if is_unaudited {
-        Some("his games could not be audited")
+        Some("its games could not be audited")
     } else if entrant.is_family {
-        Some("he is a house maze")
+        Some("it is a house maze")
     } else if met.iter().any(|met| met.result.has_other_size) {
-        Some("his mazes have another size than the others'")
+        Some("its mazes have another size than the others'")
     } else {
         None
     };

@@ -36,7 +36,7 @@ pub struct Entrant {
     pub name: String,
     /// Whether it is an outside program, and not a built-in or a file that the organiser chose.
     pub is_outside: bool,
-    /// Whether it is a family of a suite. That has a size of its own, and so no rank.
+    /// Whether it is a family of a suite, which has a size of its own, or a bot that is a baseline. It has no rank.
     pub is_family: bool,
     /// Whether it is a Daedalus who is only there to be beaten. His games count for no Icarus.
     pub is_mark: bool,
@@ -47,8 +47,6 @@ pub struct Entrant {
     pub commit: Option<String>,
     /// The end of what its build printed.
     pub build_log: String,
-    /// The organiser's own headings and values, such as those of a roster.
-    pub columns: Vec<(String, String)>,
     /// For a Daedalus, once he is audited.
     pub audit: Option<AuditReport>,
     /// For an outside program, once it is checked.

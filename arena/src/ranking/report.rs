@@ -75,7 +75,7 @@ pub struct Standing {
     /// Whether the audit has cost him his rank.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub dishonest: bool,
-    /// Whether it is a family of a suite.
+    /// Whether it is a family of a suite, or a bot that is a baseline of the scale of points.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub house: bool,
     /// Why it can have no rank, whatever its mean.
@@ -96,9 +96,6 @@ pub struct Standing {
     /// The end of what its build printed.
     #[serde(skip)]
     pub build_log: String,
-    /// The organiser's own headings and values. They may be private, and are only for the grades.
-    #[serde(skip)]
-    pub columns: Vec<(String, String)>,
     /// The rules of the protocol, for an outside program.
     #[serde(skip)]
     pub checks: Vec<CheckResult>,

@@ -117,7 +117,6 @@ impl Leaderboard<'_> {
             left_out: admission.left_out,
             commit: entrant.commit.clone(),
             build_log: entrant.build_log.clone(),
-            columns: entrant.columns.clone(),
             checks: entrant.checks.clone(),
             ..Standing::default()
         };

@@ -238,7 +238,7 @@ fn an_entry_that_fails_counts_for_no_opponent() {
     assert_eq!((report.icarus[2].never_started, report.icarus[3].never_started), (false, true));
     assert_eq!(
         (&report.icarus[3].faults, report.daedalus[0].left_out),
-        (&vec![FaultKind::CannotStart], Some("he spoilt games"))
+        (&vec![FaultKind::CannotStart], Some("it spoilt games"))
     );
     let spoilt = &report.pairings[2];
     assert_eq!((spoilt.games, spoilt.solved, spoilt.void, report.pairings[6].games), (4, 4, 1, 0));
@@ -333,13 +333,8 @@ fn a_bot_that_has_started_counts_whatever_it_did_later_and_an_empty_pairing_does
 #[test]
 fn a_report_keeps_what_is_known_of_each_entry() {
     let check = CheckResult { rule: "moves".into(), status: Status::Passed, evidence: Vec::new() };
-    let columns = vec![("email".to_owned(), "ada@example.org".to_owned())];
-    let mut bot = Entrant {
-        commit: Some("abc".into()),
-        build_log: "built".into(),
-        columns,
-        ..Entrant::new("bot", true)
-    };
+    let mut bot =
+        Entrant { commit: Some("abc".into()), build_log: "built".into(), ..Entrant::new("bot", true) };
     bot.add_result(&JobResult::Check(vec![check.clone()], FaultLog::builtin()));
     let mut server = Entrant::new("server", true);
     let failure = FaultLog::not_started(FaultKind::Crashed.because("at once"), "its output".into());
@@ -348,11 +343,11 @@ fn a_report_keeps_what_is_known_of_each_entry() {
     let report = rank_table(&[bot.clone()], &[Entrant::new("maze", false), server], &results);
 
     let (kept, failed) = (&report.icarus[0], &report.daedalus[1]);
-    assert_eq!((&kept.commit, &kept.build_log, &kept.columns), (&bot.commit, &bot.build_log, &bot.columns));
+    assert_eq!((&kept.commit, &kept.build_log), (&bot.commit, &bot.build_log));
     assert_eq!((&kept.checks, kept.rank_range_in_words().as_str()), (&vec![check], "1 to 1"));
     let audit = failed.audit.as_ref().unwrap();
     assert_eq!((&audit.faults, &audit.log, audit.has_finding()), (&failure.faults, &failure.log, false));
-    assert_eq!(failed.unranked, Some("his games could not be audited"));
+    assert_eq!(failed.unranked, Some("its games could not be audited"));
     assert_eq!((report.pairings[0].solved, report.pairings[0].id.to_string().as_str()), (2, "0"));
 }
 

@@ -22,6 +22,8 @@ pub struct Repository {
     pub reference: Option<String>,
     /// The only folder to take, as a path from the top. Without one, that of the pasted address.
     pub subdir: Option<String>,
+    /// In seconds since 1970. If the reference is a later commit, its last ancestor up to this time is taken.
+    pub until: Option<i64>,
     /// What a pasted address has after the repository: the parts of a ref, and then those of a folder.
     page: Vec<String>,
 }
@@ -32,7 +34,7 @@ impl Repository {
     pub fn new(address: impl Into<String>) -> Self {
         let address: String = address.into();
         let (location, page) = split_page(address.trim()).unwrap_or((address, Vec::new()));
-        Self { location, reference: None, subdir: None, page }
+        Self { location, reference: None, subdir: None, until: None, page }
     }
 
     /// Counts a relative path from `folder`. A URL stays as it is.
@@ -60,6 +62,7 @@ impl Repository {
                 location: self.location.clone(),
                 reference: self.reference.clone().or_else(|| Some(reference.join("/"))),
                 subdir: self.subdir.clone().or_else(|| Some(subdir.join("/"))),
+                until: self.until,
                 page: Vec::new(),
             });
         }

@@ -100,12 +100,13 @@ impl Cache {
             location = path::absolute(location)?.to_string_lossy().into_owned();
         }
         let reference = repository.reference.as_deref();
-        if let Some(tree) = reference.and_then(|commit| self.pinned_tree(&location, commit, &subdir)) {
+        let pinned = reference.and_then(|commit| self.pinned_tree(&location, commit, &subdir));
+        if let Some(tree) = pinned.filter(|_| repository.until.is_none()) {
             return Ok(tree);
         }
         let path = Path::new(&location);
         if !repository.is_path() || is_repository(path) {
-            return self.fetch_commit(&location, reference, &subdir, options).await;
+            return self.fetch_commit(&location, (reference, repository.until), &subdir, options).await;
         }
         if reference.is_some() && path.exists() {
             return Err(SourceError::Fetch(format!(
@@ -158,28 +159,34 @@ impl Cache {
     async fn fetch_commit(
         &self,
         location: &str,
-        reference: Option<&str>,
+        (reference, until): (Option<&str>, Option<i64>),
         subdir: &str,
         options: &FetchOptions,
     ) -> Result<Tree, SourceError> {
         let (git_folder, files) = (self.temporary_folder()?, self.temporary_folder()?);
         let git = Git::new(git_folder.path(), options);
         let download = async {
-            let commit = git.fetch(location, reference).await?;
+            let mut commit = git.fetch(location, reference).await?;
+            if let Some(until) = until
+                && git.time_of(&commit).await? > Some(until)
+            {
+                commit = git.last_until(location, reference, &commit, until).await?;
+            }
             let warnings = git.export(&commit, subdir, files.path()).await?;
-            Ok::<_, SourceError>((commit, warnings))
+            Ok::<_, SourceError>((git.time_of(&commit).await?, commit, warnings))
         };
         let too_slow = |_| SourceError::Fetch(format!("fetching it took more than {:?}", options.timeout));
-        let (commit, warnings) =
+        let (committed, commit, warnings) =
             tokio::time::timeout(options.timeout, download).await.map_err(too_slow)??;
 
         let commit_file = self.commit_file(&(location, &commit, subdir))?;
         let (cache, options) = (self.clone(), options.clone());
         on_blocking_thread(move || {
             let mut tree = tree::store(&cache, files.path(), &options, |_| false)?;
-            tree.commit = Some(commit);
+            (tree.commit, tree.committed) = (Some(commit), committed);
             tree.warnings.extend(warnings);
-            let record = serde_json::to_vec(&(&tree.hash, &tree.warnings)).map_err(io::Error::from)?;
+            let record =
+                serde_json::to_vec(&(&tree.hash, &tree.warnings, committed)).map_err(io::Error::from)?;
             replace_file(&commit_file, |file| io::Write::write_all(file, &record))?;
             Ok(tree)
         })
@@ -188,14 +195,18 @@ impl Cache {
 
     fn pinned_tree(&self, location: &str, commit: &str, subdir: &str) -> Option<Tree> {
         let record = fs::read(self.commit_file(&(location, commit, subdir)).ok()?).ok()?;
-        let (hash, warnings): (String, _) = serde_json::from_slice(&record).ok()?;
+        let CommitRecord(hash, warnings, committed) = serde_json::from_slice(&record).ok()?;
         let dir = self.tree_folder(&hash);
-        dir.is_dir().then(|| Tree { dir, commit: Some(commit.to_owned()), hash, warnings })
+        dir.is_dir().then(|| Tree { dir, commit: Some(commit.to_owned()), committed, hash, warnings })
     }
 }
 
-/// A working copy, a bare repository or a bundle.
-fn is_repository(path: &Path) -> bool {
+/// The hash of a commit's files, their warnings, and its time. Earlier releases did not store the time.
+#[derive(serde::Deserialize)]
+struct CommitRecord(String, Vec<String>, #[serde(default)] Option<i64>);
+
+/// Whether `path` is a working copy, a bare repository or a bundle.
+pub(crate) fn is_repository(path: &Path) -> bool {
     let is_bundle = || {
         path.is_file() && matches!(&files::read_start(path, 15)[..], b"# v2 git bundle" | b"# v3 git bundle")
     };

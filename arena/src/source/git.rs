@@ -16,6 +16,9 @@ use super::platform::{make_link, set_mode};
 use super::tree::{SizeCheck, too_large, warn};
 use super::{FetchOptions, SourceError};
 
+pub(crate) const NO_BRANCH: &str = "it has no default branch: push a commit, or give a `ref`";
+pub(crate) const NO_EARLY_COMMIT: &str = "all of its commits were made after the deadline";
+
 const SIZE_CHECK_INTERVAL: Duration = Duration::from_millis(50);
 /// Longer than any line that git prints for a path that we accept.
 const MAX_LINE_BYTES: u64 = 4096;
@@ -76,7 +79,7 @@ impl<'a> Git<'a> {
         }
         let unknown = || match reference {
             Some(name) => SourceError::Fetch(format!("it has no branch, tag or commit {name:?}")),
-            None => SourceError::Fetch("it has no default branch: push a commit, or give a `ref`".to_owned()),
+            None => SourceError::Fetch(NO_BRANCH.to_owned()),
         };
         let revision = match fetched {
             Ok(revision) => revision,
@@ -87,6 +90,29 @@ impl<'a> Git<'a> {
             Err(message) => return Err(SourceError::Fetch(format!("git could not fetch it: {message}"))),
         };
         self.run(&["rev-parse", "--verify", &format!("{revision}^{{commit}}")]).await?.map_err(|_| unknown())
+    }
+
+    /// When `commit` was made, in seconds since 1970.
+    pub(super) async fn time_of(&self, commit: &str) -> Result<Option<i64>, SourceError> {
+        let line = self.run(&["rev-list", "--max-count=1", "--timestamp", commit]).await?.unwrap_or_default();
+        Ok(line.split(' ').next().and_then(|seconds| seconds.parse().ok()))
+    }
+
+    /// The last commit up to the time `until` on the branch that leads to `commit`, which `reference` gave.
+    pub(super) async fn last_until(
+        &self,
+        location: &str,
+        reference: Option<&str>,
+        commit: &str,
+        until: i64,
+    ) -> Result<String, SourceError> {
+        let failed = |message| SourceError::Fetch(format!("git could not fetch its history: {message}"));
+        if self.folder.join("shallow").exists() {
+            self.download("--unshallow", location, reference.unwrap_or("HEAD")).await?.map_err(failed)?;
+        }
+        let words = ["rev-list", "--max-count=1", "--first-parent", &format!("--min-age={until}"), commit];
+        let found = self.run(&words).await?.map_err(failed)?;
+        if found.is_empty() { Err(SourceError::Fetch(NO_EARLY_COMMIT.to_owned())) } else { Ok(found) }
     }
 
     /// Git ignores a setting that it does not know. An old one would look up a pinned name again.

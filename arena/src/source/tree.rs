@@ -24,10 +24,19 @@ pub struct Tree {
     pub dir: PathBuf,
     /// The commit that they are from, unless they are from a plain folder.
     pub commit: Option<String>,
+    /// When that commit was made, in seconds since 1970, as its committer says.
+    pub committed: Option<i64>,
     /// The SHA-256 of their names and contents, in hexadecimal.
     pub hash: String,
     /// What was left out, and why.
     pub warnings: Vec<String>,
+}
+
+impl Tree {
+    /// Whether it has no file at all. Blocks.
+    pub(crate) fn is_empty(&self) -> bool {
+        super::files::list(&self.dir).is_empty()
+    }
 }
 
 /// Counts files against the limits on a source.
@@ -88,14 +97,19 @@ pub(super) fn store(
     {
         return Err(error.into());
     }
-    Ok(Tree { dir, commit: None, hash, warnings })
+    Ok(Tree { dir, commit: None, committed: None, hash, warnings })
 }
 
 /// One folder of `tree`, as a tree of its own.
 pub(super) fn part(cache: &Cache, tree: Tree, folder: &Path) -> Result<Tree, SourceError> {
     let unlimited = FetchOptions { max_bytes: u64::MAX, max_files: u64::MAX, ..FetchOptions::default() };
     let part = store(cache, &tree.dir.join(folder), &unlimited, |_| false)?;
-    Ok(Tree { commit: tree.commit, warnings: [tree.warnings, part.warnings].concat(), ..part })
+    Ok(Tree {
+        commit: tree.commit,
+        committed: tree.committed,
+        warnings: [tree.warnings, part.warnings].concat(),
+        ..part
+    })
 }
 
 /// Copies a stored tree into the folder `to`.

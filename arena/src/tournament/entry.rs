@@ -10,8 +10,10 @@ use labyrinth_sandbox::Sandbox;
 use serde::{Deserialize, Serialize};
 use toml::Spanned;
 
+use super::course::ZONE_ADVICE;
 use super::toml_text::BACKSLASH_ADVICE;
 use super::units::{ByteSize, Seconds};
+use crate::course::{Moment, Student};
 use crate::source::{PackagePolicy, RoleSettings};
 use crate::{CommandError, Program, Transport};
 
@@ -93,6 +95,18 @@ pub(super) struct Entry {
     /// The organiser's own notes, for the grades. They are no part of the entry's identity.
     #[serde(default, skip_serializing)]
     pub(super) columns: BTreeMap<Spanned<String>, String>,
+    // The rest decide grades, and are no part of its identity either.
+    #[serde(default, skip_serializing)]
+    pub(super) students: Vec<Student>,
+    #[serde(skip_serializing)]
+    pub(super) deadline: Option<Moment>,
+    #[serde(skip_serializing)]
+    pub(super) handed_in: Option<Moment>,
+    #[serde(skip_serializing)]
+    pub(super) days_late: Option<u32>,
+    /// Whether the scale of points has added it.
+    #[serde(skip)]
+    pub(super) is_baseline: bool,
 }
 
 impl Entry {
@@ -139,6 +153,8 @@ impl Entry {
             ),
             (self.repo.is_none() && has_repo_keys, "ref, subdir and build go with a repo"),
             (self.repo.is_some() && self.dir.is_some(), "dir does not go with a repo: use subdir"),
+            (self.deadline.is_some_and(|deadline| !deadline.has_zone()), ZONE_ADVICE),
+            (self.students.iter().any(|student| student.name.is_empty()), "each student needs a name"),
             (self.has_escaped_path(), BACKSLASH_ADVICE),
         ];
         match mistakes.into_iter().find(|&(is_made, _)| is_made) {

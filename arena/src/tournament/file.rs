@@ -13,6 +13,7 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use super::TournamentError;
+use super::course::{CourseSettings, ZONE_ADVICE};
 use super::entry::{Entry, SANDBOX_KEYS};
 use super::participant::Participant;
 use super::plan::Settings;
@@ -20,6 +21,7 @@ use super::store::{side_file, store_path};
 use super::toml_text::TomlText;
 use super::units::SECONDS;
 use crate::audit::Auditor;
+use crate::course::{LatePenalty, Moment, Scale};
 use crate::play::RUN_GAMES;
 use crate::ranking::RankingRules;
 use crate::{MAX_GAMES, TimeLimits, Transport};
@@ -44,6 +46,10 @@ struct Keys {
     audit_games: Option<Spanned<u64>>,
     fair_hiding: Option<bool>,
     suite: Option<Spanned<String>>,
+    assignment: Option<String>,
+    points: Option<Spanned<Scale>>,
+    deadline: Option<Spanned<Moment>>,
+    late_penalty: Option<LatePenalty>,
     #[serde(default)]
     icarus: Vec<Spanned<Entry>>,
     #[serde(default)]
@@ -59,6 +65,7 @@ pub struct Tournament {
     jobs: usize,
     pub(super) settings: Settings,
     pub(super) ranking: RankingRules,
+    pub(super) course: CourseSettings,
     pub(super) icarus: Vec<Participant>,
     pub(super) daedalus: Vec<Participant>,
 }
@@ -105,6 +112,16 @@ impl Tournament {
         }
         let settings = read_settings(&keys, text)?;
         let jobs = text.in_range("jobs", &keys.jobs, 1..=Self::MAX_JOBS)?;
+        let course = read_course(&keys, text)?;
+        let has_program =
+            [&keys.icarus, &keys.daedalus].map(|side| side.iter().any(|entry| entry.get_ref().is_outside()));
+        let span = keys.points.as_ref().map_or(0..0, Spanned::span);
+        for (side, entries) in [(Role::Icarus, &mut keys.icarus), (Role::Daedalus, &mut keys.daedalus)] {
+            for baseline in course.baselines(side, has_program) {
+                name_offsets[side as usize].push(span.start);
+                entries.push(Spanned::new(span.clone(), baseline));
+            }
+        }
         let reader = EntryReader { text, folder: folder_of(path), settings };
         Ok(Self {
             path: path.to_owned(),
@@ -113,6 +130,7 @@ impl Tournament {
             jobs: jobs.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, NonZero::get)),
             settings,
             ranking: RankingRules { fair_hiding: keys.fair_hiding.unwrap_or(true) },
+            course,
             icarus: reader.read(Role::Icarus, keys.icarus, &name_offsets[0], &icarus_defaults)?,
             daedalus: reader.read(Role::Daedalus, keys.daedalus, &name_offsets[1], &daedalus_defaults)?,
         })
@@ -137,6 +155,21 @@ fn suite_entries(keys: &Keys, text: &TomlText) -> Result<Vec<Spanned<Entry>>, St
         ..Entry::default()
     });
     Ok(entries.map(|entry| Spanned::new(name.span(), entry)).collect())
+}
+
+fn read_course(keys: &Keys, text: &TomlText) -> Result<CourseSettings, String> {
+    if let Some(scale) = &keys.points {
+        scale.get_ref().check().map_err(|error| text.error_at(scale.span().start, error))?;
+    }
+    if let Some(deadline) = keys.deadline.as_ref().filter(|deadline| !deadline.get_ref().has_zone()) {
+        return Err(text.error_at(deadline.span().start, ZONE_ADVICE));
+    }
+    Ok(CourseSettings {
+        assignment: keys.assignment.clone(),
+        scale: keys.points.clone().map(Spanned::into_inner),
+        deadline: keys.deadline.clone().map(Spanned::into_inner),
+        late_penalty: keys.late_penalty,
+    })
 }
 
 fn read_settings(keys: &Keys, text: &TomlText) -> Result<Settings, String> {
@@ -183,8 +216,25 @@ fn take_defaults(file: &mut DeTable<'_>, text: &TomlText) -> Result<[Entry; 2], 
 
     let for_side = |own: DeTable<'_>, suits_side: fn(Transport) -> bool| {
         let table: DeTable<'_> = shared.clone().into_iter().chain(own).collect();
-        let only_for_entries =
-            ["name", "builtin", "maze_file", "braid", "repo", "dir", "team", "counts", "columns"];
+        let only_for_entries = [
+            "name",
+            "builtin",
+            "maze_file",
+            "braid",
+            "repo",
+            "dir",
+            "team",
+            "counts",
+            "columns",
+            "students",
+            "handed_in",
+            "days_late",
+        ];
+        if let Some(key) = table.keys().find(|key| key.get_ref() == "deadline") {
+            return Err(
+                text.error_at(key.span().start, "put the deadline of all entries at the top of the file")
+            );
+        }
         if let Some(key) = table.keys().find(|key| only_for_entries.contains(&key.get_ref().as_ref())) {
             return Err(text
                 .error_at(key.span().start, format_args!("{key} can't have a default: put it in an entry")));
@@ -227,8 +277,9 @@ impl EntryReader<'_> {
         offsets: &[usize],
         defaults: &Entry,
     ) -> Result<Vec<Participant>, String> {
-        if !(1..=MAX_ENTRIES).contains(&entries.len()) {
-            let (side, count) = (side.word(), entries.len());
+        let count = entries.iter().filter(|entry| !entry.get_ref().is_baseline).count();
+        if entries.is_empty() || count > MAX_ENTRIES {
+            let side = side.word();
             return Err(format!(
                 "a tournament needs 1 to {MAX_ENTRIES} [[{side}]] entries, and this has {count}"
             ));

@@ -5,9 +5,11 @@
 
 mod builtin_digest;
 mod commands;
+mod course;
 mod entry;
 mod error;
 mod file;
+mod grading;
 mod own_files;
 mod participant;
 mod plan;
@@ -18,13 +20,16 @@ mod snapshot;
 mod store;
 mod toml_text;
 mod units;
+mod versions;
 
 pub use error::TournamentError;
 pub use file::Tournament;
 pub(crate) use own_files::{files_of_command, is_code};
 pub(crate) use participant::stamp;
+pub use repositories::Preparation;
 pub use results::{GameOrder, Logs, Results};
 pub use run::{Progress, Run, RunOptions};
+pub use versions::Version;
 
 use sha2::{Digest, Sha256};
 

@@ -12,7 +12,8 @@ use serde::{Deserialize, Serialize};
 use super::entry::Entry;
 use super::own_files::Claim;
 use super::plan::{Identity, Settings};
-use super::{builtin_digest, digest};
+use super::{Version, builtin_digest, digest};
+use crate::course::{Moment, Student};
 use crate::job::IcarusSpec;
 use crate::play::DaedalusSpec;
 use crate::{CommandError, FaultLog, Program};
@@ -35,6 +36,29 @@ pub(super) struct EntryFacts {
     pub(super) commit: Option<String>,
     pub(super) build_log: String,
     pub(super) columns: Vec<(String, String)>,
+    /// Its index among the entries of its side in the file.
+    pub(super) place: usize,
+    pub(super) students: Vec<Student>,
+    pub(super) is_baseline: bool,
+    pub(super) handed_in: Option<Moment>,
+    pub(super) days_late: u32,
+    /// All that runs have taken, the oldest first.
+    pub(super) versions: Vec<Version>,
+    /// Whether this run has the last of them.
+    pub(super) is_fetched: bool,
+}
+
+impl EntryFacts {
+    /// Those that the file gives.
+    fn of(entry: &Entry) -> Self {
+        Self {
+            columns: entry.ordered_columns(),
+            students: entry.students.clone(),
+            is_baseline: entry.is_baseline,
+            handed_in: entry.handed_in,
+            ..Self::default()
+        }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -97,7 +121,7 @@ impl Participant {
     }
 
     pub(super) fn of_kind(entry: Entry, contents: String, kind: Kind) -> Self {
-        let facts = EntryFacts { columns: entry.ordered_columns(), ..EntryFacts::default() };
+        let facts = EntryFacts::of(&entry);
         Self {
             identity: Identity { entry, contents },
             kind,

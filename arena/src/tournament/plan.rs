@@ -47,7 +47,7 @@ pub(super) struct JobKey {
     pub(super) seed: u64,
     width: u32,
     height: u32,
-    max_steps: Option<u32>,
+    pub(super) max_steps: Option<u32>,
     policy: Option<ProgramLimits>,
     /// A pairing has both sides. An audit or a check has one.
     pub(super) icarus: Option<Identity>,

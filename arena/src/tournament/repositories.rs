@@ -8,28 +8,49 @@ use futures_util::{StreamExt, TryStreamExt, stream};
 use labyrinth_rules::Role;
 
 use super::entry::Entry;
-use super::participant::{EntryFacts, Kind, Participant};
+use super::participant::{Kind, Participant};
 use super::store::{StoreResult, Writer, fact};
-use super::{Tournament, TournamentError, digest};
-use crate::source::{Cache, FetchOptions, Manifest, Pins, PrepareOptions, Repository, SourceError, Tree};
-use crate::{FaultKind, FaultLog};
+use super::versions::{History, Pin, version_id};
+use super::{RunOptions, Tournament, TournamentError, digest};
+use crate::course::Moment;
+use crate::source::{
+    Cache, FetchOptions, Manifest, NO_BRANCH, NO_EARLY_COMMIT, Pins, PrepareOptions, Repository, SourceError,
+    Tree, is_repository,
+};
+use crate::{Fault, FaultKind, FaultLog};
+
+const EMPTY: &str = "what was handed in is empty";
+
+/// What has become of one entry with a `repo` at the start of a run.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Preparation {
+    /// The name of the entry.
+    pub name: String,
+    /// The [version](super::Version::id) that was taken, if there is one.
+    pub version: Option<String>,
+    /// If that version is new in this run: the one that it replaces, and the cause.
+    pub replaces: Option<(String, &'static str)>,
+    /// Why the entry can't play.
+    pub fault: Option<Fault>,
+}
 
 pub(super) struct Repositories<'a, P> {
     pub(super) tournament: &'a Tournament,
     pub(super) store: &'a Writer,
     /// Files that no entry may see.
     pub(super) secrets: &'a [PathBuf],
-    /// Whether to fetch again what is pinned.
-    pub(super) update: bool,
+    /// Says what is fetched again, although it is pinned.
+    pub(super) options: &'a RunOptions,
     /// Entries that ask for the same packages in one run get the same versions.
     pub(super) started: SystemTime,
-    /// Is called with each entry's name when it is ready.
+    /// Is called for each entry when it is ready, or has failed.
     pub(super) progress: P,
 }
 
 type Group<'a> = Vec<(Role, &'a mut Participant)>;
 
-impl<P: Fn(&str)> Repositories<'_, P> {
+impl<P: Fn(&Preparation)> Repositories<'_, P> {
     /// Turns each of `participants` that is a repository into a program, or into the fault that prevents it.
     pub(super) async fn prepare(
         &self,
@@ -39,11 +60,9 @@ impl<P: Fn(&str)> Repositories<'_, P> {
         let mut groups: BTreeMap<String, Group<'_>> = BTreeMap::new();
         for (side, participant) in participants {
             let entry = &participant.identity.entry;
-            if let Some(repo) = &entry.repo {
-                groups
-                    .entry(fact::pin(repo, entry.git_ref.as_deref()))
-                    .or_default()
-                    .push((side, participant));
+            if entry.repo.is_some() {
+                let pin = Pin::new(entry, &self.tournament.course, self.started);
+                groups.entry(pin.shared).or_default().push((side, participant));
             }
         }
         if groups.is_empty() {
@@ -51,55 +70,112 @@ impl<P: Fn(&str)> Repositories<'_, P> {
         }
         let folder = self.tournament.cache_folder();
         let cache = &Cache::open(&folder).map_err(|error| TournamentError::File(folder, error))?;
-        let prepared = stream::iter(groups).map(|(pin, group)| self.prepare_group(cache, pin, group));
+        let prepared = stream::iter(groups.into_values()).map(|group| self.prepare_group(cache, group));
         prepared.buffer_unordered(self.tournament.jobs()).try_collect().await
     }
 
-    async fn prepare_group(&self, cache: &Cache, pin: String, group: Group<'_>) -> StoreResult<()> {
-        let mut commit = if self.update { None } else { self.store.fact(&pin).await? };
+    async fn prepare_group(&self, cache: &Cache, group: Group<'_>) -> StoreResult<()> {
+        let mut newest = None;
         for (side, participant) in group {
             let Kind::Repository(defaults) = &participant.kind else { continue };
-            let entry = participant.identity.entry.clone();
-            let mut facts = EntryFacts { columns: entry.ordered_columns(), ..EntryFacts::default() };
-            let prepared = match self.fetch(cache, &entry, commit.as_deref()).await {
-                Ok(tree) => {
-                    if let (None, Some(fetched)) = (&commit, &tree.commit) {
-                        self.store.set_fact(&pin, commit.insert(fetched.clone())).await?;
+            let (entry, mut facts) = (participant.identity.entry.clone(), participant.facts.clone());
+            let mut history = History::read(self.store, side, &entry.name).await?;
+            let mut report =
+                Preparation { name: entry.name.clone(), version: None, replaces: None, fault: None };
+            let prepared =
+                match self.take_version(cache, &entry, &mut newest, &mut history, &mut report).await? {
+                    Ok(tree) => {
+                        (facts.commit, facts.is_fetched) = (tree.commit.clone(), true);
+                        facts.days_late =
+                            self.tournament.course.days_late(&entry, tree.committed.map(Moment::from_unix));
+                        let name = fact::packages(side.word(), &entry.name);
+                        let stored = self.store.fact(&name).await?.filter(|_| !self.is_updated(&entry));
+                        let mut pins =
+                            stored.and_then(|json| serde_json::from_str(&json).ok()).unwrap_or_default();
+                        let built = self.build(cache, tree, (side, entry.clone()), defaults, &mut pins).await;
+                        self.store.set_fact(&name, &serde_json::json!(pins).to_string()).await?;
+                        match built {
+                            Ok(built) => Ok(built),
+                            Err(error) => Err(fault_of(&entry, error)?),
+                        }
                     }
-                    facts.commit = tree.commit.clone();
-                    let name = fact::packages(side.word(), &entry.name);
-                    let stored = self.store.fact(&name).await?.filter(|_| !self.update);
-                    let mut pins =
-                        stored.and_then(|json| serde_json::from_str(&json).ok()).unwrap_or_default();
-                    let built = self.build(cache, tree, (side, entry.clone()), defaults, &mut pins).await;
-                    self.store.set_fact(&name, &serde_json::json!(pins).to_string()).await?;
-                    built
-                }
-                Err(error) => Err(error),
-            };
-            (*participant, facts.build_log) = prepared.or_else(|error| unavailable(entry, error))?;
+                    Err(fault) => Err((fault, String::new())),
+                };
+            (*participant, facts.build_log) = prepared.unwrap_or_else(|(fault, log)| {
+                report.fault = Some(fault.clone());
+                (unavailable(entry, fault, &log), log)
+            });
+            facts.versions = history.versions;
             participant.facts = facts;
-            (self.progress)(participant.name());
+            (self.progress)(&report);
         }
         Ok(())
     }
 
-    async fn fetch(&self, cache: &Cache, entry: &Entry, commit: Option<&str>) -> Result<Tree, SourceError> {
+    fn is_updated(&self, entry: &Entry) -> bool {
+        self.options.update || self.options.fetch.contains(&entry.name)
+    }
+
+    /// Fetches the version of `entry` that this run plays, pins it, and notes it in `history` and `report`.
+    /// `newest` is the commit that this run has fetched for another entry of its group.
+    async fn take_version(
+        &self,
+        cache: &Cache,
+        entry: &Entry,
+        newest: &mut Option<String>,
+        history: &mut History,
+        report: &mut Preparation,
+    ) -> StoreResult<Result<Tree, Fault>> {
+        let pin = Pin::new(entry, &self.tournament.course, self.started);
+        let pinned = pin.commit(self.store).await?;
+        let kept = pinned.clone().filter(|_| !self.is_updated(entry));
+        let tree = match self.fetch(cache, entry, kept.as_deref().or(newest.as_deref())).await? {
+            Ok(tree) => tree,
+            fault => return Ok(fault),
+        };
+        if kept.is_none() {
+            newest.clone_from(&tree.commit);
+        }
+        // Earlier releases kept the pin, and no history.
+        if let Some(earlier) =
+            pinned.filter(|commit| history.versions.is_empty() && tree.commit.as_ref() != Some(commit))
+        {
+            history.add(self.store, (earlier, None), "").await?;
+        }
+        let cause = match tree.commit {
+            Some(_) if self.is_updated(entry) => "it was fetched again",
+            _ => pin.cause_of_change(&tree),
+        };
+        let previous = history.add(self.store, (version_id(&tree), tree.committed), cause).await?;
+        if let Some(commit) = &tree.commit {
+            pin.set(self.store, commit, self.options.update).await?;
+        }
+        (report.version, report.replaces) =
+            (Some(version_id(&tree)), previous.map(|previous| (previous, cause)));
+        Ok(Ok(tree))
+    }
+
+    async fn fetch(
+        &self,
+        cache: &Cache,
+        entry: &Entry,
+        commit: Option<&str>,
+    ) -> StoreResult<Result<Tree, Fault>> {
         let location = entry.repo.as_deref().unwrap_or_default().trim();
         if location.is_empty() {
-            return Err(SourceError::Fetch("no repository was handed in".to_owned()));
+            return Ok(Err(FaultKind::Missing.because("nothing was handed in")));
         }
         let mut repository = Repository::new(location).relative_to(self.tournament.folder());
         repository.reference = commit.map(str::to_owned).or_else(|| entry.git_ref.clone());
         repository.subdir = entry.subdir.clone();
+        repository.until =
+            self.tournament.course.cutoff(entry).filter(|_| commit.is_none()).map(Moment::unix);
         let options = FetchOptions { exclude: self.tournament.own_files(), ..FetchOptions::default() };
-        cache.fetch(&repository, &options).await.map_err(|error| match error {
-            // A report may be published, so it names the repository only as the file does.
-            SourceError::Fetch(cause) => {
-                let absolute = std::path::absolute(&repository.location).unwrap_or_default();
-                SourceError::Fetch(cause.replace(&*absolute.to_string_lossy(), location))
-            }
-            other => other,
+        Ok(match cache.fetch(&repository, &options).await {
+            Ok(tree) if tree.is_empty() => Err(FaultKind::Missing.because(EMPTY)),
+            Ok(tree) => Ok(tree),
+            Err(SourceError::Fetch(cause)) => Err(fault_of_fetch(&repository, location, &cause)),
+            Err(other) => Err(fault_of(entry, other)?.0),
         })
     }
 
@@ -153,10 +229,29 @@ impl<P: Fn(&str)> Repositories<'_, P> {
     }
 }
 
-/// The entry with `error` as its fault, and its build log. A failure of ours ends the run instead.
-fn unavailable(entry: Entry, error: SourceError) -> StoreResult<(Participant, String)> {
+/// A report may be published, so the fault names the repository only as the file does: as `location`.
+fn fault_of_fetch(repository: &Repository, location: &str, cause: &str) -> Fault {
+    let path = std::path::absolute(&repository.location).unwrap_or_default();
+    let cause = cause.replace(&*path.to_string_lossy(), location);
+    if [NO_BRANCH, NO_EARLY_COMMIT].contains(&cause.as_str()) {
+        return FaultKind::Missing.because(cause);
+    }
+    if !repository.is_path() || is_repository(&path) {
+        return FaultKind::CloneFailed.because(cause);
+    }
+    match path.metadata() {
+        Err(error) if error.kind() == std::io::ErrorKind::NotFound => {
+            FaultKind::Missing.because(format_args!("there is no file or folder {location}"))
+        }
+        Ok(file) if file.is_file() && file.len() == 0 => FaultKind::Missing.because(EMPTY),
+        _ => FaultKind::Unreadable.because(cause),
+    }
+}
+
+/// The fault that `error` is for `entry`, and its build log. A failure of ours ends the run instead.
+fn fault_of(entry: &Entry, error: SourceError) -> StoreResult<(Fault, String)> {
     let text = error.to_string();
-    let (fault, log) = match error {
+    Ok(match error {
         SourceError::Fetch(cause) => (FaultKind::CloneFailed.because(cause), String::new()),
         SourceError::Manifest(cause) => (FaultKind::BadManifest.because(cause), String::new()),
         SourceError::Packages(cause) => (FaultKind::BuildFailed.because(cause), String::new()),
@@ -168,12 +263,14 @@ fn unavailable(entry: Entry, error: SourceError) -> StoreResult<(Participant, St
                 std::io::Error::other(text).into(),
             ));
         }
-        SourceError::Unavailable(error) => return Err(TournamentError::NoSandbox(entry.name, error)),
+        SourceError::Unavailable(error) => return Err(TournamentError::NoSandbox(entry.name.clone(), error)),
         SourceError::System(error) => {
             return Err(TournamentError::Job(format!("{:?}", entry.name), error.into()));
         }
-    };
-    let contents = digest([&fault.to_string(), &log]);
-    let kind = Kind::Unavailable(FaultLog::not_started(fault, log.clone()));
-    Ok((Participant::of_kind(entry, contents, kind), log))
+    })
+}
+
+fn unavailable(entry: Entry, fault: Fault, log: &str) -> Participant {
+    let contents = digest([&fault.to_string(), log]);
+    Participant::of_kind(entry, contents, Kind::Unavailable(FaultLog::not_started(fault, log.to_owned())))
 }

@@ -3,15 +3,17 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use labyrinth_rules::Role;
 use serde::Serialize;
 use sqlx::{FromRow, QueryBuilder};
 use tokio::sync::Mutex;
 
-use super::TournamentError;
 use super::snapshot::Snapshot;
 use super::store::{GameRow, Reader, fact, is_locked, store_path};
 use super::toml_text::TomlText;
+use super::{TournamentError, Version};
 use crate::Method;
+use crate::course::GradeBook;
 use crate::job::{GameLog, GameSummary, StoredGame};
 use crate::ranking::{PairingId, Report};
 
@@ -74,6 +76,18 @@ impl Results {
             && TomlText::read(&self.file)
                 .is_ok_and(|text| Some(text.digest().as_str()) != snapshot.fact(fact::FILE_DIGEST));
         Ok(Report { outdated, ..report })
+    }
+
+    /// The grades of all entries that have an author, in the order of the file. They are private.
+    pub async fn grades(&self) -> Result<GradeBook, TournamentError> {
+        let report = self.report().await?;
+        Ok(self.snapshot.lock().await.grades(&report))
+    }
+
+    /// Each version that a run has taken of a hand-in, with the role and the name of its entry.
+    pub async fn versions(&self) -> Result<Vec<(Role, String, Version)>, TournamentError> {
+        self.report().await?;
+        Ok(self.snapshot.lock().await.versions())
     }
 
     /// Whether a run is using the store now.

@@ -11,9 +11,9 @@ use labyrinth_rules::Role;
 use tokio_util::sync::CancellationToken;
 
 use super::commands::Commands;
-use super::participant::{Participant, real_path};
+use super::participant::{EntryFacts, Participant, real_path};
 use super::plan::{Plan, PlannedJob};
-use super::repositories::Repositories;
+use super::repositories::{Preparation, Repositories};
 use super::store::{Reader, StoreResult, Writer, fact, lock, store_path};
 use super::{Tournament, TournamentError};
 use crate::job::{Job, JobError, JobEvent, JobResult};
@@ -36,8 +36,10 @@ pub enum Progress {
 pub struct RunOptions {
     /// The names of entries that lose their results.
     pub again: Vec<String>,
-    /// Whether repositories are fetched again, in place of the commits that they were pinned to.
+    /// Whether all repositories are fetched again, in place of the commits that they were pinned to.
     pub update: bool,
+    /// The names of entries that are fetched again. No other entry moves.
+    pub fetch: Vec<String>,
 }
 
 /// The jobs that a tournament still has to play. It holds the store's lock until it is dropped.
@@ -60,19 +62,21 @@ impl Run {
     /// Locks the store, fetches and builds repositories, and works out what is left to play.
     /// The entries named in `again` lose their results.
     pub fn prepare(tournament: &Tournament, again: &[String]) -> Result<Self, TournamentError> {
-        Self::prepare_with(tournament, &RunOptions { again: again.to_vec(), update: false }, |_| {})
+        Self::prepare_with(tournament, &RunOptions { again: again.to_vec(), ..RunOptions::default() }, |_| {})
     }
 
-    /// Like [`prepare`](Self::prepare). `on_built` gets the name of each entry from a repository, once that
+    /// Like [`prepare`](Self::prepare). `on_built` is told of each entry with a `repo`, once that
     /// is fetched and built, or has failed to.
     pub fn prepare_with(
         tournament: &Tournament,
         options: &RunOptions,
-        on_built: impl Fn(&str) + Sync,
+        on_built: impl Fn(&Preparation) + Sync,
     ) -> Result<Self, TournamentError> {
         let again = &options.again;
         let participants = || tournament.icarus.iter().chain(&tournament.daedalus);
-        if let Some(unknown) = again.iter().find(|name| !participants().any(|known| known.name() == *name)) {
+        if let Some(unknown) =
+            again.iter().chain(&options.fetch).find(|name| !participants().any(|known| known.name() == *name))
+        {
             return Err(TournamentError::UnknownEntry(unknown.clone()));
         }
         check_sandboxes(tournament)?;
@@ -83,7 +87,7 @@ impl Run {
             let lock = lock_store(&path).await?;
             let store = Writer::open(&path).await?;
             let run = async {
-                let plan = make_plan(tournament, &store, last_run, options.update, &on_built).await?;
+                let plan = make_plan(tournament, &store, last_run, options, &on_built).await?;
                 let facts = facts(tournament, &plan);
                 Self::new(plan, &facts, again, &store, lock).await
             };
@@ -319,8 +323,8 @@ async fn make_plan(
     tournament: &Tournament,
     store: &Writer,
     last_run: Option<SystemTime>,
-    update: bool,
-    progress: impl Fn(&str),
+    options: &RunOptions,
+    progress: impl Fn(&Preparation),
 ) -> StoreResult<Plan> {
     let seed = match tournament.seed {
         Some(seed) => seed,
@@ -336,8 +340,9 @@ async fn make_plan(
     let commands = Commands { tournament, store, last_run, secrets: &secrets };
     for (role, participant) in &mut participants {
         commands.prepare(*role, participant).await?;
+        participant.facts.days_late = tournament.course.days_late(&participant.identity.entry, None);
     }
-    Repositories { tournament, store, secrets: &secrets, update, started: SystemTime::now(), progress }
+    Repositories { tournament, store, secrets: &secrets, options, started: SystemTime::now(), progress }
         .prepare(participants.into_iter())
         .await?;
     Ok(Plan { settings: tournament.settings, seed, icarus, daedalus })
@@ -349,13 +354,12 @@ fn facts(tournament: &Tournament, plan: &Plan) -> Vec<(String, String)> {
         (fact::FILE_DIGEST.to_owned(), tournament.digest.clone()),
         (fact::RUN_ID.to_owned(), Seed::secret().to_string()),
         (fact::FAIR_HIDING.to_owned(), tournament.ranking.fair_hiding.to_string()),
+        (fact::COURSE.to_owned(), serde_json::json!(tournament.course).to_string()),
     ];
     for (side, participants) in [(Role::Icarus, &plan.icarus), (Role::Daedalus, &plan.daedalus)] {
-        for participant in participants {
-            facts.push((
-                fact::entry(side.word(), participant.name()),
-                serde_json::json!(participant.facts).to_string(),
-            ));
+        for (place, participant) in participants.iter().enumerate() {
+            let own = EntryFacts { place, ..participant.facts.clone() };
+            facts.push((fact::entry(side.word(), participant.name()), serde_json::json!(own).to_string()));
         }
     }
     facts

@@ -2,13 +2,16 @@
 
 use std::collections::HashMap;
 
-use labyrinth_rules::Role;
+use labyrinth_rules::{ByRole, Role};
 use sqlx::SqlitePool;
 
+use super::Version;
 use super::entry::Entry;
+use super::grading::Grading;
 use super::participant::EntryFacts;
 use super::plan::JobKey;
 use super::store::{JobRow, ResultRow, fact};
+use crate::course::GradeBook;
 use crate::job::JobResult;
 use crate::ranking::{Entrant, PairingId, PairingSummary, RankingRules, Report, rank};
 
@@ -20,6 +23,9 @@ pub(super) struct Snapshot {
     /// In the order of play.
     jobs: Vec<StoredJob>,
     entrants: [Vec<Entrant>; 2],
+    /// What the store says of each entry, in the order of the file.
+    entries: ByRole<Vec<(Entry, EntryFacts)>>,
+    has_own_step_limit: bool,
     seed: Option<u64>,
     results: HashMap<i64, JobResult>,
     /// `None` when it must be computed again.
@@ -71,6 +77,7 @@ impl Snapshot {
     pub(super) fn apply(&mut self, changes: Changes) {
         if let Some((facts, jobs)) = changes.new_run {
             *self = Self { facts, seed: jobs.first().map(|(_, key)| key.seed), ..Self::default() };
+            self.has_own_step_limit = jobs.iter().any(|(_, key)| key.max_steps.is_some());
             self.set_jobs(jobs);
         }
         if !changes.results.is_empty() {
@@ -91,6 +98,24 @@ impl Snapshot {
         self.report.clone()
     }
 
+    pub(super) fn grades(&self, report: &Report) -> GradeBook {
+        let settings =
+            self.fact(fact::COURSE).and_then(|json| serde_json::from_str(json).ok()).unwrap_or_default();
+        let entries = ByRole::from_fn(|role| &self.entries[role][..]);
+        Grading { report, settings, entries, has_own_step_limit: self.has_own_step_limit }.grade_book()
+    }
+
+    pub(super) fn versions(&self) -> Vec<(Role, String, Version)> {
+        let mut versions = Vec::new();
+        for role in Role::BOTH {
+            for (entry, facts) in &self.entries[role] {
+                versions
+                    .extend(facts.versions.iter().map(|version| (role, entry.name.clone(), version.clone())));
+            }
+        }
+        versions
+    }
+
     fn set_jobs(&mut self, mut jobs: Vec<(i64, JobKey)>) {
         // Pairings first, so that the entries get their indexes in the order of the file.
         jobs.sort_by_key(|(_, key)| key.icarus.is_none() || key.daedalus.is_none());
@@ -107,23 +132,26 @@ impl Snapshot {
                 });
             self.jobs.push(StoredJob { id, sides, is_check: key.is_check });
         }
+        // The order of play differs from the file's where teams do not meet.
+        for role in Role::BOTH {
+            self.entries[role].sort_by_key(|(_, facts)| facts.place);
+        }
     }
 
     /// Returns its index.
     fn add_entrant(&mut self, side: Role, entry: &Entry) -> usize {
         let json = self.fact(&fact::entry(side.word(), &entry.name));
-        let EntryFacts { commit, build_log, columns } =
-            json.and_then(|json| serde_json::from_str(json).ok()).unwrap_or_default();
+        let facts: EntryFacts = json.and_then(|json| serde_json::from_str(json).ok()).unwrap_or_default();
         let entrants = &mut self.entrants[side as usize];
         entrants.push(Entrant {
-            commit,
-            build_log,
-            columns,
+            commit: facts.commit.clone(),
+            build_log: facts.build_log.clone(),
             team: entry.team.clone(),
-            is_family: entry.family().is_some(),
+            is_family: entry.family().is_some() || (facts.is_baseline && side == Role::Icarus),
             is_mark: entry.counts == Some(false),
             ..Entrant::new(&entry.name, entry.is_outside())
         });
+        self.entries[side].push((entry.clone(), facts));
         entrants.len() - 1
     }
 

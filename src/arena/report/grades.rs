@@ -1,68 +1,70 @@
-//! A tournament's report as a grade book: one row for each entry.
+//! A tournament's grades, and the versions of the hand-ins that earned them.
 
-use labyrinth_arena::course::csv_text;
-use labyrinth_arena::ranking::{Report, Standing};
+use std::io::{self, Write};
 
-use super::{fault_labels, verdict};
-use crate::arena::output::{csv_number, print_csv};
+use clap::ValueEnum;
+use labyrinth_arena::course::{GradeBook, Platform, Status};
+use labyrinth_arena::tournament::Results;
+use labyrinth_plumbing::one_line;
 
-const HEADINGS: [&str; 11] =
-    ["name", "role", "rank", "mean", "ci95", "games", "unsolved", "faults", "audit", "commit", "ms_per_move"];
-/// It follows the roster's columns, which scripts may read by position.
-const LAST_HEADING: &str = "rank_range";
+use crate::arena::output::print_table;
+use crate::terminal::note;
 
-pub(super) fn print(report: &Report) -> anyhow::Result<()> {
-    let entries = in_file_order(report);
-    let mut own_headings: Vec<&str> = Vec::new();
-    for (heading, _) in entries.iter().flat_map(|(_, standing)| &standing.columns) {
-        if !own_headings.contains(&heading.as_str()) {
-            own_headings.push(heading);
+/// The value of `--for`.
+#[derive(Clone, Copy, Debug, ValueEnum)]
+pub(super) enum PlatformFlag {
+    Canvas,
+    Moodle,
+}
+
+impl From<PlatformFlag> for Platform {
+    fn from(flag: PlatformFlag) -> Self {
+        match flag {
+            PlatformFlag::Canvas => Self::Canvas,
+            PlatformFlag::Moodle => Self::Moodle,
         }
     }
-    let distinct = |&heading: &&str| match HEADINGS
-        .iter()
-        .chain([&LAST_HEADING])
-        .any(|ours| heading.eq_ignore_ascii_case(ours))
-    {
-        true => format!("roster_{heading}"),
-        false => csv_text(heading),
+}
+
+pub(super) fn print(book: &GradeBook, platform: Option<Platform>) -> anyhow::Result<()> {
+    let text = match platform {
+        Some(platform) => book.to_platform_csv(platform)?,
+        None => book.to_csv(),
     };
-    let extra_headings: Vec<_> = own_headings.iter().map(distinct).collect();
-    let headings: Vec<_> =
-        HEADINGS.into_iter().chain(extra_headings.iter().map(String::as_str)).chain([LAST_HEADING]).collect();
-    print_csv(&headings, entries.iter().map(|(role, standing)| row(role, standing, &own_headings)))
-}
-
-/// The entries with their roles, in the order of the roster and not of their ranks.
-fn in_file_order(report: &Report) -> Vec<(&'static str, &Standing)> {
-    let mut bots: Vec<_> = report.icarus.iter().collect();
-    bots.sort_by_cached_key(|bot| report.pairings.iter().position(|pairing| pairing.icarus == bot.name));
-    let mut builders: Vec<_> = report.daedalus.iter().collect();
-    builders.sort_by_cached_key(|builder| {
-        report.pairings.iter().position(|pairing| pairing.daedalus == builder.name)
-    });
-    let bots = bots.into_iter().map(|bot| ("icarus", bot));
-    bots.chain(builders.into_iter().map(|builder| ("daedalus", builder))).collect()
-}
-
-fn row(role: &str, standing: &Standing, own_headings: &[&str]) -> Vec<String> {
-    let mut row = vec![
-        csv_text(&standing.name),
-        role.to_owned(),
-        standing.rank.map(|rank| rank.to_string()).unwrap_or_default(),
-        csv_number(standing.mean),
-        csv_number(standing.ci95),
-        standing.games.to_string(),
-        standing.unsolved.to_string(),
-        fault_labels(standing.faults.iter().copied()),
-        verdict(standing),
-        standing.commit.clone().unwrap_or_default(),
-        csv_number(standing.time_per_move.map(|time| time.as_secs_f64() * 1e3)),
-    ];
-    for heading in own_headings {
-        let column = standing.columns.iter().find(|(own, _)| own == heading);
-        row.push(column.map(|(_, value)| csv_text(value)).unwrap_or_default());
+    io::stdout().write_all(text.as_bytes())?;
+    let with = |status| book.grades.iter().filter(move |grade| grade.status == status);
+    let statuses = [Status::Graded, Status::Missing, Status::Failed, Status::Pending];
+    let counts = statuses.into_iter().map(|status| (with(status).count(), status.word()));
+    let counts: Vec<_> =
+        counts.filter(|&(count, _)| count > 0).map(|(count, word)| format!("{count} {word}")).collect();
+    if !counts.is_empty() {
+        note(format_args!("Grades: {}", counts.join(", ")));
     }
-    row.push(standing.rank_range_in_words());
-    row
+    if let Some(pending) = with(Status::Pending).next() {
+        note(format_args!("note: {:?} has no points: {}", pending.entry, one_line(&pending.reason)));
+    }
+    let late = with(Status::Graded).filter(|grade| grade.days_late > 0 && grade.penalty == 0.0).count();
+    if late > 0 {
+        note(format_args!("note: {late} of them came late, which costs nothing without a `late_penalty`"));
+    }
+    Ok(())
+}
+
+pub(super) async fn print_versions(results: &Results) -> anyhow::Result<()> {
+    let mut rows = Vec::new();
+    for (role, name, version) in results.versions().await? {
+        let committed = version.committed.map(|time| time.to_string()).unwrap_or_default();
+        rows.push(vec![
+            name,
+            role.to_string(),
+            version.id,
+            committed,
+            version.taken.to_string(),
+            version.cause,
+        ]);
+    }
+    if rows.is_empty() {
+        anyhow::bail!("the store has no versions: `arena run` keeps those of each entry with a `repo`");
+    }
+    Ok(print_table(&["Entry", "Role", "Version", "Committed", "Taken", "Because"], rows)?)
 }

@@ -7,7 +7,8 @@ mod text;
 
 use std::path::{Path, PathBuf};
 
-use clap::Args;
+use clap::{ArgGroup, Args};
+use labyrinth_arena::course::Platform;
 use labyrinth_arena::ranking::{PairingReport, Standing};
 use labyrinth_arena::tournament::Results;
 use labyrinth_arena::{Fault, FaultKind};
@@ -18,13 +19,14 @@ use crate::system;
 use crate::terminal::note;
 
 #[derive(Debug, Args)]
+#[command(group(ArgGroup::new("for_students").args(["grades", "feedback"])))]
 pub(super) struct Flags {
     /// The tournament, or a file that `--record` wrote
     #[arg(default_value = TOURNAMENT_FILE)]
     file: PathBuf,
     #[command(flatten)]
     format: FormatFlags,
-    /// Print a CSV for a grade book, with a row for each entry and the roster's columns
+    /// Print a CSV with a row for each student: the points, the results and the roster's columns
     #[arg(long, conflicts_with_all = ["json", "csv", "html"])]
     grades: bool,
     /// Write a static site into this folder, with every game's replay and every log
@@ -33,6 +35,12 @@ pub(super) struct Flags {
     /// Write a page for each entry into this folder, to hand to its author
     #[arg(long, value_name = "DIR", conflicts_with_all = ["json", "csv", "html", "grades"])]
     feedback: Option<PathBuf>,
+    /// Write the grades or name the feedback so that this platform imports them
+    #[arg(long = "for", value_name = "PLATFORM", value_enum, ignore_case = true, requires = "for_students")]
+    platform: Option<grades::PlatformFlag>,
+    /// List every version that a run has taken of each hand-in, with its time and its cause
+    #[arg(long, conflicts_with_all = ["json", "csv", "html", "for_students"])]
+    versions: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -40,7 +48,8 @@ pub(super) enum Layout {
     Text,
     Json,
     Csv,
-    Grades,
+    Grades(Option<Platform>),
+    Versions,
 }
 
 impl From<&FormatFlags> for Layout {
@@ -55,17 +64,19 @@ impl From<&FormatFlags> for Layout {
 
 pub(super) fn run(flags: &Flags) -> anyhow::Result<()> {
     if super::view::is_record(&flags.file) {
-        if flags.grades || flags.html.is_some() || flags.feedback.is_some() {
+        if flags.grades || flags.versions || flags.html.is_some() || flags.feedback.is_some() {
             anyhow::bail!("{} is a record, and has only a report in text, JSON or CSV", flags.file.display());
         }
         return record::print(&flags.file, &flags.format);
     }
+    let platform = flags.platform.map(Platform::from);
     if let Some(folder) = &flags.feedback {
-        return system::block_on(super::view::write_feedback(&flags.file, folder));
+        return system::block_on(super::view::write_feedback(&flags.file, folder, platform));
     }
     match &flags.html {
         Some(folder) => system::block_on(super::view::publish(&flags.file, folder)),
-        None if flags.grades => system::block_on(print(&flags.file, Layout::Grades)),
+        None if flags.grades => system::block_on(print(&flags.file, Layout::Grades(platform))),
+        None if flags.versions => system::block_on(print(&flags.file, Layout::Versions)),
         None => system::block_on(print(&flags.file, Layout::from(&flags.format))),
     }
 }
@@ -73,7 +84,12 @@ pub(super) fn run(flags: &Flags) -> anyhow::Result<()> {
 pub(super) async fn print(file: &Path, layout: Layout) -> anyhow::Result<()> {
     let results = Results::open(file).await?;
     let report = results.report().await?;
-    if report.outdated {
+    if report.outdated && matches!(layout, Layout::Grades(Some(_))) {
+        anyhow::bail!(
+            "{} has changed since its last run: `arena run` brings the grades up to date",
+            file.display()
+        );
+    } else if report.outdated {
         note(format_args!("note: {} has changed, and these are the results of its last run", file.display()));
     }
     if !report.complete {
@@ -87,7 +103,8 @@ pub(super) async fn print(file: &Path, layout: Layout) -> anyhow::Result<()> {
         Layout::Text => text::print(&report, &results).await,
         Layout::Json => output::print_json(&report),
         Layout::Csv => csv::print(&report),
-        Layout::Grades => grades::print(&report),
+        Layout::Grades(platform) => grades::print(&results.grades().await?, platform),
+        Layout::Versions => grades::print_versions(&results).await,
     };
     results.close().await;
     printed

@@ -3,9 +3,11 @@
 use std::io;
 use std::time::Duration;
 
+use labyrinth_arena::course::{HouseScore, STANDARD_SUITE, Scale, standard_score};
 use labyrinth_arena::play::RUN_GAMES;
 use labyrinth_arena::score::{Baseline, BestBuiltin, NamedPlayer, ScoreRequest, Scorer, Verdict};
 use labyrinth_plumbing::one_line;
+use labyrinth_rules::Role;
 
 use super::report::{MazeLine, ScoreReport};
 use crate::arena::output::{print_table, short_time};
@@ -162,6 +164,9 @@ fn print_headlines(report: &ScoreReport<'_>, request: &ScoreRequest) -> io::Resu
             best.mean
         )?;
     }
+    if suite == STANDARD_SUITE {
+        print_points(report, request)?;
+    }
     say!()?;
     let part = match request.games {
         _ if !report.shortened => String::new(),
@@ -178,6 +183,25 @@ fn print_headlines(report: &ScoreReport<'_>, request: &ScoreRequest) -> io::Resu
             one_line(&each.icarus),
             with_interval(Some(each.mean), each.ci95, 2)
         )?;
+    }
+    Ok(())
+}
+
+/// What each player would earn in a course that has the default scale.
+fn print_points(report: &ScoreReport<'_>, request: &ScoreRequest) -> io::Result<()> {
+    let scale = Scale::default();
+    for each in report.overall.iter().filter(|each| request.players.iter().any(|own| own.name == each.icarus))
+    {
+        if let Ok(points) =
+            scale.points(Role::Icarus, HouseScore { mean: each.mean, ci95: each.ci95 }, standard_score)
+        {
+            let points = with_interval(Some(points.value), points.ci95, 1);
+            say!(
+                "On a course's default scale, {} earns {points} of {} points.",
+                one_line(&each.icarus),
+                scale.out_of
+            )?;
+        }
     }
     Ok(())
 }

@@ -32,7 +32,7 @@ use labyrinth_arena::tournament::Results;
 use labyrinth_daedalus::server::Daedalus;
 use labyrinth_rules::RecordFile;
 
-pub use feedback::write_feedback;
+pub use feedback::{WrittenFeedback, write_feedback};
 pub use output::PublishError;
 pub use publish::publish;
 pub use studio::{Cells, Studio, TooLarge};

@@ -8,6 +8,7 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
+use labyrinth_arena::course::Platform;
 use labyrinth_arena::tournament::TournamentError;
 use tempfile::TempDir;
 
@@ -24,6 +25,11 @@ pub enum PublishError {
     /// A file that we did not write would be replaced.
     #[error("{path} exists, and is no part of an earlier report: choose another folder", path = .0.display())]
     Occupied(PathBuf),
+    /// The platform could hand none of the pages to a student.
+    #[error(
+        "{0} knows students by the names of the files in its download: begin with `arena init --submissions`"
+    )]
+    NoRecipients(Platform),
     /// A file can't be written.
     #[error("can't write {path}: {1}", path = .0.display())]
     Write(PathBuf, io::Error),

@@ -36,6 +36,8 @@ pub(super) mod fact {
     /// The setting `restarts` of the last run, as JSON.
     pub(crate) const RESTARTS: &str = "restarts";
     pub(crate) const FAIR_HIDING: &str = "fair_hiding";
+    /// The settings that decide grades, as JSON.
+    pub(crate) const COURSE: &str = "course";
 
     /// The commit to which a ref of a repository is pinned.
     pub(crate) fn pin(repo: &str, git_ref: Option<&str>) -> String {
@@ -45,6 +47,11 @@ pub(super) mod fact {
     /// The versions of an entry's packages, as JSON.
     pub(crate) fn packages(side: &str, name: &str) -> String {
         format!("packages {side} {name}")
+    }
+
+    /// All versions of an entry that runs have taken, as JSON.
+    pub(crate) fn versions(side: &str, name: &str) -> String {
+        format!("versions {side} {name}")
     }
 
     /// A digest of a command's other files, as they were when its named code first had the digest `code`.

@@ -1,18 +1,15 @@
 //! What one entry's page says. It is written as HTML here, so that it also reads where scripts are off.
 
 use askama::Template;
-use labyrinth_arena::check::Status;
+use labyrinth_arena::check::{Status, is_broken_by};
+use labyrinth_arena::course::Grade;
+use labyrinth_arena::job::CheckResult;
 use labyrinth_arena::ranking::{PairingReport, Report, Standing};
-use labyrinth_arena::tournament::{GameOrder, Results, TournamentError};
+use labyrinth_arena::tournament::{Results, TournamentError};
 use labyrinth_rules::Role;
 
-use crate::pages::embed::Replay;
+use super::games::{self, Breakdown};
 use crate::pages::entry::Entry;
-use crate::pages::tournament::replayable_games;
-
-/// The page replays this many games against each of this many opponents.
-const REPLAYED_GAMES: u32 = 3;
-const REPLAYED_OPPONENTS: usize = 5;
 
 #[derive(Template)]
 #[template(path = "feedback.html")]
@@ -22,6 +19,8 @@ pub(super) struct Feedback<'a> {
     side: Role,
     standing: &'a Standing,
     entry: Entry,
+    grade: &'a Grade,
+    out_of: f64,
     /// How many entries of its side have a rank.
     ranked: usize,
     /// How many others have the same rank.
@@ -30,6 +29,8 @@ pub(super) struct Feedback<'a> {
     pairings: Vec<OwnPairing<'a>>,
     faults: Vec<Note<'a>>,
     logs: Vec<Note<'a>>,
+    checks: Vec<CheckResult>,
+    breakdown: Option<Breakdown<'a>>,
     /// The HTML of Replay, unless the entry began no game.
     replay: Option<String>,
 }
@@ -56,8 +57,8 @@ impl<'a> Feedback<'a> {
         results: &Results,
         report: &'a Report,
         tournament: &'a str,
-        side: Role,
-        standing: &'a Standing,
+        (side, standing): (Role, &'a Standing),
+        (grade, out_of): (&'a Grade, f64),
     ) -> Result<Self, TournamentError> {
         let (peers, opponents) = match side {
             Role::Icarus => (&report.icarus, &report.daedalus),
@@ -68,6 +69,9 @@ impl<'a> Feedback<'a> {
         let mut logs = own_logs(results, side, &own).await?;
         // After a failed build, the log of each pairing is the build log again.
         logs.retain(|log| log.text != standing.build_log);
+        let (counted, others): (Vec<_>, Vec<_>) =
+            own.iter().partition(|pairing| !is_left_out(pairing.name(side.other()), opponents));
+        let breakdown = Breakdown::find(results, side, &[&counted[..], &others].concat()).await?;
         let ranked = peers.iter().filter(|peer| peer.rank.is_some());
         let tied = ranked.clone().filter(|peer| peer.rank == standing.rank && peer.name != standing.name);
         Ok(Self {
@@ -76,13 +80,17 @@ impl<'a> Feedback<'a> {
             side,
             standing,
             entry: Entry::new(side, standing, report),
+            grade,
+            out_of,
             ranked: ranked.clone().count(),
             tied: tied.count(),
             best_mean: ranked.clone().next().and_then(|best| best.mean),
             pairings: own.iter().map(|pairing| OwnPairing::new(side, pairing, standing, opponents)).collect(),
             faults: own_faults(side, &own),
             logs,
-            replay: worst_games(results, tournament, side, &own).await?,
+            checks: checks(side, standing, &own),
+            replay: games::replay(results, tournament, side, &counted, breakdown.as_ref()).await?,
+            breakdown,
         })
     }
 
@@ -121,14 +129,13 @@ impl<'a> OwnPairing<'a> {
     fn new(side: Role, pairing: &'a PairingReport, own: &Standing, opponents: &[Standing]) -> Self {
         let opponent = pairing.name(side.other());
         let adjustment = own.adjustments.iter().find(|each| &*each.opponent == opponent);
-        let is_left_out = opponents.iter().any(|other| other.name == opponent && other.left_out.is_some());
         let remark = if pairing.method.is_none() {
             Some("Not played yet.")
         } else if pairing.not_played.is_some() && pairing.faults(side).is_empty() {
             Some("Not played: the opponent never started.")
         } else if pairing.not_played.is_some() {
             Some("Not played: your entry did not start.")
-        } else if is_left_out {
+        } else if is_left_out(opponent, opponents) {
             Some("Not counted: this opponent counts toward nobody's rank.")
         } else if side == Role::Daedalus && pairing.void > 0 {
             Some("Your entry spoilt further games. Each counts as 0 steps toward its rank.")
@@ -144,6 +151,23 @@ impl<'a> OwnPairing<'a> {
             capped_at: adjustment.filter(|each| each.played.is_some()).and_then(|each| each.counted),
         }
     }
+}
+
+fn is_left_out(opponent: &str, opponents: &[Standing]) -> bool {
+    opponents.iter().any(|other| other.name == opponent && other.left_out.is_some())
+}
+
+/// The entry's checks, in which a rule has also failed if the entry broke it in one of its `pairings`.
+fn checks(side: Role, standing: &Standing, pairings: &[&PairingReport]) -> Vec<CheckResult> {
+    let mut checks = standing.checks.clone();
+    for check in checks.iter_mut().filter(|check| check.status == Status::Passed) {
+        let mut faults = pairings.iter().flat_map(|pairing| pairing.faults(side));
+        if let Some(fault) = faults.find(|fault| is_broken_by(&check.rule, fault.kind)) {
+            check.status = Status::Failed;
+            check.evidence = vec![format!("A short test went well, but not the tournament: {fault}")];
+        }
+    }
+    checks
 }
 
 fn own_faults<'a>(side: Role, pairings: &[&'a PairingReport]) -> Vec<Note<'a>> {
@@ -177,40 +201,6 @@ fn add_note<'a>(notes: &mut Vec<Note<'a>>, text: String, opponent: &'a str) {
         Some(note) => note.opponents.push(opponent),
         None => notes.push(Note { text, opponents: vec![opponent] }),
     }
-}
-
-/// The worst games of the worst pairings: the costliest for an Icarus, and the cheapest for a Daedalus.
-async fn worst_games(
-    results: &Results,
-    tournament: &str,
-    side: Role,
-    pairings: &[&PairingReport],
-) -> Result<Option<String>, TournamentError> {
-    let (order, sign) = match side {
-        Role::Icarus => (GameOrder::Costliest, -1.0),
-        Role::Daedalus => (GameOrder::Cheapest, 1.0),
-    };
-    let mut played: Vec<_> = pairings.iter().filter(|pairing| replayable_games(pairing) > 0).collect();
-    let score = |pairing: &PairingReport| sign * pairing.mean.unwrap_or(0.0);
-    played.sort_by(|one, other| score(one).total_cmp(&score(other)));
-
-    let mut replay = Replay::new(tournament);
-    for pairing in played.into_iter().take(REPLAYED_OPPONENTS) {
-        let Some(method) = pairing.method else { continue };
-        let mut games = Vec::new();
-        for summary in results.games(pairing.id, order, 0, REPLAYED_GAMES).await? {
-            let has_begun = summary.outcome.is_some();
-            if has_begun {
-                games.extend(results.game(pairing.id, summary.number).await?);
-            }
-        }
-        games.sort_by_key(|game| game.summary.number);
-        match side {
-            Role::Icarus => replay.add_with_notes(&pairing.icarus, &pairing.daedalus, method, games),
-            Role::Daedalus => replay.add(&pairing.icarus, &pairing.daedalus, method, games),
-        }
-    }
-    Ok((!replay.is_empty()).then(|| replay.body()))
 }
 
 fn format_mean(mean: Option<f64>, ci95: Option<f64>) -> String {

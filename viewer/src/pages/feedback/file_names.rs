@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
+use labyrinth_arena::course::{Platform, Student};
 use labyrinth_rules::Role;
-
 use sha2::{Digest, Sha256};
 
 /// At four bytes each, these still fit the usual limit of 255 bytes for a name.
@@ -28,6 +28,28 @@ pub(super) fn for_entries(side: Role, names: &[&str]) -> Vec<String> {
         format!("{stem}_{hash}-{side}.html")
     };
     names.iter().zip(&stems).map(file_name).collect()
+}
+
+/// The name by which `platform` gives an uploaded page to `student`, if it knows the student.
+pub(super) fn for_platform(platform: Platform, side: Role, student: &Student) -> Option<String> {
+    let start = match platform {
+        Platform::Canvas => {
+            student.canvas_upload.as_ref()?.split('_').map(safe_part).collect::<Vec<_>>().join("_")
+        }
+        Platform::Moodle => {
+            format!(
+                "{}_{}_assignsubmission_file",
+                stem(&student.name),
+                safe_part(student.moodle_id.as_ref()?)
+            )
+        }
+    };
+    Some(format!("{start}_feedback-{side}.html"))
+}
+
+/// Like [`stem`], but it keeps the case of letters, which Canvas compares in its codes and marks.
+fn safe_part(part: &str) -> String {
+    part.chars().filter(|character| character.is_alphanumeric()).take(MAX_CHARACTERS).collect()
 }
 
 /// The letters and digits of `name` in lower case, with "-" in place of whatever stood between them.
