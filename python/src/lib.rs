@@ -2,6 +2,7 @@
 //!
 //! Nothing here is public to users. `_native.pyi` has the Python types.
 
+mod agents;
 mod arrays;
 mod environment;
 mod environments;
@@ -20,6 +21,8 @@ use pyo3::prelude::*;
 
 #[pymodule]
 mod _native {
+    #[pymodule_export]
+    use crate::agents::{AgentSeries, agent_estimate, agent_families};
     #[pymodule_export]
     use crate::environments::Environments;
     #[pymodule_export]

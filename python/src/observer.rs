@@ -54,6 +54,7 @@ pub(crate) enum Event {
     Woke,
     Moved(Direction),
     Bumped(Direction),
+    NamedNoMove,
     Won(Direction),
 }
 
@@ -104,6 +105,10 @@ impl Observer {
 
     pub(crate) const fn bump(&mut self, direction: Direction) {
         self.event = Event::Bumped(direction);
+    }
+
+    pub(crate) const fn name_no_move(&mut self) {
+        self.event = Event::NamedNoMove;
     }
 
     pub(crate) const fn walls(&self) -> Walls {

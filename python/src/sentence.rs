@@ -9,12 +9,13 @@ pub(crate) fn describe(event: Event, map: &Map) -> String {
         Event::Woke => "You wake up in a maze".to_owned(),
         Event::Moved(direction) => format!("You moved {direction}"),
         Event::Bumped(direction) => format!("You tried to move {direction} and hit a wall"),
+        Event::NamedNoMove => "Your reply named no move".to_owned(),
         Event::Won(direction) => return format!("You moved {direction} and found the treasure."),
     };
     format!("{happened}. You are {}. You can go {}.", position(map.offset(map.here())), doors(map))
 }
 
-fn position(offset: Offset) -> String {
+pub(crate) fn position(offset: Offset) -> String {
     let distance = |rooms: i32, [negative, positive]: [&str; 2]| {
         let side = if rooms < 0 { negative } else { positive };
         match rooms.abs() {

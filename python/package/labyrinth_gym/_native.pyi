@@ -1,5 +1,5 @@
 from collections.abc import Sequence
-from typing import Any, SupportsIndex, TypeAlias, final
+from typing import Any, SupportsIndex, TypeAlias, TypedDict, final, type_check_only
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,12 +8,30 @@ from typing_extensions import Self
 from ._mazes import Maze
 from ._options import Options
 
-__all__ = ["Environments", "StdioObserver", "generate", "read_mazes", "solve"]
+__all__ = ["AgentSeries", "Environments", "StdioObserver", "agent_estimate", "agent_families", "generate", "read_mazes", "solve"]
 
 _Position: TypeAlias = tuple[int, int]
 _MazeParts: TypeAlias = tuple[NDArray[np.int8], _Position, list[_Position]]
 _Saved: TypeAlias = tuple[int, int, list[str]]
 _Observed: TypeAlias = tuple[Any, dict[str, Any]]
+_Scored: TypeAlias = tuple[str, float, bool]
+
+@type_check_only
+class _Played(TypedDict):
+    cost: float
+    solved: bool
+    actions: int
+    bumps: int
+    replies_without_move: int
+
+@final
+class AgentSeries:
+    def __new__(cls, family: str, seed: int, epoch: int, replies: int) -> Self: ...
+    def begin_game(self) -> str | None: ...
+    def act(self, action: SupportsIndex | str | None, reply: str) -> str | None: ...
+    def finish_game(self) -> _Played: ...
+    def play_builtin(self, flavour: str) -> list[tuple[float, bool]]: ...
+    def save(self, path: str, player: str) -> None: ...
 
 @final
 class Environments:
@@ -52,6 +70,8 @@ class StdioObserver:
     def moved(self, action: SupportsIndex | str, walls: Sequence[bool]) -> None: ...
     def observe(self) -> _Observed: ...
 
+def agent_families() -> list[tuple[str, bool]]: ...
+def agent_estimate(own: Sequence[_Scored], other: Sequence[_Scored] | None = None) -> tuple[float, float | None]: ...
 def generate(algorithm: str, width: int, height: int, braid: float, seed: int | None) -> _MazeParts: ...
 def solve(maze: Maze) -> tuple[NDArray[np.int64], NDArray[np.int64]]: ...
 def read_mazes(path: str, wall: str | None, tile_size: int | None) -> list[tuple[_MazeParts, list[str]]]: ...

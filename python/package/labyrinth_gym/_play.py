@@ -99,7 +99,7 @@ class _ArenaEnv(gymnasium.Env[Any, SupportsIndex | str | None]):
         return self._observer.observe()
 
     def step(self, action: SupportsIndex | str | None) -> tuple[Any, float, bool, bool, dict[str, Any]]:
-        move = _named_move(action) if isinstance(action, str) else action
+        move = named_move(action) if isinstance(action, str) else action
         direction = None if move is None else self._observer.try_move(move)
         if direction is None:
             self._failures_in_a_row += 1
@@ -142,7 +142,7 @@ class _ArenaEnv(gymnasium.Env[Any, SupportsIndex | str | None]):
         )
 
 
-def _named_move(reply: str) -> str | None:
+def named_move(reply: str) -> str | None:
     """The direction that the last line of `reply` names, if it names exactly one."""
     last_line = reply.strip().rpartition("\n")[2]
     named = set(re.findall(r"[a-z]+", last_line.lower())).intersection(_spaces.ACTIONS)
