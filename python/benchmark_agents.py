@@ -112,7 +112,8 @@ def main() -> int:
         told = sum(gap.is_significant and gap.mean > 0 for gap in gaps)
         mean = sum(gap.mean for gap in gaps) / len(gaps)
         ci95 = sum(gap.ci95 or 0 for gap in gaps) / len(gaps)
-        print(f"{better.__name__} beats {worse.__name__} on {told} of {len(gaps)} seeds, by {mean:.2f} ± {ci95:.2f}")
+        verdict = f"{better.__name__} beats {worse.__name__} on {told} of {len(gaps)} seeds"
+        print(f"{verdict}, on average by {mean:.2f} ± {ci95:.2f} steps")
         has_passed &= told >= NEEDED_SEEDS
     return 0 if has_passed else 1
 

@@ -74,7 +74,10 @@ def test_inspect_plays_the_same_games_and_saves_them():
     assert report == pytest.approx(figures(games))
     assert (report["solved"], report["bumps"], report["no_move"]) == (1, 0, 0)
     assert log.stats.model_usage["mockllm/model"].output_tokens == report["calls"] <= 500
-    assert sum(message.role == "assistant" for each in log.samples for message in each.messages) == report["calls"]
+    assert (
+        sum(message.role == "assistant" for each in log.samples for message in each.messages)
+        == report["calls"]
+    )
 
     records = [json.loads(line) for line in Path("agents.jsonl").read_text().splitlines()]
     assert sum(len(record["moves"]) for record in records) == report["calls"]
@@ -143,7 +146,9 @@ def test_the_luck_is_taken_out_and_the_mean_stays():
 
 def test_the_habit_is_told_from_the_players_own_finds():
     _, conversations = play(backtrack, "agents-1/habit")
-    finds = [line.partition(" it was ")[2] for line in conversations[-1][0].splitlines() if " it was " in line]
+    finds = [
+        line.partition(" it was ")[2] for line in conversations[-1][0].splitlines() if " it was " in line
+    ]
     assert len(finds) == 11 and len(set(finds)) <= 4
 
 

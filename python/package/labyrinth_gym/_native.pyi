@@ -8,7 +8,16 @@ from typing_extensions import Self
 from ._mazes import Maze
 from ._options import Options
 
-__all__ = ["AgentSeries", "Environments", "StdioObserver", "agent_estimate", "agent_families", "generate", "read_mazes", "solve"]
+__all__ = [
+    "AgentSeries",
+    "Environments",
+    "StdioObserver",
+    "agent_estimate",
+    "agent_families",
+    "generate",
+    "read_mazes",
+    "solve",
+]
 
 _Position: TypeAlias = tuple[int, int]
 _MazeParts: TypeAlias = tuple[NDArray[np.int8], _Position, list[_Position]]
@@ -71,7 +80,9 @@ class StdioObserver:
     def observe(self) -> _Observed: ...
 
 def agent_families() -> list[tuple[str, bool]]: ...
-def agent_estimate(own: Sequence[_Scored], other: Sequence[_Scored] | None = None) -> tuple[float, float | None]: ...
+def agent_estimate(
+    own: Sequence[_Scored], other: Sequence[_Scored] | None = None
+) -> tuple[float, float | None]: ...
 def generate(algorithm: str, width: int, height: int, braid: float, seed: int | None) -> _MazeParts: ...
 def solve(maze: Maze) -> tuple[NDArray[np.int64], NDArray[np.int64]]: ...
 def read_mazes(path: str, wall: str | None, tile_size: int | None) -> list[tuple[_MazeParts, list[str]]]: ...

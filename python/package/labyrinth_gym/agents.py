@@ -53,7 +53,9 @@ def agents(seed: int = 1, calls: int = CALLS_PER_FAMILY, record: str | None = "a
         series = Series(family, seed, calls=calls)
         if record is not None:
             series.save(record, "")
-    samples = [Sample(family, id=family.partition("/")[2], metadata={"family": family}) for family in FAMILIES]
+    samples = [
+        Sample(family, id=family.partition("/")[2], metadata={"family": family}) for family in FAMILIES
+    ]
     return Task(
         dataset=samples,
         solver=play_family(seed, calls, record),
