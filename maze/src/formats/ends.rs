@@ -22,6 +22,16 @@ impl Chosen {
 
 pub(super) const STATED: &str = "as the file says";
 const AT_GAP: &str = "at a gap in the border";
+pub(super) const SET_ENDS: &str = "give `maze` both --start and --goal, or --ends corners";
+
+/// What the less certain of the two ends rests on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Basis {
+    /// A mark, or the format itself.
+    Shown,
+    Gap,
+    Convention,
+}
 
 /// What a file shows of its start and its goals.
 #[derive(Default)]
@@ -46,7 +56,13 @@ impl Ends {
         line: Option<usize>,
         format: impl Into<Cow<'static, str>>,
     ) -> Result<LoadedMaze, ParseError> {
+        let is_shown = self.start.is_some() && self.goals.is_some();
         self.use_gaps();
+        let basis = match (&self.start, &self.goals) {
+            _ if is_shown => Basis::Shown,
+            (Some(_), Some(_)) => Basis::Gap,
+            _ => Basis::Convention,
+        };
         let (start, goals, unclear_ends) = match (self.start.take(), self.goals.take()) {
             (Some(start), Some(goals)) => (start, goals, None),
             (start, goals) => {
@@ -66,7 +82,7 @@ impl Ends {
         let maze = MarkedMaze::new(maze, first, goals.rooms).map_err(|error| ParseError::new(line, error))?;
         let plain = LoadedMaze::with_reasons(maze, line, "", [""; 2]);
         let (format, start_reason, goal_reason) = (format.into(), start.reason, goals.reason);
-        Ok(LoadedMaze { format, start_reason, goal_reason, notes: self.notes, unclear_ends, ..plain })
+        Ok(LoadedMaze { format, start_reason, goal_reason, notes: self.notes, unclear_ends, basis, ..plain })
     }
 
     /// Why the ends of the convention can't be trusted, if the file holds marks that they don't explain.
@@ -80,8 +96,8 @@ impl Ends {
             self.unexplained.iter().cloned().chain(stray_paths.map(|(name, path)| (name.clone(), path[0])));
         let listed: Vec<String> =
             stray.take(4).map(|(name, room)| format!("{room} is marked {name}")).collect();
-        let advice = "give `maze` both --start and --goal, or --ends corners";
-        (!listed.is_empty()).then(|| format!("the ends are not clear, since {}: {advice}", listed.join(", ")))
+        (!listed.is_empty())
+            .then(|| format!("the ends are not clear, since {}: {SET_ENDS}", listed.join(", ")))
     }
 
     /// The first gap is the start, and the gap furthest from the start is the goal.
@@ -171,6 +187,7 @@ impl LoadedMaze {
             goal_reason,
             notes: Vec::new(),
             unclear_ends: None,
+            basis: Basis::Shown,
             #[cfg(feature = "pictures")]
             picture: None,
         }

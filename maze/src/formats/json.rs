@@ -1,14 +1,16 @@
 //! JSON: `{"version":1,"mazes":[…]}`, written one maze at a time.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::error::Error;
 use std::io::{self, Write};
 
+use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize, Serializer};
 
+use super::ends::Basis;
 use super::lines::Lines;
 use super::text::TextReader;
-use super::{LoadedMaze, ParseError, Reader, grid};
+use super::{LoadedMaze, ParseError, Reader, grid, marks, named_ends};
 use crate::{Direction, MarkedMaze, Maze, Room, Route, Size, Walls};
 
 pub(super) const READER: TextReader = TextReader { begins, read };
@@ -83,6 +85,13 @@ fn read_foreign(text: &str, line: usize, options: &Reader) -> Result<Vec<LoadedM
     let neither =
         || ParseError::of_file("not a JSON maze file: it has neither a `version` nor an array of rows");
     let mut loaded = grid::read_in_json(text, line, options).ok_or_else(neither)??;
+    let names_an_end = |key: &str| key.split('_').any(|word| marks::letter_for_word(word).is_some());
+    if loaded.basis != Basis::Shown {
+        let members: BTreeMap<String, IgnoredAny> = serde_json::from_str(text).map_err(|_| neither())?;
+        if members.keys().any(|key| names_an_end(key)) {
+            loaded.unclear_ends = Some(named_ends::unread(line));
+        }
+    }
     loaded
         .notes
         .push("only the grid of this JSON object is read: set other ends with --start and --goal".to_owned());

@@ -110,6 +110,11 @@ impl<'a> Lines<'a> {
         self.clone().next()
     }
 
+    /// The number of the next line.
+    pub(super) const fn next_number(&self) -> usize {
+        self.next_number
+    }
+
     /// Takes the next line that is neither blank nor a comment, if `wanted` accepts it.
     pub(super) fn next_row_if(&mut self, wanted: impl FnOnce(Line<'a>) -> bool) -> Option<Line<'a>> {
         let mut ahead = self.clone();

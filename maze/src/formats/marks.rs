@@ -20,6 +20,15 @@ pub(super) fn is_mark(letter: u8) -> bool {
     STARTS.iter().chain(&GOALS).any(|name| name.as_bytes() == [letter.to_ascii_uppercase()])
 }
 
+/// `S` for a word that names a start, and `E` for one that names a goal.
+pub(super) fn letter_for_word(word: &str) -> Option<char> {
+    match word.to_ascii_lowercase().as_str() {
+        "in" | "start" | "begin" | "enter" | "entry" | "entrance" | "source" => Some('S'),
+        "out" | "end" | "exit" | "goal" | "goals" | "finish" | "target" | "destination" => Some('E'),
+        _ => None,
+    }
+}
+
 struct Mark {
     name: String,
     rooms: Vec<Room>,

@@ -24,15 +24,18 @@ mod marks;
 mod maz;
 mod mazes;
 mod movingai;
+mod named_ends;
 mod num;
 pub(crate) mod pdf;
 #[cfg(feature = "pictures")]
 mod picture;
 mod pyamaze;
 mod read;
+mod shifted;
 #[cfg(feature = "pictures")]
 mod svg;
 mod text;
+mod tidy;
 mod underscores;
 mod write;
 

@@ -6,6 +6,7 @@ use std::io::Read;
 use std::num::NonZeroU32;
 use std::path::Path;
 
+use super::ends::Basis;
 use super::{ParseError, ReadError, detect};
 use crate::{MarkedMaze, Puzzle};
 
@@ -50,6 +51,7 @@ pub struct LoadedMaze {
     /// Why the start and the goals are only a guess. It is an error, unless the reader was told to
     /// [keep such mazes](Reader::keep_unclear_ends).
     pub unclear_ends: Option<ParseError>,
+    pub(super) basis: Basis,
     /// The picture from which it was read, unless `maze` drew that with a disc and a diamond.
     #[cfg(feature = "pictures")]
     pub picture: Option<std::sync::Arc<super::GridPicture>>,

@@ -2,7 +2,10 @@
 
 use super::grid::{self, Candidate};
 use super::lines::{Line, Lines};
-use super::{LoadedMaze, ParseError, Reader, drawing, json, mazes, movingai, num, pyamaze, underscores};
+use super::{
+    LoadedMaze, ParseError, Reader, drawing, json, mazes, movingai, named_ends, num, pyamaze, tidy,
+    underscores,
+};
 
 /// A text format that can be recognised by its first lines.
 pub(super) struct TextReader {
@@ -31,22 +34,34 @@ const MAX_TITLES: usize = 5;
 const MAX_DOUBTFUL: usize = 1000;
 
 pub(super) fn read(text: &str, options: &Reader) -> Result<Vec<LoadedMaze>, ParseError> {
-    let mut lines = Lines::new(text);
+    let (text, notes) = tidy::tidy(text)?;
+    let mut lines = Lines::new(&text);
     let mut contents = Contents::default();
+    let mut taken = Vec::new();
     while let Some(line) = lines.peek() {
         if line.raw.is_empty() {
             lines.next();
         } else if let Some(reader) = reader_at(&lines) {
             contents.has_numeric_format |= mazes::is_row(line) || num::is_row(line);
             contents.mazes.extend((reader.read)(&mut lines, options)?);
+            taken.push(line.number..lines.next_number());
         } else if let Some(candidate) = grid::read(&mut lines, options) {
+            // The lines of a tile grid may include a header.
+            if candidate.is_certain
+                && candidate.maze.as_ref().is_ok_and(|grid| !grid.maze.maze().is_tile_grid())
+            {
+                taken.push(line.number..lines.next_number());
+            }
             contents.add_grid(candidate, line)?;
         } else {
             contents.add_title(line);
             lines.next();
         }
     }
-    contents.finish()
+    let mut mazes = contents.finish()?;
+    named_ends::check(&text, &taken, &mut mazes);
+    mazes[0].notes.extend(notes);
+    Ok(mazes)
 }
 
 pub(super) fn reader_at(lines: &Lines) -> Option<&'static TextReader> {
@@ -115,7 +130,18 @@ impl<'a> Contents<'a> {
     /// With nothing better in the file, the doubtful grids are its mazes.
     fn accept_doubtful(&mut self) -> Result<(), ParseError> {
         if self.titles <= MAX_TITLES {
-            let grids = self.doubtful.extract_if(.., |(grid, _)| grid.is_plausible && grid.maze.is_ok());
+            let height = |grid: &Candidate| {
+                grid.maze
+                    .as_ref()
+                    .ok()
+                    .filter(|_| grid.is_plausible)
+                    .map(|loaded| loaded.maze.size().height())
+            };
+            // Beside a grid of several rows, a single line of numbers is a header.
+            let has_rows = self.doubtful.iter().any(|(grid, _)| height(grid) > Some(1));
+            let grids = self.doubtful.extract_if(.., |(grid, line)| {
+                height(grid).is_some_and(|rows| rows > 1 || !has_rows || !line.is_numeric())
+            });
             self.mazes.extend(grids.flat_map(|(grid, _)| grid.maze));
             if !self.mazes.is_empty() {
                 self.has_grid = true;

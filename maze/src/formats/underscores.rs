@@ -64,5 +64,8 @@ fn read(lines: &mut Lines, _: &Reader) -> Result<Vec<LoadedMaze>, ParseError> {
         found.for_each(|symbol| marks.add_all(&char::from(symbol).to_string(), [room]));
     }
     let (maze, gaps) = border::enclose(size, cells).map_err(|error| top.error(error))?;
+    if gaps.len() > 4 && gaps.len() >= size.width() as usize {
+        return Err(rows[rows.len() - 1].error("the outer wall is mostly open, or the drawing is cut short"));
+    }
     Ok(vec![marks.into_ends(size, gaps).apply(maze, Some(top.number), "wall drawing with _ and |")?])
 }

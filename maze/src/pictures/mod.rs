@@ -14,6 +14,7 @@
 
 mod animation;
 pub(crate) mod bitmap;
+pub(crate) mod fonts;
 mod gif_writer;
 pub(crate) mod layout;
 pub(crate) mod palette;

@@ -247,6 +247,20 @@ fn ends_beside_the_gaps_never_give_a_way_around_the_outside() {
 }
 
 #[test]
+fn a_shadow_with_a_sharp_edge_is_no_wall() {
+    let rng = &mut Seed::new(4).rng();
+    for (name, cells) in shapes(rng) {
+        let drawing = Drawing::carve(cells, true, 1, rng);
+        let mut image = drawing.image(3.0);
+        for (.., Rgb(pixel)) in image.enumerate_pixels_mut().filter(|&(x, y, _)| x + y / 4 > 300) {
+            *pixel = pixel.map(|channel| channel / 2);
+        }
+        let route = free_space(&photographed(image, rng), name).solve(None, &[]).unwrap();
+        drawing.assert_solved(&route, &drawing.gaps, name);
+    }
+}
+
+#[test]
 fn a_crack_in_a_wall_is_no_door() {
     let rng = &mut Seed::new(3).rng();
     let drawing = Drawing::carve(turned_squares(0.3), true, 1, rng);

@@ -2,6 +2,8 @@
 
 mod algorithms;
 mod canvas;
+mod cluttered_pictures;
+mod cluttered_texts;
 mod drawings;
 mod drawn_pictures;
 mod formats;

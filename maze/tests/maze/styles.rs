@@ -208,13 +208,14 @@ fn text(rng: &mut Rng) -> Case {
         lines.push(row.iter().enumerate().map(piece).collect::<String>() + "\n");
     }
     let (width, height) = (plan.tiles[0].len(), plan.tiles.len());
+    let answer = plan.answer(post != '+');
     let headers = [
         format!("{width} {height}\n"),
         format!("{width}x{height}\n"),
         format!("{height}\n{width}\n"),
         format!("2\n1 3 -7\n{} 5 -2\n", rng.below(20)),
         "Level 3: The Cellar\n".to_owned(),
-        "S=(1,1) E=(3,5)\n".to_owned(),
+        format!("S={} E={}\n", answer.start(), answer.goals()[0]),
         format!("B {}\n", rng.below(99)),
         "E\n".to_owned(),
         format!("[{width}, {height}]\n"),
@@ -227,12 +228,7 @@ fn text(rng: &mut Rng) -> Case {
     if rng.below(2) == 0 {
         file = file.lines().map(|line| line.trim_end().to_owned() + "\r\n").collect();
     }
-    Case {
-        style: format!("\n{file}"),
-        file: file.into(),
-        answer: plan.answer(post != '+'),
-        is_forbidden: Box::new(|_| true),
-    }
+    Case { style: format!("\n{file}"), file: file.into(), answer, is_forbidden: Box::new(|_| true) }
 }
 
 /// `Ok(None)` if the file is read rightly, `Ok` with the cause if it gets no steps, and `Err` if it is misread.

@@ -20,11 +20,11 @@ pub(super) struct Block<'a> {
 }
 
 /// Whether the line is a row of posts and walls. A gap in it may hold a mark or an arrow.
-pub(super) fn is_wall_line(line: Line) -> bool {
+pub(crate) fn is_wall_line(line: Line) -> bool {
     let head: Vec<Glyph> = glyphs(line.head().trim_start()).collect();
     let Some(&first) = head.first().filter(|first| first.is_post() || first.is_box()) else { return false };
     let is_wall_part =
-        |glyph: &Glyph| glyph.is_post() || glyph.is_box() || matches!(glyph.0, b'-' | b'|' | b' ');
+        |glyph: &Glyph| glyph.is_post() || glyph.is_box() || matches!(glyph.0, b'-' | b'=' | b'|' | b' ');
     if head.len() < 3 && !first.is_box() || head.iter().filter(|glyph| !is_wall_part(glyph)).count() > 2 {
         return false;
     }
@@ -109,6 +109,16 @@ impl<'a> Block<'a> {
 
     fn last(&self) -> Line<'a> {
         self.lines[self.lines.len() - 1]
+    }
+
+    /// Whether it is a box of one room with words in it.
+    pub(super) fn is_banner(&self) -> bool {
+        let [top, inside @ .., _] = &self.lines[..] else { return false };
+        let count =
+            |line: &Line, test: fn(Glyph) -> bool| glyphs(line.text).filter(|&glyph| test(glyph)).count();
+        count(top, Glyph::is_post) == 2
+            && inside.iter().all(|line| !self.has_posts(*line) && count(line, Glyph::is_vertical) == 2)
+            && inside.iter().any(|line| line.has_word())
     }
 
     /// Whether the line has a post in the outer wall.

@@ -52,7 +52,7 @@ impl Glyph {
     }
 
     pub(super) fn is_horizontal(self) -> bool {
-        (self.0 == b'-') | (self.0 == ACROSS)
+        (self.0 == b'-') | (self.0 == b'=') | (self.0 == ACROSS)
     }
 
     pub(super) fn is_vertical(self) -> bool {

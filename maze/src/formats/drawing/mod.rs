@@ -7,5 +7,6 @@ mod micromouse;
 mod read;
 mod write;
 
+pub(super) use block::is_wall_line;
 pub(super) use read::READER;
 pub(super) use write::{write_text, write_unicode};

@@ -5,10 +5,10 @@ use super::glyph::{Glyph, glyphs};
 use super::lattice::{self, Pitch};
 use super::micromouse;
 use crate::Direction::{Down, Left, Right, Up};
-use crate::formats::lines::Lines;
+use crate::formats::lines::{Line, Lines};
 use crate::formats::marks::Marks;
 use crate::formats::text::TextReader;
-use crate::formats::{LoadedMaze, ParseError, Reader, border};
+use crate::formats::{LoadedMaze, ParseError, Reader, border, shifted};
 use crate::marked::Convention;
 use crate::{Maze, Room, Size};
 
@@ -16,14 +16,20 @@ pub(crate) const READER: TextReader = TextReader { begins: block::begins, read }
 
 fn read(lines: &mut Lines, options: &Reader) -> Result<Vec<LoadedMaze>, ParseError> {
     let block = block::take(lines)?;
+    if block.is_banner() {
+        return Ok(Vec::new());
+    }
     let mut scanner = Scanner::new(&block, lattice::measure(&block))?;
     scanner.scan()?;
-    let Scanner { size, mut cells, mut marks, second_start, .. } = scanner;
+    let Scanner { size, mut cells, mut marks, second_start, pitch, .. } = scanner;
     if let Some(error) = second_start.filter(|_| marks.has_only_ends()) {
         return Err(error);
     }
     let gaps = border::close_gaps(size, &mut cells);
     let maze = Maze::from_cells(size, cells);
+    if let Some(line) = shifted_line(&block, pitch, &maze) {
+        return Err(shifted::error(line));
+    }
 
     let has_plus_posts = block.corner.0 == b'+';
     let is_micromouse = block.corner.0 == b'O'
@@ -44,6 +50,41 @@ fn read(lines: &mut Lines, options: &Reader) -> Result<Vec<LoadedMaze>, ParseErr
     }
     let format = if is_micromouse { "wall drawing of a micromouse maze" } else { "wall drawing" };
     Ok(vec![ends.apply(maze, Some(block.lines[0].number), format)?])
+}
+
+/// A short line of rooms that belongs at the right wall, and not at the left one.
+fn shifted_line(block: &Block, pitch: Pitch, maze: &Maze) -> Option<usize> {
+    let length = |text: &str| text.chars().count();
+    let keeps_spaces = || {
+        block.lines.iter().any(|line| length(line.text) <= block.right && length(line.raw) == block.right + 1)
+    };
+    let is_short = |line: &Line| {
+        let is_wall = |glyph: Option<Glyph>| glyph.is_some_and(Glyph::is_vertical);
+        is_wall(glyphs(line.raw).next())
+            && is_wall(glyphs(line.raw).next_back())
+            && length(line.raw) <= block.right
+    };
+    let short =
+        block.lines.iter().enumerate().filter(|(index, line)| index % pitch.lines == 1 && is_short(line));
+    for (index, line) in short.take(shifted::MAX_ROWS) {
+        let (y, shift) =
+            ((index / pitch.lines) as u32, ((block.right + 1 - length(line.raw)) / pitch.columns) as u32);
+        let moved = || {
+            let mut moved = maze.clone();
+            for room in (1..maze.size().width()).map(|x| Room::new(x, y)) {
+                if room.x.checked_sub(shift).is_some_and(|x| maze.walls(Room::new(x, y)).has(Left)) {
+                    moved.close(room, Left);
+                } else {
+                    moved.open(room, Left);
+                }
+            }
+            moved
+        };
+        if shifted::is_better_moved(maze, keeps_spaces(), moved) {
+            return Some(line.number);
+        }
+    }
+    None
 }
 
 /// Goes through a drawing line by line.

@@ -45,6 +45,7 @@ pub(super) fn read(text: &str, first_line: usize) -> (Result<SymbolGrid, Box<Can
 
 fn read_rows(rest: &mut &str, grid: &mut SymbolGrid) -> Result<(), String> {
     loop {
+        skip_comments(rest);
         match next_token(rest)? {
             Token::Close => return Ok(()),
             Token::Quoted(row) => grid.push_characters(row)?,
@@ -61,6 +62,21 @@ fn read_rows(rest: &mut &str, grid: &mut SymbolGrid) -> Result<(), String> {
     }
 }
 
+/// Moves past the comments of Python and C between two rows.
+fn skip_comments(rest: &mut &str) {
+    loop {
+        let text = rest.trim_start_matches(is_separator);
+        if !text.starts_with('#') && !text.starts_with("//") {
+            return;
+        }
+        *rest = text.trim_start_matches(|character| character != '\n' && character != '\r');
+    }
+}
+
+fn is_separator(character: char) -> bool {
+    character == ',' || character.is_whitespace()
+}
+
 enum Token<'a> {
     Open,
     Close,
@@ -69,7 +85,6 @@ enum Token<'a> {
 }
 
 fn next_token<'a>(rest: &mut &'a str) -> Result<Token<'a>, String> {
-    let is_separator = |character: char| character == ',' || character.is_whitespace();
     let text = rest.trim_start_matches(is_separator);
     let (token, length) = match text.chars().next().ok_or("the array is not closed")? {
         first if OPENING.contains(&first) => (Token::Open, 1),

@@ -55,6 +55,22 @@ impl<'a> Block<'a> {
         middle >= 5 && self.rows.iter().filter(|&&row| width(row) == middle).count() >= 3
     }
 
+    /// Whether it is a box with words in it and no walls.
+    pub(super) fn is_banner(&self) -> bool {
+        let [top, inside @ .., bottom] = &self.rows[..] else { return false };
+        let Some(wall) = top.text.trim_start().chars().next() else { return false };
+        let is_text = |row: &Line| !row.text.trim_start().trim_matches(wall).contains([wall, '|']);
+        inside.iter().all(is_text)
+            && inside.iter().any(|row| row.has_word() && row.text.trim_start().contains(' '))
+            && [top, bottom].iter().all(|row| row.text.trim_start().chars().all(|tile| tile == wall))
+    }
+
+    /// Whether a blank line in it could be a row: spaces are floor, and no outer wall closes the rows.
+    pub(super) fn may_have_open_row(&self) -> bool {
+        !is_outer_wall(self.rows[0])
+            && self.rows.iter().any(|row| row.text.contains("  ") || row.text.starts_with(' '))
+    }
+
     fn take_row(&mut self, lines: &mut Lines<'a>) -> bool {
         let last = self.rows[self.rows.len() - 1];
         let mut ahead = lines.clone();
@@ -92,6 +108,9 @@ impl<'a> Block<'a> {
         let is_comment_below =
             line.raw == "#" && self.rows.len() >= 3 && is_solid(last) && is_solid(self.rows[0]);
         if is_comment_below || is_ruler_beside(line, last) || is_ruler_beside(last, line) {
+            return false;
+        }
+        if self.rows.len() == 1 && is_ruler(last) && text::reader_at(ahead).is_some() {
             return false;
         }
         if width(line) == width(last) && last.number + 1 == line.number {
@@ -170,7 +189,7 @@ fn width(line: Line) -> usize {
     line.text.chars().count()
 }
 
-fn fields(line: Line<'_>) -> impl Iterator<Item = &str> {
+pub(super) fn fields(line: Line<'_>) -> impl Iterator<Item = &str> {
     line.text.split(SEPARATORS).filter(|field| !field.is_empty())
 }
 
@@ -219,10 +238,12 @@ fn is_numbers(line: Line) -> bool {
 
 /// Whether `line` only underlines a title or fences the grid to which `row` belongs.
 fn is_ruler_beside(line: Line, row: Line) -> bool {
+    is_ruler(line) && line.text.ends_with(|last| !row.text.contains(last))
+}
+
+fn is_ruler(line: Line) -> bool {
     let mut characters = line.text.trim_start().chars();
-    characters.next().is_some_and(|first| {
-        "=-_~`".contains(first) && characters.all(|other| other == first) && !row.text.contains(first)
-    })
+    characters.next().is_some_and(|first| "=-_~`".contains(first) && characters.all(|other| other == first))
 }
 
 /// Whether every tile of the line is a wall.
@@ -236,7 +257,7 @@ fn is_spaced(line: Line) -> bool {
 }
 
 /// Whether the line is a wall with few gaps.
-pub(super) fn is_outer_wall(line: Line) -> bool {
+pub(crate) fn is_outer_wall(line: Line) -> bool {
     let text = line.text.trim_start();
     let Some(wall) = text.chars().find(|&character| walls::is_usual_wall(character)) else { return false };
     let tiles = text

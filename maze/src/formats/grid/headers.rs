@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
+use super::block::fields;
 use crate::formats::lines::Line;
 use crate::formats::{ParseError, marks};
 
@@ -36,6 +37,19 @@ pub(super) fn rows_among(lines: &[Line]) -> Result<Range<usize>, ParseError> {
         }
         None => Ok(first..last + 1),
     }
+}
+
+/// Whether the first line gives the size of the rows below it, though it has as many numbers as they have.
+pub(super) fn begins_with_size(lines: &[Line]) -> bool {
+    const MAX_NUMBERS: usize = 6;
+    let [first, rows @ ..] = lines else { return false };
+    let numbers: Option<Vec<usize>> =
+        fields(*first).take(MAX_NUMBERS + 1).map(|field| field.parse().ok()).collect();
+    let (Some(numbers @ [one, other, ..]), [row, _, ..]) = (numbers.as_deref(), rows) else { return false };
+    let is_size = || [[*one, *other], [*other, *one]].contains(&[fields(*row).count(), rows.len()]);
+    let is_tile =
+        |number: &usize| rows.iter().flat_map(|&row| fields(row)).any(|tile| tile.parse() == Ok(*number));
+    numbers.len() <= MAX_NUMBERS && is_size() && !is_tile(one.max(other))
 }
 
 /// A row that is open at both ends and has no wall inside looks like a blank line. It is a row if a maze
@@ -75,7 +89,10 @@ impl Pattern {
         let is_bit = |symbol: char| symbol == '0' || symbol == '1';
         let bits =
             sample.iter().flat_map(|line| line.head().chars()).filter(|&symbol| is_bit(symbol)).count();
+        // With no other digit, 1 is a wall and the space is floor.
+        let has_other_digit = |line: &Line| line.head().contains(|digit| matches!(digit, '0' | '2'..='9'));
         let is_numbers = middle.is_numeric()
+            && sample.iter().any(has_other_digit)
             && (middle.head().contains(' ') || 2 * bits < sample.len() * middle.head().len());
         if sample.len() < 3 || middle.head().contains([',', ';', '\t']) || is_numbers {
             return None;

@@ -11,6 +11,8 @@ mod wall_bits;
 mod walls;
 mod write;
 
+pub(super) use block::is_outer_wall;
+pub(super) use walls::is_usual_floor;
 #[cfg(feature = "pictures")]
 pub(super) use write::Tile;
 pub(super) use write::TileView;
@@ -49,6 +51,9 @@ pub(super) fn read(lines: &mut Lines, options: &Reader) -> Option<Candidate> {
         }
     }
     let block = block::take(lines)?;
+    if block.is_banner() {
+        return Some(Candidate::failed(first.error("this is a title in a box"), 0, false));
+    }
     let (mut candidate, notes) = match split_block(&block) {
         Ok((grid, notes)) => (interpret(grid, lines, options), notes),
         Err(error) => {
@@ -58,13 +63,21 @@ pub(super) fn read(lines: &mut Lines, options: &Reader) -> Option<Candidate> {
     };
     if let Ok(loaded) = &mut candidate.maze {
         loaded.notes.extend(notes);
+        if let Some(line) =
+            block.skipped_blank.filter(|_| block.may_have_open_row() && loaded.maze.solve().is_err())
+        {
+            let cause =
+                "this blank line may be a row of floor: fill it with spaces if it is, or else remove it";
+            candidate.maze = Err(ParseError::new(line, cause));
+        }
     }
     Some(candidate)
 }
 
 /// The symbols in the rows of a block, and notes on the lines that are no rows.
 fn split_block(block: &block::Block) -> Result<(SymbolGrid, Vec<String>), ParseError> {
-    let range = block.too_ragged.clone().map_or_else(|| headers::rows_among(&block.rows), Err)?;
+    let mut range = block.too_ragged.clone().map_or_else(|| headers::rows_among(&block.rows), Err)?;
+    range.start += usize::from(headers::begins_with_size(&block.rows[range.clone()]));
     let skipped = block.rows[..range.start].iter().chain(&block.rows[range.end..]).next();
     let mut notes = Vec::from_iter(
         skipped.map(|line| format!("line {} is not part of a maze, and was skipped", line.number)),

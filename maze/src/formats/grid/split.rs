@@ -16,9 +16,27 @@ pub(super) fn split(rows: &[Line]) -> Result<SymbolGrid, ParseError> {
             add_row(&mut grid, row, without_brackets(row.text).split_whitespace())?;
         }
         Ok(grid)
+    } else if let Some(narrow) = with_narrow_floor(rows) {
+        let rows = rows.iter().zip(&narrow).map(|(&row, text)| Line { text, raw: text, ..row });
+        split_characters(&rows.collect::<Vec<_>>())
     } else {
         split_characters(rows)
     }
+}
+
+/// Symbols such as emoji are as wide as two spaces. If the rows only fit that way, these are the rows with one
+/// space for each two.
+fn with_narrow_floor(rows: &[Line]) -> Option<Vec<String>> {
+    let length = |text: &str| text.chars().count();
+    let top = rows[0].text;
+    if top.is_ascii() || rows.iter().all(|row| length(row.text) <= length(top)) {
+        return None;
+    }
+    let is_wide = |row: &Line| row.text.split("  ").all(|part| !part.contains(|tile: char| tile.is_ascii()));
+    let narrow: Vec<String> = rows.iter().map(|row| row.text.replace("  ", " ")).collect();
+    let width = length(&narrow[0]);
+    let fitting = narrow.iter().filter(|row| length(row) == width).count();
+    (rows.iter().all(is_wide) && fitting + 2 >= rows.len() && 2 * fitting > rows.len()).then_some(narrow)
 }
 
 fn add_row<'a>(
@@ -116,8 +134,17 @@ fn split_characters(rows: &[Line]) -> Result<SymbolGrid, ParseError> {
 
     let mut grid = SymbolGrid::new(SymbolGrid::TEXT, rows[0].number);
     for (row, text) in rows.iter().zip(texts) {
+        if text.contains('\t') && row.text.trim_start().contains('\t') {
+            return Err(row.error("the row has a tab, whose width is not clear: replace it with spaces"));
+        }
         grid.push_characters(text).map_err(|cause| row.error(cause))?;
-        grid.pad_row(padded_width);
+        if grid.pad_row(padded_width) && has_outer_wall {
+            if length(row.raw) < indent + padded_width {
+                grid.short_rows.push((grid.height() - 1, row.number));
+            } else {
+                grid.keeps_spaces = true;
+            }
+        }
         grid.end_row().map_err(|cause| row.error(cause))?;
     }
     if is_spaced {

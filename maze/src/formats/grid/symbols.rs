@@ -17,6 +17,10 @@ pub(super) struct SymbolGrid {
     pub(super) width: usize,
     /// Row by row from the top.
     pub(super) cells: Vec<Symbol>,
+    /// The index and the line of each row that ended before the right outer wall.
+    pub(super) short_rows: Vec<(usize, usize)>,
+    /// Whether a row has a gap in the right outer wall, with spaces in it.
+    pub(super) keeps_spaces: bool,
     names: Vec<String>,
     /// Where the row that is being added begins in `cells`.
     row_start: usize,
@@ -26,7 +30,16 @@ impl SymbolGrid {
     pub(super) const TEXT: &str = "text";
 
     pub(super) fn new(layout: &'static str, first_line: usize) -> Self {
-        Self { layout, first_line, width: 0, cells: Vec::new(), names: Vec::new(), row_start: 0 }
+        Self {
+            layout,
+            first_line,
+            width: 0,
+            cells: Vec::new(),
+            short_rows: Vec::new(),
+            keeps_spaces: false,
+            names: Vec::new(),
+            row_start: 0,
+        }
     }
 
     pub(super) fn push_characters(&mut self, text: &str) -> Result<(), String> {
@@ -72,9 +85,11 @@ impl SymbolGrid {
         Ok(())
     }
 
-    /// Fills the current row with spaces up to `width`.
-    pub(super) fn pad_row(&mut self, width: usize) {
-        self.cells.resize(self.cells.len().max(self.row_start + width), b' ');
+    /// Fills the current row with spaces up to `width`. Returns whether it was shorter.
+    pub(super) fn pad_row(&mut self, width: usize) -> bool {
+        let length = self.cells.len();
+        self.cells.resize(length.max(self.row_start + width), b' ');
+        self.cells.len() > length
     }
 
     /// Ends the current row, which must be as long as the first.

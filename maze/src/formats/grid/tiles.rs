@@ -2,10 +2,10 @@
 
 use super::symbols::{MAX_TILE_WIDTH, Symbol, SymbolGrid};
 use super::{Candidate, line_symbols, walls};
-use crate::formats::Reader;
 use crate::formats::border::Border;
 use crate::formats::ends::{Chosen, Ends};
 use crate::formats::marks::{self, Marks};
+use crate::formats::{Reader, shifted};
 use crate::{Maze, Room, Size};
 
 /// How many unknown symbols a note lists.
@@ -55,6 +55,9 @@ pub(super) fn read(mut grid: SymbolGrid, options: &Reader) -> Candidate {
         Err(error) => return Candidate::failed(error, rows, true),
     };
     let maze = Maze::from_tiles(size, |tile| is_wall[usize::from(grid.at(tile))]);
+    if let Some(line) = shifted_line(&grid, &maze) {
+        return Candidate::failed(shifted::error(line), rows, true);
+    }
     let floors: Vec<_> = counts.into_iter().filter(|&(symbol, _)| !is_wall[usize::from(symbol)]).collect();
     let border = Border::of_tiles(&maze);
     let has_outer_wall = border.is_wall();
@@ -94,6 +97,26 @@ pub(super) fn read(mut grid: SymbolGrid, options: &Reader) -> Candidate {
         )))
     });
     Candidate { maze, is_certain, is_plausible }
+}
+
+/// The line of a short row that fits better at the right wall than at the left one.
+fn shifted_line(grid: &SymbolGrid, maze: &Maze) -> Option<usize> {
+    let size = maze.size();
+    let fits_better = |y: u32| {
+        let is_wall = |x: u32| maze.is_solid(Room::new(x, y));
+        let shift = (0..size.width()).rev().take_while(|&x| !is_wall(x)).count() as u32;
+        let moved = || {
+            Maze::from_tiles(size, |tile| {
+                if tile.y == y { tile.x.checked_sub(shift).is_some_and(is_wall) } else { maze.is_solid(tile) }
+            })
+        };
+        is_wall(0) && shifted::is_better_moved(maze, grid.keeps_spaces, moved)
+    };
+    grid.short_rows
+        .iter()
+        .take(shifted::MAX_ROWS)
+        .find(|&&(y, _)| fits_better(y as u32))
+        .map(|&(_, line)| line)
 }
 
 /// Whether the walls and the usual floors make up most of the grid, unlike in a table of numbers.

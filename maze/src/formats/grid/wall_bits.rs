@@ -54,7 +54,7 @@ pub(super) fn read(grid: &SymbolGrid, following: &mut Lines) -> Option<Candidate
     let error = first_error?;
     let line = if let WallError::OneSided(room, _) = error { room.y as usize } else { 0 };
     let cause = format!("in these rows of wall bits, {error}");
-    Some(Candidate::failed(ParseError::new(grid.first_line + line, cause), rows, rows > 2))
+    Some(Candidate::failed(ParseError::new(grid.first_line + line, cause), rows, rows > 2 && grid.width > 2))
 }
 
 fn value_of(name: &str) -> Option<u8> {

@@ -16,7 +16,7 @@ pub(super) fn is_usual_wall(character: char) -> bool {
     ALWAYS_WALLS.contains(character) || MAYBE_WALLS.contains(character)
 }
 
-pub(super) fn is_usual_floor(name: &str) -> bool {
+pub(crate) fn is_usual_floor(name: &str) -> bool {
     is_one_of(name, FLOORS)
 }
 

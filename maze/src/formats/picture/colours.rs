@@ -68,6 +68,8 @@ struct Bin {
     weight: u64,
     /// How many of the sample have the same colour all around them.
     flat: u32,
+    /// Whether one of those has it at its corners too, unlike a crossing of two thin lines.
+    is_wide: bool,
     /// A bit for each of 8x8 parts of the picture in which they occur.
     parts: u64,
 }
@@ -152,7 +154,9 @@ fn histogram(picture: &Picture) -> Vec<Bin> {
             bin.parts |= u64::from(inside_margin.contains(&x)) << (8 * y / height * 8 + 8 * x / width);
             if bin.flat < 100 && (2..width.saturating_sub(2)).contains(&x) && y >= 2 && y + 2 < height {
                 let around = [row[x - 2], row[x + 2], picture.at(x, y - 2), picture.at(x, y + 2)];
-                bin.flat += u32::from(around.iter().all(|&other| is_near(colour, other, 12)));
+                let is_flat = around.iter().all(|&other| is_near(colour, other, 12));
+                bin.flat += u32::from(is_flat);
+                bin.is_wide |= is_flat && is_near(colour, picture.at(x + 2, y + 2), 12);
             }
         }
     }
@@ -187,7 +191,6 @@ fn main_colours(bins: &[Bin]) -> Option<[Rgb; 2]> {
 }
 
 /// The colours that are no blend of the main ones. All with one hue form a class.
-#[derive(Default)]
 struct OtherColours {
     /// One for each class.
     strongest: Vec<Rgb>,
@@ -207,9 +210,18 @@ impl OtherColours {
             SIMILAR..VIVID => is_flat(bin),
             _ => bin.weight >= 16,
         };
-        let mut candidates: Vec<&Bin> = bins.iter().filter(is_real).collect();
+        // Thin pale lines all over the picture, as on graph paper, are faint whatever their hue.
+        let is_ruling = |bin: &&Bin| {
+            !bin.is_wide
+                && bin.parts.count_ones() >= 48
+                && axis.split(bin.colour()).0 < 0.4
+                && strength(bin) < VIVID
+        };
+        let (rulings, mut candidates): (Vec<&Bin>, Vec<&Bin>) =
+            bins.iter().filter(is_real).partition(is_ruling);
         candidates.sort_by_key(|bin| std::cmp::Reverse((is_flat(bin), strength(bin) as u32)));
-        let mut found = Self::default();
+        let shades = rulings.iter().map(|bin| (bin.colour(), FAINT)).collect();
+        let mut found = Self { strongest: Vec::new(), shades };
         for bin in candidates {
             let tint = axis.split(bin.colour()).1;
             let known = found.strongest.iter().position(|&colour| cosine(axis.split(colour).1, tint) >= 0.87);

@@ -11,6 +11,7 @@ use resvg::usvg;
 
 use super::pixels::Picture;
 use crate::formats::ParseError;
+use crate::pictures::fonts::installed_fonts;
 
 /// These are also the limits of the pictures that `maze` writes.
 const MAX_PIXELS: u64 = 128_000_000;
@@ -49,10 +50,18 @@ pub(super) fn decode(bytes: &[u8]) -> Result<Picture, ParseError> {
     Ok(Picture::new(name, image, 1.0))
 }
 
-/// Draws an SVG. Also returns whether it names another file or an address, which is never loaded.
-pub(super) fn render_svg(text: &str) -> Result<(Picture, bool), ParseError> {
+/// A drawn SVG, and what is missing in it.
+pub(super) struct Rendered {
+    pub(super) picture: Picture,
+    /// It names another file or an address, which is never loaded.
+    pub(super) has_link: bool,
+    /// It has text, and no font could draw any.
+    pub(super) lacks_text: bool,
+}
+
+pub(super) fn render_svg(text: &str) -> Result<Rendered, ParseError> {
     let has_link = AtomicBool::new(false);
-    let fonts = usvg::FontdbResolver::system();
+    let fonts = usvg::FontdbResolver::new(installed_fonts);
     let mut resolvers = usvg::Resolvers { font: &fonts, ..usvg::Resolvers::default() };
     resolvers.image_href.resolve_string = Box::new(|_, _, _| {
         has_link.store(true, Ordering::Relaxed);
@@ -67,7 +76,11 @@ pub(super) fn render_svg(text: &str) -> Result<(Picture, bool), ParseError> {
     let mut pixmap = Pixmap::new(width, height).ok_or_else(|| damaged("it has no size"))?;
     resvg::render(&tree, Transform::from_scale(scale, scale), &mut pixmap.as_mut());
     let image = RgbaImage::from_raw(width, height, pixmap.take_demultiplied()).expect("the sizes agree");
-    Ok((Picture::new("SVG", image.into(), scale.into()), has_link.load(Ordering::Relaxed)))
+    Ok(Rendered {
+        picture: Picture::new("SVG", image.into(), scale.into()),
+        has_link: has_link.load(Ordering::Relaxed),
+        lacks_text: text.contains("</text>") && !tree.has_text_nodes(),
+    })
 }
 
 fn damaged(cause: impl Display) -> ParseError {

@@ -3,6 +3,7 @@
 //! The outside is what a ball can reach from the edge of the picture if it is too large for the passages.
 //! That is a morphological closing, which follows an outline of any shape.
 
+use super::SEVERAL_MAZES;
 use super::clearance::{STRAIGHT, cheapest_route, distances};
 use super::colours::{Colours, Shade};
 use super::mask::{FIRST_COLOUR, FLOOR, Mask, Rect, SIGN, WALL, Widths, is_wall};
@@ -43,6 +44,9 @@ pub struct FreeSpace {
     gaps: Vec<usize>,
     /// The cell of each mark, with the name of its colour.
     marks: Vec<(usize, &'static str)>,
+    /// Something else in the picture looks like a maze too.
+    has_rival: bool,
+    pub(super) has_thin_walls: bool,
     route_colour: [u8; 3],
 }
 
@@ -97,7 +101,7 @@ impl FreeSpace {
         } else {
             colours.mask.inverted().strengthened()
         };
-        let (maze, widths) = find_maze(&mut mask)?;
+        let (maze, widths, has_rival) = find_maze(&mut mask)?;
         if widths.passage < if colours.is_sharp { 2 } else { 4 } {
             return None;
         }
@@ -134,6 +138,8 @@ impl FreeSpace {
             layout,
             gaps,
             marks,
+            has_rival,
+            has_thin_walls: 2 * widths.wall < widths.passage,
             route_colour,
         })
     }
@@ -160,6 +166,9 @@ impl FreeSpace {
         let start = start.map(|pixel| given(pixel, "--start")).transpose()?;
         let mut goals =
             goals.iter().map(|&pixel| given(pixel, "--goal")).collect::<Result<Vec<_>, ParseError>>()?;
+        if self.has_rival && (start.is_none() || goals.is_empty()) {
+            return Err(ParseError::of_file(format!("{SEVERAL_MAZES}, or {SET_ENDS}")));
+        }
         let taken: Vec<usize> = start.iter().chain(&goals).map(|end| end.0).collect();
         let mut shown =
             self.shown_ends(usize::from(start.is_none()) + usize::from(goals.is_empty()), &taken)?;
@@ -175,10 +184,20 @@ impl FreeSpace {
                 .then(|| 4 + 4 * middle.saturating_sub(self.clearances[next].into()) / middle)
         };
         let route = cheapest_route(&self.cells, start, |cell| goals.iter().any(|goal| goal.0 == cell), cost);
-        let cause = "no way inside the maze leads from the start to the goal";
+        let cause =
+            "no way inside the maze was found, with every line, letter and shadow in it taken for a wall";
         let route = route
             .ok_or_else(|| ParseError::of_file(format!("{cause}: if the ends are wrong, {SET_ENDS}")))?;
         goals.retain(|goal| Some(&goal.0) == route.last());
+        if taken.is_empty()
+            && route.len() <= 2 * self.passage
+            && self.gaps.contains(&start)
+            && self.gaps.contains(&goals[0].0)
+        {
+            return Err(ParseError::of_file(format!(
+                "the only two gaps seem to be one, with something in it: {SET_ENDS}"
+            )));
+        }
         let ends = [(start, start_reason), goals.remove(0)].map(|(cell, reason)| {
             let [x, y] = self.layout.centre(cell).map(|along| (along / self.picture.scale) as u32);
             (Room::new(x, y), reason)
@@ -259,7 +278,8 @@ fn guess_shade(dark: &Mask) -> Shade {
 }
 
 /// Also removes specks of dust, and turns small shapes into signs, which can't be a part of the outline.
-fn find_maze(mask: &mut Mask) -> Option<(Rect, Widths)> {
+/// The last result says whether there seems to be another maze.
+fn find_maze(mask: &mut Mask) -> Option<(Rect, Widths, bool)> {
     let shapes = Shapes::find(mask, is_wall);
     let maze = shapes.maze_bounds(mask.widths()?, shapes.frame())?;
     let mut long_walls = mask.clone();
@@ -269,10 +289,11 @@ fn find_maze(mask: &mut Mask) -> Option<(Rect, Widths)> {
     let widths = long_walls.cropped(maze).widths()?;
     shapes.paint(mask, |shape| match shape.bounds.longer_side() {
         side if 2 * side <= widths.wall && 8 * side <= widths.passage => Some(FLOOR),
+        _ if shape.is_arrow_into(maze, widths) => Some(FLOOR),
         side if side <= widths.passage => Some(SIGN),
         _ => None,
     });
-    Some((maze, widths))
+    Some((maze, widths, shapes.has_rival_of(maze)))
 }
 
 /// Turns a few spots of colour into floor, and returns them with a green one first. Other colours stay in

@@ -2,7 +2,7 @@
 
 use super::colours::{Colours, Shade};
 use super::lattice::{self, Bands, Edges, bands_of_size, mean_width};
-use super::mask::{FAINT, Mask, Rect, SIGN, Widths, is_wall};
+use super::mask::{FAINT, FLOOR, Mask, Rect, SIGN, Widths, is_wall};
 use super::proof::{self, Grid, Misfit};
 use super::shapes::Shapes;
 use crate::formats::border::{self, Border};
@@ -10,6 +10,8 @@ use crate::{Direction, Room};
 
 /// In narrower passages there is no space for a letter.
 const MIN_PASSAGE_FOR_SIGNS: usize = 8;
+/// With more gaps than this, a light outer wall is the margin, with lines across it.
+const MAX_LIGHT_GAPS: usize = 8;
 
 /// Tries readings, and remembers why the first one failed.
 pub(super) struct Search<'a> {
@@ -47,12 +49,17 @@ impl Search<'_> {
             let is_maze = match grid.gaps.len() {
                 0..=2 if has_thin_walls(grid) => true,
                 1 => false,
-                _ => is_connected(grid),
+                gaps => gaps <= MAX_LIGHT_GAPS && is_connected(grid),
             };
             is_enclosed(grid)
                 && is_maze
                 && self.ring_breaks(grid, Shade::Light).is_none_or(|breaks| breaks > 2)
         });
+        if let (Some(light), Some(thick)) = (&light, &dark)
+            && is_negative_of(light, thick)
+        {
+            return Some((dark?, Shade::Dark));
+        }
         let is_wrong_shade = |grid: &Grid| {
             let Some(breaks) = self.ring_breaks(grid, Shade::Dark) else {
                 // Thin light passages may be the walls of a maze that could not be read.
@@ -67,6 +74,33 @@ impl Search<'_> {
         light
             .map(|grid| (grid, Shade::Light))
             .or(dark.filter(|grid| !is_wrong_shade(grid)).map(|grid| (grid, Shade::Dark)))
+    }
+
+    /// Whether the picture holds a second maze beside the one that was `found`.
+    pub(super) fn finds_another(&mut self, found: &Grid, shade: Shade) -> bool {
+        let [across, down] = found.bands.each_ref().map(|bands| {
+            let reach = bands[bands.len() - 1].end - bands[0].start;
+            let outer_wall = reach / bands.len();
+            bands[0].start.saturating_sub(outer_wall)..bands[bands.len() - 1].end + outer_wall
+        });
+        let whole = &self.colours.mask;
+        if !found.has_outer_wall || 8 * across.len() * down.len() > 7 * whole.pixels.len() {
+            return false;
+        }
+        let mut rest = if shade == Shade::Light { whole.inverted() } else { whole.clone() };
+        for row in rest.pixels.chunks_exact_mut(whole.width).take(down.end).skip(down.start) {
+            row[across.start..across.end.min(whole.width)].fill(FLOOR);
+        }
+        // A maze has rooms with three walls, unlike a table or a box for a name.
+        let is_maze = |grid: Grid| {
+            let size = grid.maze.size();
+            let dead_ends = size.rooms().filter(|&room| grid.maze.walls(room).bits().count_ones() == 3);
+            grid.has_outer_wall
+                && size.width().min(size.height()) >= 4
+                && is_connected(&grid)
+                && dead_ends.count() >= 2
+        };
+        self.read_mask(&rest, false).is_some_and(is_maze)
     }
 
     fn fills_most(&self, grid: &Grid) -> bool {
@@ -90,15 +124,7 @@ impl Search<'_> {
             let ring = Border::measure(size.width() - 2 * depth, size.height() - 2 * depth, is_open);
             return ring.is_wall().then_some(ring.gaps.len());
         }
-        let sides = border::outer_walls(size).filter_map(|(room, side)| {
-            let along = if matches!(side, Direction::Up | Direction::Down) {
-                Direction::Right
-            } else {
-                Direction::Down
-            };
-            size.neighbour(room, along).map(|_| maze.walls(room).has(along))
-        });
-        Some(sides.filter(|&is_blocked| is_blocked).count()).filter(|&breaks| breaks <= 4)
+        Some(walls_across_ring(grid)).filter(|&breaks| breaks <= 4)
     }
 
     fn read_shade(&mut self, shade: Shade) -> Option<Grid> {
@@ -143,8 +169,10 @@ impl Search<'_> {
         let with_signs = |below: usize| {
             let mut mask = walls.mask.clone();
             if let Some(shapes) = walls.shapes.as_ref().filter(|_| below >= MIN_PASSAGE_FOR_SIGNS) {
-                shapes
-                    .paint(&mut mask, |shape| (10 * shape.bounds.longer_side() < 9 * below).then_some(SIGN));
+                shapes.paint(&mut mask, |shape| match 10 * shape.bounds.longer_side() {
+                    _ if shape.is_arrow_into(part, widths) => Some(FLOOR),
+                    side => (side < 9 * below).then_some(SIGN),
+                });
             }
             mask.cropped(part)
         };
@@ -254,6 +282,27 @@ fn room_and_wall(rooms: &[Bands; 2]) -> (f64, f64) {
 fn has_thin_walls(grid: &Grid) -> bool {
     let (room, wall) = room_and_wall(&grid.bands);
     !grid.maze.is_tile_grid() && wall < room
+}
+
+/// The passages between thick dark walls look like thin light walls. But those leave the `light` maze in
+/// pieces, or with a passage all around, which is the outer wall of the `dark` one.
+fn is_negative_of(light: &Grid, dark: &Grid) -> bool {
+    let has_ring = || !light.maze.is_tile_grid() && walls_across_ring(light) <= dark.gaps.len().min(2);
+    light.gaps.is_empty()
+        && is_enclosed(dark)
+        && is_connected(dark)
+        && (has_ring() || dark.gaps.len() == 2 && !is_connected(light))
+}
+
+/// The number of walls between the outermost rooms.
+fn walls_across_ring(grid: &Grid) -> usize {
+    let size = grid.maze.size();
+    let is_blocked = |&(room, side): &(Room, Direction)| {
+        let along =
+            if matches!(side, Direction::Up | Direction::Down) { Direction::Right } else { Direction::Down };
+        size.neighbour(room, along).is_some() && grid.maze.walls(room).has(along)
+    };
+    border::outer_walls(size).filter(is_blocked).count()
 }
 
 /// With the wrong shade, margins on two sides look like an outer wall with very wide gaps.

@@ -1,6 +1,7 @@
 //! Removing the shadows of a photograph or a scan, by flat-field correction: each pixel is divided by the
 //! brightness of the paper around it.
 
+use super::mask::quantile;
 use super::pixels::{Picture, Rgb, brightness};
 
 /// The paper is measured in this many blocks each way, at this many points each way in a block.
@@ -42,6 +43,45 @@ pub(super) fn evened(picture: &Picture) -> Option<Picture> {
         row[(picture.width - blank[1]) * picture.channels..].fill(PAPER);
     }
     Some(evened)
+}
+
+/// Whether the background has many levels of brightness, as in a photograph and not in a drawing.
+pub(super) fn is_uneven(picture: &Picture) -> bool {
+    let levels = paper_levels(picture);
+    let used = levels.as_flattened().iter().fold(0_u64, |used, &level| used | 1 << (level as u32 / 4));
+    used.count_ones() >= 12
+}
+
+/// Only the lines and spots of a photograph, on white. Unlike [`evened`], it also removes a shadow with a sharp
+/// edge, and with it any wall that is thicker than a thirtieth of the picture or so.
+///
+/// The paper at a pixel is the morphological closing there: the brightest value nearby, and then the darkest.
+pub(super) fn only_lines(picture: &Picture) -> Picture {
+    const DARKEST_PAPER: usize = 70;
+    let doublings = (picture.width.max(picture.height) / 16).max(2).ilog2();
+    let strides = [picture.channels, picture.channels * picture.width];
+    let shifts = || strides.into_iter().flat_map(|stride| (0..doublings).map(move |step| stride << step));
+    let mut paper = picture.samples.clone();
+    for _ in 0..2 {
+        for shift in shifts() {
+            let mut parts = paper.chunks_mut(shift).peekable();
+            while let (Some(part), Some(next)) = (parts.next(), parts.peek()) {
+                part.iter_mut().zip(next.iter()).for_each(|(here, &there)| *here = there.max(*here));
+            }
+        }
+        // The same steps then take the darkest value, in the other direction.
+        paper.reverse();
+        paper.iter_mut().for_each(|sample| *sample = !*sample);
+    }
+    // Grain makes the brightest value brighter than the paper.
+    let shortfalls = paper.iter().zip(&picture.samples).map(|(paper, sample)| paper.saturating_sub(*sample));
+    let grain = quantile(&mut shortfalls.step_by(101).map(usize::from).collect::<Vec<_>>(), 0.6).unwrap_or(0);
+    for (level, &sample) in paper.iter_mut().zip(&picture.samples) {
+        let ink = usize::from(level.saturating_sub(sample)).saturating_sub(grain);
+        let full = usize::from(*level).saturating_sub(grain).max(DARKEST_PAPER);
+        *level = PAPER - (usize::from(PAPER) * ink / full) as u8;
+    }
+    Picture { samples: paper, ..*picture }
 }
 
 /// How many pixels from the end of a row show only the table and blank paper. They end at the first that is

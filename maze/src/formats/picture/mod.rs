@@ -23,10 +23,14 @@ pub use pixels::{Picture, Stroke};
 pub use placed::GridPicture;
 pub(super) use write::write_pixels;
 
+use super::ends::{Basis, SET_ENDS};
 use super::{Contents, ParseError, Reader};
 use colours::{Colours, Shade};
+use decode::Rendered;
 use grid::Search;
 use proof::Misfit;
+
+const SEVERAL_MAZES: &str = "the picture seems to hold more than one maze: crop it to one";
 
 pub(super) fn read(bytes: &[u8], options: &Reader) -> Result<Contents, ParseError> {
     let picture = decode::decode(bytes)?;
@@ -42,9 +46,24 @@ pub(super) fn read(bytes: &[u8], options: &Reader) -> Result<Contents, ParseErro
 }
 
 pub(super) fn read_svg(text: &str, options: &Reader) -> Result<Contents, ParseError> {
-    let (picture, has_link) = decode::render_svg(text)?;
-    let note = has_link.then(|| "the SVG links to another picture, which is not loaded".to_owned());
-    read_foreign(picture, options, Vec::from_iter(note))
+    const LINK: &str = "the SVG links to another picture, which is not loaded";
+    let Rendered { picture, has_link, lacks_text } = decode::render_svg(text)?;
+    let mut contents = match read_foreign(picture, options, Vec::from_iter(has_link.then(|| LINK.to_owned())))
+    {
+        Err(error) if has_link => {
+            return Err(ParseError::of_file(format!("{LINK}: open that one. Without it, {error}")));
+        }
+        outcome => outcome?,
+    };
+    if let Contents::Mazes(mazes) = &mut contents
+        && lacks_text
+        && mazes[0].basis == Basis::Convention
+    {
+        let cause =
+            format!("the ends are not clear, since no font here can draw the text of the SVG: {SET_ENDS}");
+        mazes[0].unclear_ends = Some(ParseError::of_file(cause));
+    }
+    Ok(contents)
 }
 
 fn read_foreign(picture: Picture, options: &Reader, mut notes: Vec<String>) -> Result<Contents, ParseError> {
@@ -54,6 +73,9 @@ fn read_foreign(picture: Picture, options: &Reader, mut notes: Vec<String>) -> R
         options.tile_size.map(|size| (f64::from(size.get()) * picture.scale).round().max(1.0) as usize);
     let mut search = Search { colours: &colours, tile_size, misfit: None };
     if let Some((grid, shade)) = search.read(given_shade) {
+        if search.finds_another(&grid, shade) {
+            return Err(ParseError::of_file(SEVERAL_MAZES));
+        }
         if given_shade.is_none() && (shade == Shade::Light || !grid.has_outer_wall) {
             notes.push(shade.note());
         }
@@ -69,13 +91,17 @@ fn read_foreign(picture: Picture, options: &Reader, mut notes: Vec<String>) -> R
         }
         None => "the walls don't lie on evenly spaced lines".to_owned(),
     };
+    if search.misfit.is_some_and(Misfit::is_final) {
+        return Err(ParseError::of_file(cause));
+    }
     if tile_size.is_some() {
         return Err(ParseError::of_file(format!(
             "tiles of that size don't fit: {cause}. Change --tile-size, or leave it out"
         )));
     }
     notes.push(format!("no grid fits: {cause}. If it has tiles, add --tile-size PIXELS"));
-    match FreeSpace::new(picture, &colours, given_shade) {
+    let space = FreeSpace::new(picture, &colours, given_shade);
+    match space.map(|space| if given_shade.is_none() { without_shadows(space) } else { space }) {
         Some(mut space) => {
             space.notes.extend(notes);
             Ok(Contents::FreeSpace(Box::new(space)))
@@ -85,4 +111,16 @@ fn read_foreign(picture: Picture, options: &Reader, mut notes: Vec<String>) -> R
             notes.join(", and ")
         ))),
     }
+}
+
+/// If a photograph shows no way, a shadow or the table may have been taken for walls. A second reading
+/// without them counts if it shows one, and has no walls so thick that they may be lost too.
+fn without_shadows(space: FreeSpace) -> FreeSpace {
+    if !lighting::is_uneven(&space.picture) || space.solve(None, &[]).is_ok() {
+        return space;
+    }
+    let colours = Colours::measure(&lighting::only_lines(&space.picture)).ok();
+    let second =
+        colours.and_then(|colours| FreeSpace::new(space.picture.clone(), &colours, Some(Shade::Dark)));
+    second.filter(|second| second.has_thin_walls && second.solve(None, &[]).is_ok()).unwrap_or(space)
 }

@@ -9,10 +9,10 @@ use super::mask::{FIRST_COLOUR, SIGN, quantile};
 use super::pixels::{Picture, Rgb, Stroke, route_colour};
 use super::proof::{Grid, centre};
 use super::write::{GOAL_CLASS, START_CLASS};
-use crate::formats::ends::{Chosen, Ends};
+use crate::formats::ends::{Basis, Chosen, Ends, SET_ENDS};
 use crate::formats::marks::{Marks, touch};
 use crate::formats::{LoadedMaze, ParseError};
-use crate::{Direction, Room, Route};
+use crate::{Direction, MarkedMaze, Room, Route};
 
 const PALE_MARK: &str = "in a pale colour";
 
@@ -77,7 +77,18 @@ pub(super) fn load(
     } else if !is_size_given && mean_width(&grid.bands[0]) > 1.0 {
         ends.notes.push("the size of a tile was measured: to set it, add --tile-size PIXELS".to_owned());
     }
-    place(grid, ends, shade, picture, route_colour(&colours.used))
+    let has_outer_wall = grid.has_outer_wall;
+    let mut loaded = place(grid, ends, shade, picture, route_colour(&colours.used))?;
+    if !has_outer_wall && loaded.basis == Basis::Convention && is_scattered(&loaded.maze) {
+        let cause = "this may be no maze, since it has no outer wall, no marks and many separate areas";
+        loaded.unclear_ends.get_or_insert(ParseError::of_file(format!("{cause}: if it is one, {SET_ENDS}")));
+    }
+    Ok(loaded)
+}
+
+/// Whether a large part of the floor can't be reached from the start.
+fn is_scattered(marked: &MarkedMaze) -> bool {
+    10 * marked.maze().area_around(marked.start()).rooms < 8 * marked.maze().room_count()
 }
 
 fn find_ends(grid: &Grid, colours: &Colours, tinted: Vec<Room>) -> Ends {

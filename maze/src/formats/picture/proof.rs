@@ -3,10 +3,10 @@
 use std::ops::Range;
 
 use super::lattice::{Bands, between};
-use super::mask::{CLASSES, FAINT, FIRST_COLOUR, Mask, SIGN, WALL, WEAK_WALL, is_wall};
+use super::mask::{CLASSES, FAINT, FIRST_COLOUR, FLOOR, Mask, SIGN, WALL, WEAK_WALL, is_wall, runs};
 use crate::Direction::{Down, Left, Right, Up};
 use crate::formats::border::{self, Border};
-use crate::{Maze, Room, Size};
+use crate::{Direction, Maze, Room, Size};
 
 /// A maze that agrees with a picture.
 pub(super) struct Grid {
@@ -27,7 +27,17 @@ pub(super) struct Misfit {
     pub(super) pixel: (usize, usize),
 }
 
+const HIDDEN_SIDE: &str =
+    "a mark hides a wall or a door: make it smaller, or remove it and add --start and --goal";
+const HALVED_ROOMS: &str = "lines such as a drawn route run through the middle of the rooms, and look like walls: \
+                            remove them, or draw them in another colour";
+
 impl Misfit {
+    /// Whether a route through the free space would be just as doubtful.
+    pub(super) fn is_final(self) -> bool {
+        [HIDDEN_SIDE, HALVED_ROOMS].contains(&self.cause)
+    }
+
     fn new(cause: &'static str, columns: &Range<usize>, rows: &Range<usize>) -> Self {
         Self { cause, pixel: (centre(columns), centre(rows)) }
     }
@@ -155,27 +165,43 @@ pub(super) fn rooms(mask: &Mask, turned: &Mask, bands: [Bands; 2]) -> Result<Gri
     let lines = [between(&(0..mask.width), columns), between(&(0..mask.height), rows)];
     let mut cells = vec![0; size.area()];
     let (mut doors, mut faint_doors, mut faint_misfit) = (0, 0, None);
+    let mut faint_gaps = Vec::new();
     for (room, side) in size.rooms().flat_map(|room| [Up, Right, Down, Left].map(|side| (room, side))) {
         let (x, y, next) = (room.x as usize, room.y as usize, size.neighbour(room, side));
-        let (cover, misfit) = match side {
+        let (view, along, line, misfit) = match side {
             Up | Left if next.is_some() => continue,
             Up | Down => {
                 let line = &lines[1][y + usize::from(side == Down)];
-                (Cover::measure(turned, &columns[x], line), Misfit::new("", &columns[x], line))
+                (turned, &columns[x], line, Misfit::new("", &columns[x], line))
             }
             Left | Right => {
                 let line = &lines[0][x + usize::from(side == Right)];
-                (Cover::measure(mask, &rows[y], line), Misfit::new("", line, &rows[y]))
+                (mask, &rows[y], line, Misfit::new("", line, &rows[y]))
             }
         };
+        let cover = Cover::measure(view, along, line);
         let has_colour = [Some(room), next].into_iter().flatten().any(|room| coloured[size.index(room)]);
         let is_wall = match next {
             // A gap may be narrower than its room, and may hold an arrow.
             None => {
-                cover.wall + cover.faint + if has_colour && cover.wall > 0.1 { cover.colour } else { 0.0 }
-                    > 0.8
+                let is_under_mark =
+                    has_colour && (cover.wall > 0.1 || has_wall_at_both_ends(view, along, line));
+                if cover.faint > 0.8 {
+                    faint_gaps.push((room, side));
+                }
+                cover.wall + cover.faint + if is_under_mark { cover.colour } else { 0.0 } > 0.8
             }
-            Some(_) => cover.is_wall(has_colour).map_err(|cause| Misfit { cause, ..misfit })?,
+            Some(_) => {
+                let is_covered = has_colour
+                    && cover.colour > 0.0
+                    && cover.wall + cover.faint + cover.sign + cover.colour > 0.9;
+                let verdict = match is_covered {
+                    true if has_wall_at_both_ends(view, along, line) => Ok(true),
+                    true if cover.wall < 0.25 && is_hidden_by_mark(view, along, line) => Err(HIDDEN_SIDE),
+                    _ => cover.is_wall(has_colour),
+                };
+                verdict.map_err(|cause| Misfit { cause, ..misfit })?
+            }
         };
         if is_wall {
             cells[size.index(room)] |= side.bit();
@@ -192,11 +218,68 @@ pub(super) fn rooms(mask: &Mask, turned: &Mask, bands: [Bands; 2]) -> Result<Gri
     if let Some(misfit) = faint_misfit.filter(|_| 10 * faint_doors < 6 * doors) {
         return Err(misfit);
     }
+    // Then they cross the gaps too.
+    for (room, side) in faint_gaps.into_iter().filter(|_| faint_misfit.is_some()) {
+        cells[size.index(room)] &= !side.bit();
+    }
     let gaps = border::close_gaps(size, &mut cells);
     if gaps.len() > (columns.len() + rows.len()).min(4 + (columns.len() + rows.len()) / 4) {
         return Err(Misfit::new("the outer wall is mostly open", &columns[0], &rows[0]));
     }
-    Ok(Grid { maze: Maze::from_cells(size, cells), bands, has_outer_wall: true, gaps, marked })
+    let maze = Maze::from_cells(size, cells);
+    if let Some(room) = halved_room(&maze) {
+        return Err(Misfit::new(HALVED_ROOMS, &columns[room.x as usize], &rows[room.y as usize]));
+    }
+    Ok(Grid { maze, bands, has_outer_wall: true, gaps, marked })
+}
+
+/// Lines through the middle of some rooms double the grid. Every second line of it then holds a maze of its
+/// own, with walls two rooms long. If the maze is like that, this is a room beside one of the other lines.
+fn halved_room(maze: &Maze) -> Option<Room> {
+    const MIN_ROOMS: u32 = 6;
+    let size = maze.size();
+    let has = |x: u32, y: u32, side: Direction| maze.walls(Room::new(x, y)).has(side);
+    let is_even = |length: u32| length >= MIN_ROOMS && length.is_multiple_of(2);
+    let corners = || size.rooms().filter(|room| room.x % 2 == 0 && room.y % 2 == 0);
+    let has_long_walls =
+        |Room { x, y }: Room| has(x, y, Up) == has(x + 1, y, Up) && has(x, y, Left) == has(x, y + 1, Left);
+    let is_divided = |&Room { x, y }: &Room| {
+        has(x, y, Right) || has(x, y, Down) || has(x + 1, y + 1, Left) || has(x + 1, y + 1, Up)
+    };
+    let is_doubled = is_even(size.width())
+        && is_even(size.height())
+        && corners().all(has_long_walls)
+        && !corners().all(|room| is_divided(&room));
+    is_doubled.then(|| corners().find(is_divided)).flatten()
+}
+
+/// Whether a wall shows at both ends of the side that runs down along `rows`, in the columns of `line`.
+fn has_wall_at_both_ends(mask: &Mask, rows: &Range<usize>, line: &Range<usize>) -> bool {
+    // The edge of a post may lie a little off.
+    let slack = 1 + rows.len() / 32;
+    // A piece of a wall that a mark has cut off is as small as a sign.
+    let shows_wall = |y: usize| mask.row(y)[line.clone()].iter().any(|&class| class == WALL || class == SIGN);
+    rows.len() >= 12 && shows_wall(rows.start + slack) && shows_wall(rows.end - 1 - slack)
+}
+
+/// Whether a mark reaches out of its room and covers all of this side.
+fn is_hidden_by_mark(mask: &Mask, rows: &Range<usize>, line: &Range<usize>) -> bool {
+    let shows_floor = rows.clone().any(|y| mask.at(centre(line), y) == FLOOR);
+    let coloured_sides = |away: usize| {
+        let columns = [line.start.saturating_sub(away), (line.end + away - 1).min(mask.width - 1)];
+        columns.into_iter().filter(|&x| mask.at(x, centre(rows)) >= FIRST_COLOUR).count()
+    };
+    // A filled room ends at its door, and a drawn route goes on to the middle of the next room.
+    let reaches_over =
+        rows.len() >= 12 && coloured_sides(2 + rows.len() / 16) == 2 && coloured_sides(rows.len() / 2) == 1;
+    reaches_over && !shows_floor
+}
+
+/// Whether the faint pixels on a line belong to an area far wider than a wall, such as a watermark.
+fn is_in_stain(row: &[u8], line: &Range<usize>) -> bool {
+    let least = line.len() + line.len().max(4);
+    let near = &row[line.start.saturating_sub(least)..row.len().min(line.end + least)];
+    runs(near, |class| class == FAINT).any(|run| run.len() >= least)
 }
 
 /// What lies along one side of a room, as shares of its length.
@@ -220,7 +303,7 @@ impl Cover {
                 _ if classes & (1 << WALL | 1 << WEAK_WALL) != 0 => &mut cover.wall,
                 _ if classes >> FIRST_COLOUR != 0 => &mut cover.colour,
                 _ if classes & 1 << SIGN != 0 => &mut cover.sign,
-                _ if classes & 1 << FAINT != 0 => &mut cover.faint,
+                _ if classes & 1 << FAINT != 0 && !is_in_stain(mask.row(y), line) => &mut cover.faint,
                 _ => continue,
             };
             *share += 1.0 / rows.len() as f64;

@@ -99,6 +99,15 @@ impl Shapes {
         (is_frame && long.iter().map(|shape| shape.runs).sum::<usize>() > outer.runs).then_some(index)
     }
 
+    /// Whether shapes of the maze's own size lie outside it, with an outline at least half as long.
+    pub(super) fn has_rival_of(&self, maze: Rect) -> bool {
+        let (mut inside, mut outside) = (0, 0);
+        for shape in self.list.iter().filter(|shape| 3 * shape.bounds.longer_side() >= maze.longer_side()) {
+            *if shape.bounds.distance(maze) == 0 { &mut inside } else { &mut outside } += shape.runs;
+        }
+        outside > 0 && 2 * outside >= inside
+    }
+
     /// Where the maze is, without titles and arrows beside it. It grows from the shape with the longest
     /// outline, since gaps cut a maze into several shapes.
     pub(super) fn maze_bounds(&self, widths: Widths, left_out: Option<usize>) -> Option<Rect> {
@@ -113,7 +122,8 @@ impl Shapes {
                 let side = shape.bounds.longer_side();
                 let is_near =
                     3 * side >= bounds.longer_side() && shape.bounds.distance(bounds) <= 2 * widths.sight;
-                if is_near || side > widths.passage && bounds.contains(shape.bounds.centre()) {
+                let is_inside = side > widths.passage && bounds.contains(shape.bounds.centre());
+                if is_near || is_inside && !shape.is_arrow_into(bounds, widths) {
                     bounds = bounds.union(shape.bounds);
                 }
             }
@@ -122,6 +132,18 @@ impl Shapes {
             }
         }
         Some(bounds)
+    }
+}
+
+impl Shape {
+    /// Whether it is small and narrow, and crosses the edge of the maze, as an arrow through a gap does.
+    pub(super) fn is_arrow_into(&self, maze: Rect, widths: Widths) -> bool {
+        let (own, both) = (self.bounds, self.bounds.union(maze));
+        let sticks_out = (both.width() - maze.width()).max(both.height() - maze.height());
+        sticks_out > widths.wall + 2
+            && own.distance(maze) == 0
+            && own.longer_side() <= 3 * widths.passage
+            && own.width().min(own.height()) < widths.passage
     }
 }
 

@@ -9,6 +9,7 @@ use resvg::usvg::{self, Group, Node};
 
 use super::SheetError;
 use super::text::{self, Font, TextBox};
+use crate::pictures::fonts::installed_fonts;
 
 const SIZE: f32 = 20.0;
 
@@ -55,16 +56,6 @@ impl Title {
         }
         content.restore_state();
     }
-}
-
-fn installed_fonts() -> usvg::fontdb::Database {
-    let mut fonts = usvg::fontdb::Database::new();
-    fonts.load_system_fonts();
-    // usvg takes the serif family when the wanted one is missing, so that must be one that exists.
-    let any_family =
-        fonts.faces().filter_map(|face| face.families.first()).map(|(name, _)| name.clone()).min();
-    fonts.set_serif_family(any_family.unwrap_or_default());
-    fonts
 }
 
 /// `None` if no font has an outline for one of the characters.
