@@ -6,7 +6,7 @@ INSERT INTO submissions (id, account, source, stage, created_at)
     SELECT n, n, source, stage, created_at FROM submissions, numbers;
 
 CREATE TEMP TABLE copies AS SELECT id + 2 * (n - 1) AS copy, id AS original, n FROM entries, numbers WHERE submission = 1;
-INSERT INTO entries SELECT copy, role, 'bot' || n, n, is_replaced FROM copies JOIN entries ON id = original;
+INSERT INTO entries SELECT copy, role, 'bot' || n, n, is_replaced, NULL FROM copies JOIN entries ON id = original;
 INSERT INTO practice SELECT copy, '', '[]' FROM copies;
 
 -- Their audits, and their results against the built-ins.

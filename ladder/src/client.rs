@@ -10,7 +10,7 @@ use ureq::{Agent, Body};
 use url::Url;
 
 use crate::error::{LadderError, Result};
-use crate::ids::SubmissionId;
+use crate::ids::{SeasonId, SubmissionId};
 use crate::life::State;
 use crate::site::api::Submitted;
 use crate::site::error::ErrorBody;
@@ -23,6 +23,16 @@ pub struct Client {
     agent: Agent,
     site: String,
     authorization: String,
+}
+
+/// A ladder's answer to an upload.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Receipt {
+    /// The id of the new submission.
+    pub id: SubmissionId,
+    /// The site's reminder, if the upload entered the open ladder while an assignment is waiting.
+    pub note: Option<String>,
 }
 
 /// How far a submission has come. The texts come from the site.
@@ -66,15 +76,17 @@ impl Client {
         })
     }
 
-    /// Uploads a bot as a zip or tar archive. Returns the submission's id.
-    pub fn submit(&self, archive: &[u8]) -> Result<SubmissionId, LadderError> {
-        let request = self.agent.post(format!("{}/api/v1/submissions", self.site));
+    /// Uploads a bot as a zip or tar archive: for the assignment `season`, or without one for the open ladder.
+    pub fn submit(&self, archive: &[u8], season: Option<SeasonId>) -> Result<Receipt, LadderError> {
+        let query = season.map(|id| format!("?season={id}")).unwrap_or_default();
+        let request = self.agent.post(format!("{}/api/v1/submissions{query}", self.site));
         // With `Expect`, a refusal arrives before the upload, and not as a broken connection.
         let request =
             request.header(header::AUTHORIZATION, &self.authorization).header(header::EXPECT, "100-continue");
         // ureq notices such an early refusal only when the connection closes.
         let request = request.header(header::CONNECTION, "close");
-        Ok(self.json::<Submitted>(request.send(archive))?.id)
+        let Submitted { id, note } = self.json(request.send(archive))?;
+        Ok(Receipt { id, note })
     }
 
     /// The address of a submission's page.

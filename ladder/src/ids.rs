@@ -23,12 +23,16 @@ id_types! {
     AccountId,
     /// The number of a board: the rules and the seed of the open ladder, or of one final.
     BoardId,
+    /// The number of a course.
+    CourseId,
     /// The number of one version of one bot, or of a built-in.
     EntryId,
     /// The number of a practice run.
     RunId,
     /// The number of a season.
     SeasonId,
+    /// The number of one row of a roster.
+    StudentId,
     /// The number of a submission on its ladder. A later submission has a higher one.
     SubmissionId,
 }

@@ -228,8 +228,16 @@ function runCode() {
   });
 }
 
+/** A student first has to choose between the open assignments and the ladder. */
+function submitCode() {
+  const choice = typedById("hand-in", HTMLFormElement);
+  if (!choice.reportValidity()) return;
+  const season = new FormData(choice).get("season") ?? "ladder";
+  send("Submitting", `submissions?season=${season}`, (id) => location.assign(`/submissions/${id}`));
+}
+
 byId("run").onclick = runCode;
-byId("submit").onclick = () => send("Submitting", "submissions", (id) => location.assign(`/submissions/${id}`));
+byId("submit").onclick = submitCode;
 byId("undo").onclick = () => field.travel("undo");
 byId("redo").onclick = () => field.travel("redo");
 byId("indent").onclick = () => field.indent(1);

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, bail};
 use clap::Args;
 use labyrinth_arena::source::FetchOptions;
-use labyrinth_ladder::{Client, SubmissionId};
+use labyrinth_ladder::{Client, SeasonId, SubmissionId};
 use labyrinth_plumbing::printable;
 
 use super::folder::EntryFolder;
@@ -29,18 +29,25 @@ pub(super) struct Flags {
     /// The ladder's address
     #[arg(long, value_name = "URL")]
     to: String,
+    /// Hand it in for this assignment, whose page shows the number. Without it, the bot enters the open ladder
+    #[arg(long, value_name = "NUMBER")]
+    season: Option<i64>,
     /// Stop after the upload
     #[arg(long)]
     no_wait: bool,
 }
 
-pub(super) fn run(Flags { path, to, no_wait }: &Flags) -> anyhow::Result<()> {
+pub(super) fn run(Flags { path, to, season, no_wait }: &Flags) -> anyhow::Result<()> {
     let token = std::env::var(TOKEN_VARIABLE).ok().filter(|token| !token.trim().is_empty());
     let token =
         token.with_context(|| format!("set {TOKEN_VARIABLE} to a token from your account's page on {to}"))?;
     let client = Client::new(to, &token)?;
-    let id = client.submit(&pack(path)?)?;
+    let receipt = client.submit(&pack(path)?, season.map(SeasonId))?;
+    let id = receipt.id;
     say!("Submitted: {}", client.page(id))?;
+    if let Some(reminder) = receipt.note {
+        note(format!("warning: {reminder} Give its number with --season."));
+    }
     if *no_wait { Ok(()) } else { follow(&client, id) }
 }
 

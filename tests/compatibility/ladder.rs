@@ -23,6 +23,7 @@ use crate::ladder_support::{PASSWORD, Postgres, Visitor, wait_for};
 use crate::support::{Folder, Server, assert_keeps};
 
 const LADDER: &str = "ec85b24/ladder";
+const INVITATION_CODE: &str = "ariadne";
 
 #[test]
 fn a_data_folder_opens_whole_and_again_after_its_upgrade() {
@@ -113,6 +114,9 @@ fn assert_accounts_hold(facts: &Value, site: &Server) {
     for (name, status) in [("ada", 201), ("locked", 403), ("gone", 401)] {
         Visitor::stranger(site).post("/api/v1/tokens", credentials(name)).expect(status);
     }
+    let mut namesake = json!({"name": "Gone", "password": PASSWORD});
+    namesake["invitation_code"] = INVITATION_CODE.into();
+    Visitor::stranger(site).post("/api/v1/accounts", namesake.to_string()).expect(409);
     for (name, token) in facts["tokens"].as_object().unwrap() {
         for submission in facts["submissions"].as_array().unwrap() {
             let reply =

@@ -3,7 +3,7 @@
 use labyrinth_rules::{ByRole, Role};
 
 use super::{Decisions, Entry, Refusal, Season, Stage, Submission};
-use crate::ids::SubmissionId;
+use crate::ids::{CourseId, StudentId, SubmissionId};
 
 /// At most this many submissions of an account wait, even if each is for another bot.
 const MAX_WAITING: usize = 3;
@@ -12,6 +12,20 @@ const MAX_WAITING: usize = 3;
 const MAX_FAILED_SUCCESSORS: i64 = 2;
 /// The same form within this many seconds is a double click.
 const DOUBLE_CLICK_SECONDS: i64 = 10;
+
+/// An account's place in a course.
+#[derive(Clone, Copy, Debug, sqlx::FromRow)]
+pub(crate) struct Enrolment {
+    pub course: CourseId,
+    pub student: StudentId,
+}
+
+impl Enrolment {
+    /// Who the account with these `enrolments` is in the course of `season`.
+    pub fn student_in(enrolments: &[Self], season: &Season) -> Option<StudentId> {
+        enrolments.iter().find(|place| season.course() == Some(place.course)).map(|place| place.student)
+    }
+}
 
 /// The part of an account's history that one transition can read or change.
 #[derive(Clone, Debug)]
@@ -23,9 +37,27 @@ pub(crate) struct Career {
     /// The entries of the submission that the transition is about.
     pub entries: Vec<Entry>,
     pub seasons: Vec<Season>,
+    pub enrolments: Vec<Enrolment>,
 }
 
 impl Career {
+    /// Checks that the assignment of `new` takes it, if it has one, and limits it to that one's roles.
+    pub fn admit(&self, mut new: Submission) -> Result<Submission, Refusal> {
+        let Some(id) = new.season else { return Ok(new) };
+        let season = self.seasons.iter().find(|season| season.id == id).ok_or(Refusal::NotEnrolled)?;
+        let student = Enrolment::student_in(&self.enrolments, season).ok_or(Refusal::NotEnrolled)?;
+        if !season.takes_work_from(student, new.created_at) {
+            return Err(Refusal::TooLate);
+        }
+        if let Some(&[role]) = season.terms().map(|terms| terms.roles.as_slice()) {
+            if new.only_role == Some(role.other()) {
+                return Err(Refusal::OtherRole);
+            }
+            new.only_role = Some(role);
+        }
+        Ok(new)
+    }
+
     /// Queues `new`, which supersedes the queued submissions that it covers.
     pub fn submit(&mut self, new: Submission) -> SubmissionId {
         let id = new.id;
@@ -44,11 +76,12 @@ impl Career {
 
     fn is_repeat(&self, last: &Submission, new: &Submission) -> bool {
         let is_same = (&last.repo, &last.git_ref, last.copy_of) == (&new.repo, &new.git_ref, new.copy_of)
-            && last.only_role == new.only_role
+            && (last.only_role, last.season) == (new.only_role, new.season)
             && (new.source.is_none() || last.source == new.source);
         // A repository that was fetched may have changed since.
         let gives_same_code = last.is_pending() && last.source == new.source;
-        let is_withdrawn = Role::BOTH.iter().any(|&role| self.decisions[role].has_withdrawn(last.id));
+        let is_withdrawn = last.season.is_none()
+            && Role::BOTH.iter().any(|&role| self.decisions[role].has_withdrawn(last.id));
         is_same
             && !is_withdrawn
             && (gives_same_code || new.created_at - last.created_at <= DOUBLE_CLICK_SECONDS)
@@ -80,7 +113,7 @@ impl Career {
             failed_successors: 0,
             ..self.submission(earlier)?.clone()
         };
-        Ok(self.submit_once(copy))
+        Ok(self.submit_once(self.admit(copy)?))
     }
 
     /// The owner takes a bot off the ladder, with all that is submitted so far.
@@ -103,7 +136,7 @@ impl Career {
         }
         let entries = submission.newest_entries(&self.entries);
         if let Some(entry) = entries.first()
-            && !entries.iter().any(|entry| entry.is_on_ladder())
+            && !entries.iter().any(|entry| entry.is_current())
         {
             return Err(match entry {
                 _ if entry.is_withdrawn() => Refusal::Withdrawn,
@@ -147,11 +180,12 @@ impl Career {
     }
 
     /// Supersedes each queued submission that a newer pending one makes needless. Late work never
-    /// supersedes what came in time for a season.
+    /// supersedes what came in time for a season, and only submissions for the same place compete.
     fn thin_queue(&mut self) {
         let mut kept: Vec<&Submission> = Vec::new();
         for older in self.submissions.iter_mut().rev().filter(|submission| submission.is_pending()) {
             let mut rivals = kept.clone();
+            rivals.retain(|newer| newer.season == older.season);
             for season in self.seasons.iter().filter(|season| season.is_waiting_for(older)) {
                 rivals.retain(|newer| season.is_in_time(newer.id, newer.created_at));
             }

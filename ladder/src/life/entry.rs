@@ -3,7 +3,7 @@
 use labyrinth_rules::Role;
 
 use super::State;
-use crate::ids::{AccountId, EntryId, SubmissionId};
+use crate::ids::{AccountId, EntryId, SeasonId, SubmissionId};
 
 /// What was decided about an account's bot in one role. It holds for all versions, also for those
 /// that are not built yet.
@@ -32,6 +32,8 @@ pub(crate) struct Entry {
     pub account: Option<AccountId>,
     pub source: Option<String>,
     pub submitted_at: Option<i64>,
+    /// The assignment that it is for. Such an entry is never on the open ladder.
+    pub season: Option<SeasonId>,
     pub has_practice: bool,
     /// A newer version has entered the standings, and this one's results are deleted.
     pub is_replaced: bool,
@@ -63,8 +65,10 @@ impl Entry {
         (self.submission, self.id)
     }
 
+    /// Withdrawing a bot leaves what was handed in for an assignment alone.
     pub fn is_withdrawn(&self) -> bool {
-        self.submission.is_some_and(|submission| self.decisions.has_withdrawn(submission))
+        self.season.is_none()
+            && self.submission.is_some_and(|submission| self.decisions.has_withdrawn(submission))
     }
 
     pub const fn is_disabled(&self) -> bool {
@@ -76,8 +80,13 @@ impl Entry {
         !self.is_withdrawn() && !self.is_disabled()
     }
 
-    pub fn is_on_ladder(&self) -> bool {
+    /// Whether it counts, on the ladder or for its assignment.
+    pub fn is_current(&self) -> bool {
         self.may_play() && !self.is_replaced
+    }
+
+    pub fn is_on_ladder(&self) -> bool {
+        self.is_current() && self.season.is_none()
     }
 
     pub fn state(&self, place: Place) -> State {
@@ -85,6 +94,7 @@ impl Entry {
             _ if self.is_replaced => State::Replaced,
             _ if self.is_withdrawn() => State::Withdrawn,
             _ if self.is_disabled() => State::Disabled,
+            _ if self.season.is_some() => State::HandedIn,
             Place::Overtaken => State::Replaced,
             Place::Unsettled => State::Playing,
             Place::Ranked => State::Ranked,

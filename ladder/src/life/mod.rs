@@ -11,7 +11,14 @@
 //! 4. A state is true.
 //! 5. A version that fails replaces nothing.
 //! 6. An action that is sent twice happens once.
+//! 7. An assignment grades each student's last good hand-in for it, and nothing else. A hand-in plays
+//!    nowhere else. It is taken only from a student of the course who still has time.
+//! 8. What was graded outlasts its account, and keeps the name taken.
+//!
+//! An assignment departs from laws 2 and 3 in one way: a hand-in that it has taken joins its final at any
+//! time, in the place of that student's earlier one. The organiser can also change its marking, or drop a student.
 
+mod assignment;
 mod career;
 mod entry;
 mod season;
@@ -19,7 +26,8 @@ mod submission;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use career::Career;
+pub(crate) use assignment::{Assignment, Extension, MAZE_FILE, Marking, Terms};
+pub(crate) use career::{Career, Enrolment};
 pub(crate) use entry::{Decisions, Entry, Place};
 pub(crate) use season::{Finalist, Season, SeasonState};
 pub(crate) use submission::{Stage, State, Submission};
@@ -55,4 +63,26 @@ pub(crate) enum Refusal {
     FinalistsChanged,
     #[error("A finished season can't be cancelled. It can be deleted.")]
     Finished,
+    #[error("The season is cancelled, so it stays as it is.")]
+    Cancelled,
+    #[error("That season is no assignment of a course.")]
+    NoAssignment,
+    #[error(
+        "That is no assignment of your courses. Join with the link from your teacher. Any other season takes what is on the open ladder."
+    )]
+    NotEnrolled,
+    #[error("This assignment takes no more work from you. Ask the course's staff for an extension.")]
+    TooLate,
+    #[error("This assignment asks for the other role. Its page says what to hand in.")]
+    OtherRole,
+    #[error("An extension must end after the class's deadline. Choose a later time.")]
+    NoExtension,
+    #[error("Nobody can be both student and staff in one course. Use another account.")]
+    StudentAndStaff,
+    #[error("Your account is already in this course, so this link is another student's. It was not used.")]
+    AlreadyJoined,
+    #[error(
+        "Students of this course share a name, and the file has no ID that tells which is which. Add a column `id` or `email`."
+    )]
+    Namesakes,
 }

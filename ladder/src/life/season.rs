@@ -1,6 +1,6 @@
 //! The transitions of a season and its finalists.
 
-use super::{Entry, Refusal, Submission};
+use super::{Assignment, Entry, Refusal, Submission};
 use crate::ids::{BoardId, EntryId, SeasonId, SubmissionId};
 use crate::secret::sha256;
 
@@ -43,6 +43,7 @@ pub(crate) struct Season {
     pub is_cancelled: bool,
     pub salt: String,
     pub seed: i64,
+    pub assignment: Option<Assignment>,
 }
 
 /// An entry that was chosen for a final.
@@ -55,7 +56,7 @@ pub(crate) struct Finalist {
 
 impl Season {
     pub const fn state(&self, now: i64) -> SeasonState {
-        if self.has_standings {
+        if self.has_standings && !matches!(self.assignment, Some(Assignment { is_outdated: true, .. })) {
             SeasonState::Finished
         } else if self.is_cancelled {
             SeasonState::Cancelled
@@ -85,14 +86,22 @@ impl Season {
     /// What came in time plays the final, however long it waits in the queue.
     pub fn is_waiting_for(&self, submission: &Submission) -> bool {
         !(self.has_begun || self.is_cancelled || self.has_stopped_waiting)
+            && self.counts(submission.season)
             && submission.is_pending()
             && !submission.is_account_disabled
             && self.is_in_time(submission.id, submission.created_at)
     }
 
-    /// Whether it is a candidate for the final. Of each bot's candidates, the newest is chosen.
+    /// Whether it counts what was submitted for `target`: an assignment, or the open ladder.
+    fn counts(&self, target: Option<SeasonId>) -> bool {
+        target == self.assignment.as_ref().map(|_| self.id)
+    }
+
+    /// Whether it is a candidate for the final of a season that is no assignment. Of each bot's
+    /// candidates, the newest is chosen.
     pub fn admits(&self, entry: &Entry) -> bool {
         match entry.submission.zip(entry.submitted_at) {
+            _ if !self.counts(entry.season) => false,
             Some((submission, time)) => self.is_in_time(submission, time) && !entry.is_withdrawn(),
             None => true,
         }
@@ -146,19 +155,28 @@ impl Season {
         Ok(())
     }
 
-    /// The organiser takes a finalist out of this final alone, or puts it back.
+    /// The organiser takes a finalist out of this final alone, or puts it back. In an assignment that
+    /// is still possible after the final, for an appeal.
     pub fn set_dropped(
-        &self,
+        &mut self,
         finalists: &mut [Finalist],
         entry: EntryId,
         is_dropped: bool,
         now: i64,
     ) -> Result<(), Refusal> {
-        self.require(SeasonState::Playing, now, Refusal::NotPlaying)?;
+        if self.assignment.is_none() || !self.has_standings {
+            self.require(SeasonState::Playing, now, Refusal::NotPlaying)?;
+        }
         let finalist =
             finalists.iter_mut().find(|finalist| finalist.entry.id == entry).ok_or(Refusal::Gone)?;
         if finalist.entry.is_builtin() {
             return Err(Refusal::Builtin);
+        }
+        if self.has_standings && finalist.is_dropped != is_dropped {
+            if !is_dropped && !finalist.entry.may_play() {
+                return Err(Refusal::Disabled);
+            }
+            self.set_outdated(true);
         }
         finalist.is_dropped = is_dropped;
         Ok(())
@@ -180,6 +198,7 @@ impl Season {
             finalist.is_dropped = !self.is_played_by(finalist);
         }
         self.has_standings = true;
+        self.set_outdated(false);
         Ok(())
     }
 

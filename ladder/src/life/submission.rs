@@ -4,7 +4,7 @@ use labyrinth_rules::Role;
 use serde::{Deserialize, Serialize};
 
 use super::{Entry, Place};
-use crate::ids::{AccountId, SubmissionId};
+use crate::ids::{AccountId, SeasonId, SubmissionId};
 
 /// How far the workers have brought a submission. Once it is accepted, its entries tell the rest.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -30,6 +30,8 @@ pub(crate) enum State {
     Playing,
     Ranked,
     Unranked,
+    /// It has passed its checks, and is the version that its assignment grades.
+    HandedIn,
     Disabled,
     Withdrawn,
     Replaced,
@@ -46,6 +48,7 @@ impl State {
             Self::Playing => "playing",
             Self::Ranked => "ranked",
             Self::Unranked => "unranked",
+            Self::HandedIn => "handed in",
             Self::Disabled => "disabled",
             Self::Withdrawn => "withdrawn",
             Self::Replaced => "replaced",
@@ -75,6 +78,8 @@ pub(crate) struct Submission {
     pub only_role: Option<Role>,
     /// The earlier submission that its owner went back to.
     pub copy_of: Option<SubmissionId>,
+    /// The assignment that it is handed in for. Without one, it is for the open ladder.
+    pub season: Option<SeasonId>,
     pub stage: Stage,
     /// What went wrong, and what to do.
     pub failure: Option<String>,
@@ -89,9 +94,10 @@ impl Submission {
         matches!(self.stage, Stage::Queued | Stage::Building | Stage::Checking)
     }
 
-    /// Whether it enters this role, if its code has it. Going back changes only one bot.
+    /// Whether it enters this role, if its code has it. Going back changes only one bot, and an assignment
+    /// takes only the roles that it asks for.
     pub fn is_for(&self, role: Role) -> bool {
-        self.copy_of.is_none() || self.only_role == Some(role)
+        (self.copy_of.is_none() && self.season.is_none()) || self.only_role.is_none_or(|only| only == role)
     }
 
     /// Its newest entry in each role, among `entries`. It has older ones if it was run again.

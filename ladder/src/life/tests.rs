@@ -1,6 +1,8 @@
 //! Random histories on a real database. The test keeps its own notes of what everyone decided, and
 //! checks the laws against them after each step.
 
+mod assignments;
+
 use std::collections::{BTreeMap, BTreeSet};
 use std::process::Command;
 
@@ -19,6 +21,7 @@ use crate::store::careers::{Origin, Sender};
 use crate::store::entries::Practice;
 use crate::store::seasons::SeasonAction;
 use crate::store::{Location, Store};
+use assignments::CourseNotes;
 
 const STEPS: usize = 300;
 const ACCOUNTS: i64 = 3;
@@ -47,6 +50,7 @@ struct History {
     /// The entries that have played their games.
     played: BTreeSet<EntryId>,
     seasons: BTreeMap<SeasonId, SeasonNotes>,
+    course: CourseNotes,
     /// The states and events that have come up, to show that the histories reach them.
     seen: BTreeSet<&'static str>,
 }
@@ -63,6 +67,7 @@ impl History {
         }
         change.commit().await.unwrap();
         Self {
+            course: CourseNotes::new(&store, seed).await,
             store,
             settings,
             random: ChaCha8Rng::seed_from_u64(seed),
@@ -124,26 +129,18 @@ impl History {
     }
 
     async fn submit(&mut self, account: AccountId) {
-        let choices: [&[Role]; 3] = [&[Role::Icarus], &[Role::Daedalus], &Role::BOTH];
-        let roles = choices.choose(&mut self.random).unwrap().to_vec();
-        let tables: String = roles.iter().map(|role| format!("[{role}]\n")).collect();
-        let manifest = format!("{tables}# {}", self.submitted.len());
-        let mut header = tar::Header::new_gnu();
-        header.set_mode(0o644);
-        header.set_size(manifest.len() as u64);
-        let mut tar = tar::Builder::new(Vec::new());
-        tar.append_data(&mut header, "labyrinth.toml", manifest.as_bytes()).unwrap();
-        let code = tar.into_inner().unwrap();
-
-        let queued_before = self.store.submissions_of(account).await.unwrap();
-        let send = || self.store.create_submission(account, Origin::Archive(code.clone()), Sender::Browser);
+        let (roles, code) = code_for(&mut self.random, &self.submitted.len().to_string());
+        let mut queued_before = self.store.submissions_of(account).await.unwrap();
+        queued_before.retain(|older| older.season.is_none());
+        let send =
+            || self.store.create_submission(account, None, Origin::Archive(code.clone()), Sender::Browser);
         let (first, second) = tokio::join!(send(), send());
-        let id = first.unwrap();
-        assert_eq!(id, second.unwrap(), "a double click made two submissions");
+        let id = first.unwrap().unwrap();
+        assert_eq!(Ok(id), second.unwrap(), "a double click made two submissions");
         assert!(!self.submitted.contains_key(&id));
         self.note_submission(id, account, roles.clone());
 
-        let seasons = self.store.seasons().await.unwrap();
+        let seasons = self.plain_seasons().await;
         for older in queued_before.iter().filter(|older| older.stage == Stage::Queued) {
             let is_needed = |season: &Season| {
                 let notes = &self.seasons[&season.id];
@@ -176,7 +173,7 @@ impl History {
     /// A worker reports on a pending submission, or repeats an old report, as the queue allows.
     async fn work(&mut self) {
         let submission = match self.random.random_bool(0.85) {
-            true => self.store.pending_submissions().await.unwrap().choose(&mut self.random).cloned(),
+            true => self.pending_for_the_ladder().await.choose(&mut self.random).cloned(),
             false => self.any_submission().await,
         };
         let Some(submission) = submission else { return };
@@ -268,10 +265,13 @@ impl History {
 
     /// The clock can't be moved forward, so every stored time is moved back.
     async fn let_a_day_pass(&mut self) {
-        for (table, column) in [("seasons", "deadline"), ("submissions", "created_at")] {
+        for (table, column) in
+            [("seasons", "deadline"), ("submissions", "created_at"), ("extensions", "deadline")]
+        {
             let update = format!("UPDATE {table} SET {column} = {column} - {DAY}");
             sqlx::query(AssertSqlSafe(update)).execute(&self.store.pool).await.unwrap();
         }
+        self.course.let_a_day_pass();
         for season in self.seasons.values_mut() {
             season.deadline -= DAY;
             season.is_past |= season.deadline < clock::now();
@@ -316,11 +316,20 @@ impl History {
             chosen.map(|entry| entry.id).collect::<BTreeSet<_>>(),
             newest.map(|entry| entry.id).collect::<BTreeSet<_>>()
         );
-        let pending = self.store.pending_submissions().await.unwrap();
+        let pending = self.pending_for_the_ladder().await;
         assert!(
             self.season(id).await.has_stopped_waiting
                 || pending.iter().all(|one| notes.late.contains(&one.id))
         );
+    }
+
+    async fn pending_for_the_ladder(&self) -> Vec<Submission> {
+        let pending = self.store.pending_submissions().await.unwrap();
+        pending.into_iter().filter(|submission| submission.season.is_none()).collect()
+    }
+
+    async fn plain_seasons(&self) -> Vec<Season> {
+        self.store.seasons().await.unwrap().into_iter().filter(|season| season.assignment.is_none()).collect()
     }
 
     async fn season(&self, id: SeasonId) -> Season {
@@ -360,7 +369,9 @@ impl History {
         }
         let place =
             |entry: &Entry| if self.played.contains(&entry.id) { Place::Ranked } else { Place::Unsettled };
-        for submission in self.store.newest_submissions().await.unwrap() {
+        for submission in
+            self.store.newest_submissions().await.unwrap().iter().filter(|one| one.season.is_none())
+        {
             let own: Vec<_> =
                 versions.iter().filter(|entry| entry.submission == Some(submission.id)).collect();
             let on_ladder: Vec<_> = own.iter().filter(|entry| ladder.contains(&entry.id)).collect();
@@ -380,6 +391,7 @@ impl History {
                     on_ladder.is_empty()
                         && own.iter().all(|entry| versions.iter().any(|other| is_newer_version(other, entry)))
                 }
+                State::HandedIn => false,
                 State::Superseded | State::Failed => own.is_empty(),
             };
             assert!(is_true, "{state:?} is not true of {submission:?} with {own:?}");
@@ -389,7 +401,7 @@ impl History {
     }
 
     async fn check_seasons(&mut self) {
-        let seasons = self.store.seasons().await.unwrap();
+        let seasons = self.plain_seasons().await;
         assert_eq!(seasons.len(), self.seasons.len());
         for season in seasons {
             let (notes, state) = (&self.seasons[&season.id], season.state(clock::now()));
@@ -427,6 +439,20 @@ impl History {
     }
 }
 
+/// An archive for one role or for both, which `label` makes unlike any other.
+fn code_for(random: &mut ChaCha8Rng, label: &str) -> (Vec<Role>, Vec<u8>) {
+    let choices: [&[Role]; 3] = [&[Role::Icarus], &[Role::Daedalus], &Role::BOTH];
+    let roles = choices.choose(random).unwrap().to_vec();
+    let tables: String = roles.iter().map(|role| format!("[{role}]\n")).collect();
+    let manifest = format!("{tables}# {label}");
+    let mut header = tar::Header::new_gnu();
+    header.set_mode(0o644);
+    header.set_size(manifest.len() as u64);
+    let mut tar = tar::Builder::new(Vec::new());
+    tar.append_data(&mut header, "labyrinth.toml", manifest.as_bytes()).unwrap();
+    (roles, tar.into_inner().unwrap())
+}
+
 async fn open(location: &Location) -> Store {
     let store = Store::connect(&location.database().unwrap()).await.unwrap();
     store.migrate(i64::MAX).await.unwrap();
@@ -461,10 +487,13 @@ async fn check_histories(seeds: std::ops::Range<u64>, url: Option<&str>) {
         let mut history = History::new(&location, seed).await;
         for _ in 0..STEPS {
             history.step().await;
+            history.course_step().await;
+            history.check_assignments().await;
             history.check_ladder().await;
             history.check_seasons().await;
         }
         history.end_all_seasons().await;
+        history.end_the_course_and_delete_everyone().await;
         if url.is_some() {
             let empty = sqlx::raw_sql("DROP SCHEMA public CASCADE; CREATE SCHEMA public");
             empty.execute(&history.store.pool).await.unwrap();
@@ -472,9 +501,9 @@ async fn check_histories(seeds: std::ops::Range<u64>, url: Option<&str>) {
         history.store.pool.close().await;
         seen.append(&mut history.seen);
     }
-    let expected = "building, cancelled, disabled, failed, finished, got its turn back, kept for a season, \
-        left a final, open, players changed while ranked, playing, queued, ranked, replaced, superseded, \
-        waiting, went back, withdrawn";
+    let expected = "building, cancelled, disabled, failed, finished, got its turn back, \
+        graded after the final, handed in, kept for a season, left a final, open, players changed while ranked, \
+        playing, queued, ranked, replaced, superseded, too late, waiting, went back, withdrawn";
     assert_eq!(Vec::from_iter(seen).join(", "), expected);
 }
 

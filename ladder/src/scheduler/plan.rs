@@ -140,6 +140,7 @@ mod tests {
             account: (!is_builtin).then_some(AccountId(name.len() as i64)),
             source: None,
             submitted_at: None,
+            season: None,
             has_practice: true,
             is_replaced: false,
             decisions: Decisions::default(),

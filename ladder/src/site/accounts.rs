@@ -9,6 +9,8 @@ use serde::Deserialize;
 
 use super::App;
 use super::error::{SiteError, SiteResult};
+use crate::ids::CourseId;
+use crate::life::Refusal;
 use crate::secret::{self, sha256};
 use crate::store::accounts::{Account, Link};
 
@@ -61,6 +63,32 @@ pub(super) async fn follow_link(app: &App, token: &str, credentials: Credentials
         Link::ResetPassword { account } => unless_disabled(change.set_password(account, &hash).await?)?,
     };
     change.commit().await?;
+    Ok(account)
+}
+
+/// Uses a student's sign-up link, which needs no invitation code. Without `account`, it makes one.
+pub(super) async fn join(
+    app: &App,
+    course: CourseId,
+    token: &str,
+    account: Option<Account>,
+    credentials: Credentials,
+) -> SiteResult<Account> {
+    let (mut change, account) = match account {
+        Some(account) => (app.store.change().await?, account),
+        None => {
+            let (name, hash) =
+                (checked_name(&credentials.name)?, checked_password_hash(credentials.password).await?);
+            let mut change = app.store.change().await?;
+            let account = change.create_account(name, &hash, false).await?.ok_or(SiteError::NameTaken)?;
+            (change, account)
+        }
+    };
+    match change.join_course(course, token, &account).await? {
+        Ok(()) => change.commit().await?,
+        Err(Refusal::Gone) => return Err(SiteError::ExpiredLink),
+        Err(refusal) => return Err(SiteError::invalid(refusal)),
+    }
     Ok(account)
 }
 

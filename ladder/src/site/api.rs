@@ -14,8 +14,10 @@ use serde::{Deserialize, Serialize};
 use utoipa::openapi::security::{Http, HttpAuthScheme, SecurityScheme};
 use utoipa::{OpenApi, ToSchema};
 
+use super::access::{Access, visible_season};
 use super::accounts::{self, Credentials};
 use super::error::{ErrorBody, SiteError, SiteResult};
+use super::hand_in::{self, OpenAssignment};
 use super::rate_limit::RateLimits;
 use super::status::SubmissionStatus;
 use super::submit::{self, NewSubmission, visible_submission};
@@ -40,6 +42,7 @@ pub(super) fn routes(app: &Arc<App>, limits: &RateLimits) -> Routes {
         .route("/runs", run.route_layer(limits.runs.clone()))
         .route("/runs/{id}", get(runs::show))
         .route("/submissions", submit.route_layer(limits.submissions.clone()))
+        .route("/assignments", get(assignments))
         .route("/submissions/{id}", get(submission))
         .route("/submissions/{id}/log", get(submission_log))
         .route("/openapi.json", get(Json(description())));
@@ -62,6 +65,7 @@ pub(super) fn description() -> utoipa::openapi::OpenApi {
             create_submission,
             submission,
             submission_log,
+            assignments,
             standings,
             final_standings
         )
@@ -127,6 +131,9 @@ async fn create_token(app: AppState, credentials: Credentials) -> SiteResult<imp
 #[derive(Serialize, Deserialize, ToSchema)]
 pub(crate) struct Submitted {
     pub id: SubmissionId,
+    /// If it entered the open ladder while the account has an assignment to hand in: which one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub note: Option<String>,
 }
 
 #[derive(ToSchema)]
@@ -138,7 +145,9 @@ pub(super) struct Archive(Vec<u8>);
 ///
 /// With a token. Takes `{repo, ref}`, or `{files}` as for a run, or a zip or tar.gz archive as the body or as a form's file.
 /// Returns `{id}`.
+/// With `?season=ID` it is handed in for that assignment, and does not enter the open ladder.
 #[utoipa::path(post, path = "/api/v1/submissions", security(("token" = [])),
+    params(("season" = Option<i64>, Query, description = "The assignment to hand it in for")),
     request_body(content(
         (NewSubmission = "application/json"), (Archive = "application/zip"), (Archive = "application/gzip"),
     )),
@@ -146,6 +155,7 @@ pub(super) struct Archive(Vec<u8>);
         (status = 201, description = "It is queued", body = Submitted),
         (status = 400, description = "The repository, ref or archive is refused", body = ErrorBody),
         (status = 401, description = "The token is missing or unknown", body = ErrorBody),
+        (status = 403, description = "The assignment takes no work from this account", body = ErrorBody),
         (status = 413, description = "The archive is too large", body = ErrorBody),
         (status = 429, description = "Too many submissions, or uploads at once: see Retry-After", body = ErrorBody),
     ),
@@ -153,16 +163,29 @@ pub(super) struct Archive(Vec<u8>);
 async fn create_submission(
     app: AppState,
     visitor: Visitor,
+    Member(account): Member,
     request: Request,
 ) -> SiteResult<impl IntoResponse> {
-    let id = NewSubmission::read(&app, request).await?.store(&app, &visitor).await?;
-    Ok((StatusCode::CREATED, Json(Submitted { id })))
+    let mut new = NewSubmission::read(&app, request).await?;
+    let note = if new.season.is_none() { hand_in::reminder(&app, &account).await? } else { None };
+    Ok((StatusCode::CREATED, Json(Submitted { id: new.store(&app, &visitor).await?, note })))
+}
+
+/// List your assignments
+///
+/// With a token. The assignments of your courses that take work from you now.
+#[utoipa::path(get, path = "/api/v1/assignments", security(("token" = [])), responses(
+    (status = 200, description = "The nearest deadline first", body = Vec<OpenAssignment>),
+    (status = 401, description = "The token is missing or unknown", body = ErrorBody),
+))]
+async fn assignments(app: AppState, Member(account): Member) -> SiteResult<Json<Vec<OpenAssignment>>> {
+    Ok(Json(hand_in::open_assignments(&app, &account).await?))
 }
 
 /// Follow a submission
 ///
 /// With its owner's token. `state` goes through queued, building, checking and playing. `is_over` is true once it
-/// is ranked, unranked, disabled, withdrawn, replaced, superseded or failed.
+/// is ranked, unranked, handed_in, disabled, withdrawn, replaced, superseded or failed.
 /// A provisional rank appears in `ranks` while it is playing.
 #[utoipa::path(get, path = "/api/v1/submissions/{id}", params(("id" = i64, Path)), security(("token" = [])), responses(
     (status = 200, description = "Its state", body = SubmissionStatus),
@@ -216,11 +239,18 @@ async fn standings(app: AppState) -> impl IntoResponse {
 
 /// Read a season's final standings
 ///
-/// The same lists, once the final is over.
+/// The same lists, once the final is over. Those of an assignment are for its staff.
 #[utoipa::path(get, path = "/api/v1/seasons/{id}/standings", params(("id" = i64, Path)), responses(
     (status = 200, description = "Both lists, best first", body = Standings),
     (status = 404, description = "There is no such season, or its final is not over", body = ErrorBody),
 ))]
-async fn final_standings(app: AppState, Path(id): Path<SeasonId>) -> SiteResult<impl IntoResponse> {
+async fn final_standings(
+    app: AppState,
+    visitor: Visitor,
+    Path(id): Path<SeasonId>,
+) -> SiteResult<impl IntoResponse> {
+    if let (_, Access::Student(_)) = visible_season(&app, &visitor, id).await? {
+        return Err(SiteError::NotFound);
+    }
     Ok((JSON, app.store.final_standings(id).await?.ok_or(SiteError::NotFound)?))
 }

@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use super::visitor::Visitor;
 use crate::error::LadderError;
+use crate::life::Refusal;
 
 pub(super) type SiteResult<T> = Result<T, SiteError>;
 
@@ -26,6 +27,8 @@ pub(crate) enum SiteError {
     UnknownToken,
     #[error("{0}")]
     Forbidden(&'static str),
+    #[error("{0}")]
+    Refused(Refusal),
     #[error("There is nothing here, or it is not yours to see.")]
     NotFound,
     #[error("This ladder has no such starter. Its rules list those that its workers can run.")]
@@ -97,7 +100,7 @@ impl SiteError {
         match self {
             Self::Invalid(_) => StatusCode::BAD_REQUEST,
             Self::SignInNeeded | Self::WrongPassword | Self::UnknownToken => StatusCode::UNAUTHORIZED,
-            Self::Forbidden(_) => StatusCode::FORBIDDEN,
+            Self::Forbidden(_) | Self::Refused(_) => StatusCode::FORBIDDEN,
             Self::NotFound | Self::NoSuchStarter | Self::ExpiredLink => StatusCode::NOT_FOUND,
             Self::NameTaken => StatusCode::CONFLICT,
             Self::TooLarge | Self::ArchiveTooLarge(_) | Self::AccountFull(_) => StatusCode::PAYLOAD_TOO_LARGE,

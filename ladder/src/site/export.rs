@@ -4,25 +4,32 @@ use std::fs::File;
 use std::io::Seek;
 
 use axum::body::Body;
-use axum::extract::Path;
+use axum::extract::{Path, Query};
 use axum::http::header;
 use axum::response::{IntoResponse, Response};
 use flate2::Compression;
 use flate2::write::GzEncoder;
+use labyrinth_arena::course::Platform;
 use labyrinth_arena::source::{Cache, PackagePolicy};
 use labyrinth_rules::Role;
+use serde::Deserialize;
 use tokio_util::io::ReaderStream;
 use toml::{Table, Value};
 
-use super::AppState;
+use super::access::season_for_staff;
 use super::error::{SiteError, SiteResult};
+use super::visitor::Visitor;
+use super::{App, AppState};
 use crate::error::{Context, Result, blocking};
+use crate::grades::Grades;
 use crate::ids::SeasonId;
-use crate::life::Entry;
+use crate::life::{Entry, MAZE_FILE};
 use crate::settings::{SandboxSettings, Settings};
 use crate::standings::Standings;
 use crate::store::boards::Board;
 
+pub(super) const CSV: &str = "text/csv; charset=utf-8";
+const MAZE_FILE_NAME: &str = "teacher.mazes";
 const EXPORT_FAILED: &str = "can't write the download";
 
 type Tar = tar::Builder<GzEncoder<File>>;
@@ -33,8 +40,45 @@ pub(super) fn download(file_name: &str, kind: &str, content: impl Into<Body>) ->
         .into_response()
 }
 
+#[derive(Deserialize)]
+pub(super) struct GradeBookKind {
+    #[serde(rename = "for")]
+    platform: Option<String>,
+}
+
+pub(super) async fn grades(
+    app: AppState,
+    visitor: Visitor,
+    Path(id): Path<SeasonId>,
+    Query(kind): Query<GradeBookKind>,
+) -> SiteResult<Response> {
+    let season = season_for_staff(&app, &visitor, id).await?;
+    let (platform, suffix) = match kind.platform.as_deref() {
+        None => (None, ""),
+        Some("canvas") => (Some(Platform::Canvas), "-canvas"),
+        Some("moodle") => (Some(Platform::Moodle), "-moodle"),
+        Some(_) => return Err(SiteError::invalid("Grades can be written for `canvas` or for `moodle`.")),
+    };
+    let content = match (&season.assignment, platform) {
+        (None, None) => ranks(&app, id).await?,
+        (None, Some(_)) => {
+            return Err(SiteError::invalid("Only an assignment of a course has points for a grade book."));
+        }
+        (Some(assignment), _) => {
+            let grades =
+                Grades::read(&app.store, &season, assignment, app.store.students(assignment.course).await?)
+                    .await?;
+            let text =
+                platform.map_or_else(|| Ok(grades.to_csv()), |platform| grades.to_platform_csv(platform));
+            text.map_err(|error| SiteError::Invalid(format!("The file can't be written yet: {error}.")))?
+                .into()
+        }
+    };
+    Ok(download(&format!("season-{id}-grades{suffix}.csv"), CSV, content))
+}
+
 /// One row for each submitted entry. A name begins with a letter or a digit, so it is never a formula.
-pub(super) async fn grades(app: AppState, Path(season): Path<SeasonId>) -> SiteResult<Response> {
+async fn ranks(app: &App, season: SeasonId) -> SiteResult<Vec<u8>> {
     let standings = Standings::of_final(&app.store, season).await?.ok_or(SiteError::NotFound)?;
     let mut csv = csv::Writer::from_writer(Vec::new());
     let mut write = |cells: [&str; 9]| csv.write_record(cells).context(EXPORT_FAILED);
@@ -59,8 +103,7 @@ pub(super) async fn grades(app: AppState, Path(season): Path<SeasonId>) -> SiteR
             ])?;
         }
     }
-    let content = csv.into_inner().context(EXPORT_FAILED)?;
-    Ok(download(&format!("season-{season}-grades.csv"), "text/csv; charset=utf-8", content))
+    Ok(csv.into_inner().context(EXPORT_FAILED)?)
 }
 
 /// Everyone's code and the seed, so it is for the organiser, and only after the final.
@@ -78,10 +121,10 @@ pub(super) async fn tournament(app: AppState, Path(id): Path<SeasonId>) -> SiteR
     let file = tempfile::tempfile().context(EXPORT_FAILED)?;
     let mut tar = tar::Builder::new(GzEncoder::new(file, Compression::fast()));
     tar.mode(tar::HeaderMode::Deterministic);
-    let mut header = tar::Header::new_gnu();
-    header.set_mode(0o644);
-    header.set_size(text.len() as u64);
-    tar.append_data(&mut header, format!("{top}/tournament.toml"), text.as_bytes()).context(EXPORT_FAILED)?;
+    add_text(&mut tar, format!("{top}/tournament.toml"), &text)?;
+    if let Some(games) = app.store.maze_file(id).await? {
+        add_text(&mut tar, format!("{top}/{MAZE_FILE_NAME}"), &games)?;
+    }
     for entry in &finalists {
         let Some(hash) = &entry.source else { continue };
         let source = app.store.source(hash).await?.ok_or(SiteError::NotFound)?;
@@ -91,6 +134,13 @@ pub(super) async fn tournament(app: AppState, Path(id): Path<SeasonId>) -> SiteR
     file.rewind().context(EXPORT_FAILED)?;
     let content = Body::from_stream(ReaderStream::new(tokio::fs::File::from_std(file)));
     Ok(download(&format!("{top}.tar.gz"), "application/gzip", content))
+}
+
+fn add_text(tar: &mut Tar, path: String, text: &str) -> Result<()> {
+    let mut header = tar::Header::new_gnu();
+    header.set_mode(0o644);
+    header.set_size(text.len() as u64);
+    tar.append_data(&mut header, path, text.as_bytes()).context(EXPORT_FAILED)
 }
 
 async fn add_code(mut tar: Tar, path: String, source: Vec<u8>, settings: &Settings) -> Result<Tar> {
@@ -129,6 +179,7 @@ fn tournament_file(board: Board, sandbox: &SandboxSettings, finalists: &[Entry])
         let entries = finalists.iter().filter(|entry| entry.role == role).map(|entry| {
             let name = entry.name.clone();
             let keys = match entry.is_builtin() {
+                true if name == MAZE_FILE => vec![("name", name), ("maze_file", MAZE_FILE_NAME.to_owned())],
                 true => vec![("name", name.clone()), ("builtin", name)],
                 false => vec![("name", name.clone()), ("team", name), ("repo", folder_of(entry))],
             };

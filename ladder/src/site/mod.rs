@@ -1,14 +1,17 @@
 //! The web site: pages, forms and the API.
 
 mod absence;
+mod access;
 mod accounts;
 pub(crate) mod api;
 mod badge;
 mod chart;
 pub(crate) mod error;
 mod export;
+mod file_form;
 mod files;
 mod guard;
+mod hand_in;
 mod monitoring;
 mod once;
 mod pages;

@@ -5,9 +5,8 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use serde::Deserialize;
 
-use super::error::SiteResult;
+use super::error::{SiteError, SiteResult};
 use super::visitor::Visitor;
-use crate::error::Result;
 use crate::secret;
 
 /// How many answers are remembered. They stay in memory, since the database holds no secret.
@@ -42,15 +41,15 @@ impl OnceForms {
     }
 
     /// The secret that this form has had before, or else the one that `make` gives.
-    pub(super) async fn answer(
+    pub(super) async fn answer<E: Into<SiteError>>(
         &self,
         visitor: &Visitor,
         path: &str,
         form: Stamped,
-        make: impl Future<Output = Result<String>>,
+        make: impl Future<Output = Result<String, E>>,
     ) -> SiteResult<String> {
         let (Some(session), Some(stamp)) = (visitor.form_token.clone(), form.stamp) else {
-            return Ok(make.await?);
+            return make.await.map_err(Into::into);
         };
         let request = Request { session, path: path.to_owned(), stamp };
         // The lock is held while the secret is made, so that a second click waits for the first.
@@ -58,7 +57,7 @@ impl OnceForms {
         if let Some((_, secret)) = answers.iter().find(|(earlier, _)| *earlier == request) {
             return Ok(secret.clone());
         }
-        let secret = make.await?;
+        let secret = make.await.map_err(Into::into)?;
         answers.truncate(REMEMBERED - 1);
         answers.push_front((request, secret.clone()));
         *self.stamp() = secret::token();

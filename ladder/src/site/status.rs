@@ -89,6 +89,7 @@ fn note(submission: &Submission, state: State, pace: Pace) -> Option<String> {
     let note = match (state, pace) {
         (State::Ranked | State::Failed, _) => return None,
         (State::Unranked, _) => "It has played, and the rules give it no rank. Its bot's page says why.",
+        (State::HandedIn, _) => "It has passed its checks, and is the version that its assignment grades.",
         (State::Disabled, _) if submission.is_account_disabled => "The organiser has disabled its account.",
         (State::Disabled, _) => {
             "The organiser has disabled this entry. No version of it plays until the organiser enables it."

@@ -7,11 +7,13 @@ use labyrinth_arena::source::{ArchiveFormat, archive_of_file};
 use serde::Deserialize;
 
 use super::App;
+use super::access::is_staff_for;
 use super::error::{SiteError, SiteResult};
 use super::files::{self, Files};
+use super::hand_in::parse_season;
 use super::visitor::Visitor;
-use crate::ids::SubmissionId;
-use crate::life::Submission;
+use crate::ids::{SeasonId, SubmissionId};
+use crate::life::{Refusal, Submission};
 use crate::settings::{self, Settings};
 use crate::source::RepositoryPolicy;
 use crate::store::accounts::Account;
@@ -35,6 +37,8 @@ pub(super) struct NewSubmission {
     #[serde(default)]
     #[schema(value_type = Object)]
     files: Files,
+    /// The assignment to hand it in for. Without one, it enters the open ladder.
+    pub season: Option<SeasonId>,
     #[serde(skip)]
     archive: Vec<u8>,
     #[serde(skip)]
@@ -53,8 +57,12 @@ pub(super) fn max_body_bytes(settings: &Settings) -> usize {
 }
 
 impl NewSubmission {
-    /// Reads a form, JSON, or a body that is the archive itself.
+    /// Reads a form, JSON, or a body that is the archive itself. The query can name the season too.
     pub async fn read(app: &App, request: Request) -> SiteResult<Self> {
+        let query = url::form_urlencoded::parse(request.uri().query().unwrap_or_default().as_bytes());
+        let season =
+            query.into_iter().find(|(name, _)| name == "season").map(|(_, text)| parse_season(&text));
+        let season = season.transpose()?.flatten();
         let kind = request.headers().get(header::CONTENT_TYPE);
         let length = request.body().size_hint().lower();
         let read = if length > max_body_bytes(&app.settings) as u64 {
@@ -66,7 +74,9 @@ impl NewSubmission {
         };
         let limit = app.settings.limits.archive_mb;
         match read {
-            Ok(new) if new.archive.len() as u64 <= settings::bytes(limit) => Ok(new),
+            Ok(new) if new.archive.len() as u64 <= settings::bytes(limit) => {
+                Ok(Self { season: new.season.or(season), ..new })
+            }
             Ok(_) | Err(SiteError::TooLarge) => Err(SiteError::ArchiveTooLarge(limit.get())),
             Err(error) => Err(error),
         }
@@ -82,6 +92,7 @@ impl NewSubmission {
                 }
                 "repo" => new.repo = field.text().await?,
                 "ref" => new.git_ref = Some(field.text().await?),
+                "season" => new.season = parse_season(&field.text().await?)?,
                 "form_token" => new.form_token = field.text().await?,
                 _ => {}
             }
@@ -138,7 +149,11 @@ impl NewSubmission {
         };
         make_room(app, account, bytes).await?;
         let sender = if visitor.has_sent_token() { Sender::Program } else { Sender::Browser };
-        let id = app.store.create_submission(account.id, origin, sender).await?;
+        let id = match app.store.create_submission(account.id, self.season, origin, sender).await? {
+            Ok(id) => id,
+            Err(refusal @ Refusal::OtherRole) => return Err(SiteError::invalid(refusal)),
+            Err(refusal) => return Err(SiteError::Refused(refusal)),
+        };
         app.live.catch_up().await;
         Ok(id)
     }
@@ -164,12 +179,14 @@ pub(super) async fn make_room(app: &App, account: &Account, bytes: u64) -> SiteR
     Ok(())
 }
 
-/// A submission, with its code and logs, is for its owner and the organiser.
+/// A submission, with its code and logs, is for its owner, the organiser, and the assistants of its course.
 pub(super) async fn visible_submission(
     app: &App,
     account: &Account,
     id: SubmissionId,
 ) -> SiteResult<Submission> {
-    let submission = app.store.submission(id).await?;
-    submission.filter(|found| found.account == account.id || account.is_organiser).ok_or(SiteError::NotFound)
+    let submission = app.store.submission(id).await?.ok_or(SiteError::NotFound)?;
+    let is_visible =
+        submission.account == account.id || is_staff_for(app, account, submission.season).await?;
+    is_visible.then_some(submission).ok_or(SiteError::NotFound)
 }

@@ -46,7 +46,8 @@ impl AuthnBackend for Store {
     type Error = LadderError;
 
     async fn authenticate(&self, credentials: Credentials) -> Result<Option<Account>> {
-        let Some(account) = self.account_named(credentials.name.trim()).await? else { return Ok(None) };
+        let account = self.account_named(credentials.name.trim()).await?;
+        let Some(account) = account.filter(|account| !account.is_deleted()) else { return Ok(None) };
         Ok(secret::is_password(credentials.password, &account.password_hash).await?.then_some(account))
     }
 

@@ -113,11 +113,12 @@ impl Roster {
     }
 
     /// The opponents that were there before `entry`, the built-ins first. Each pairing so belongs to
-    /// the later of its two entries. An account's entries do not meet.
+    /// the later of its two entries. An account's entries do not meet, and neither do any two students'.
     pub fn earlier_opponents<'a>(&'a self, entry: &'a Entry) -> impl Iterator<Item = &'a Entry> {
         let arrival = |entry: &Entry| (!entry.is_builtin(), entry.id);
         self.players(entry.role.other()).filter(move |opponent| {
-            arrival(opponent) < arrival(entry) && (opponent.is_builtin() || opponent.account != entry.account)
+            arrival(opponent) < arrival(entry)
+                && (opponent.is_builtin() || (opponent.account != entry.account && entry.season.is_none()))
         })
     }
 

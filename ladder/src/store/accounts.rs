@@ -8,6 +8,9 @@ use crate::error::Result;
 use crate::ids::AccountId;
 use crate::secret::{self, sha256};
 
+/// In place of the hash of a password: the account is deleted, and only holds what was graded.
+pub(super) const DELETED: &str = "deleted";
+
 #[derive(Clone, FromRow)]
 pub(crate) struct Account {
     pub id: AccountId,
@@ -17,6 +20,12 @@ pub(crate) struct Account {
     pub is_organiser: bool,
     #[sqlx(try_from = "Flag")]
     pub is_disabled: bool,
+}
+
+impl Account {
+    pub fn is_deleted(&self) -> bool {
+        self.password_hash == DELETED
+    }
 }
 
 impl std::fmt::Debug for Account {
@@ -68,18 +77,6 @@ impl Store {
         change.commit().await
     }
 
-    /// Deletes its sessions, submissions, code, logs and results too.
-    pub async fn delete_account(&self, id: AccountId) -> Result<()> {
-        let mut change = self.change().await?;
-        sqlx::query("DELETE FROM accounts WHERE id = $1").bind(id).execute(change.connection()).await?;
-        let unused = "DELETE FROM sources
-            WHERE hash NOT IN (SELECT source FROM submissions WHERE source IS NOT NULL)";
-        sqlx::query(unused).execute(change.connection()).await?;
-        change.commit().await?;
-        self.erase_deleted().await;
-        Ok(())
-    }
-
     /// Returns the link's secret. It works for a day, and replaces any earlier link with the same purpose.
     pub async fn create_link(&self, link: Link) -> Result<String> {
         let token = secret::token();
@@ -104,13 +101,19 @@ impl Store {
 }
 
 impl Change {
-    /// None if the name is taken.
+    /// None if the name is taken, by an account or by the standings of a season.
     pub async fn create_account(
         &mut self,
         name: &str,
         password_hash: &str,
         is_organiser: bool,
     ) -> Result<Option<Account>> {
+        // Earlier releases left nothing else of a finalist who deleted the account.
+        let select = "SELECT id FROM seasons WHERE LOWER(standings) LIKE $1 ESCAPE '!' LIMIT 1";
+        let pattern = format!(r#"%"name":"{}"%"#, name.to_ascii_lowercase().replace('_', "!_"));
+        if sqlx::query(select).bind(pattern).fetch_optional(self.connection()).await?.is_some() {
+            return Ok(None);
+        }
         let id = self.next_id("accounts").await?;
         let insert =
             "INSERT INTO accounts VALUES ($1, $2, $3, $4, $5, 0, $6) ON CONFLICT DO NOTHING RETURNING *";

@@ -5,10 +5,10 @@ use labyrinth_rules::{ByRole, Role};
 use sqlx::{Any, Executor};
 
 use super::entries::Practice;
-use super::{Change, Flag, Outcome, Store, entries, seasons, storable, submissions};
+use super::{Change, Flag, Outcome, Store, entries, seasons, storable, students, submissions};
 use crate::clock;
 use crate::error::{Result, blocking};
-use crate::ids::{AccountId, SubmissionId};
+use crate::ids::{AccountId, SeasonId, SubmissionId};
 use crate::life::{Career, Decisions, Refusal, Stage, Submission};
 use labyrinth_arena::source::only_role;
 
@@ -34,13 +34,15 @@ struct OpenCareer {
 }
 
 impl Store {
+    /// It is for the open ladder, unless it is handed in for the assignment `season`.
     pub async fn create_submission(
         &self,
         account: AccountId,
+        season: Option<SeasonId>,
         origin: Origin,
         sender: Sender,
-    ) -> Result<SubmissionId> {
-        let mut new = Submission { account, ..Submission::default() };
+    ) -> Outcome<SubmissionId> {
+        let mut new = Submission { account, season, ..Submission::default() };
         let mut archive = None;
         match origin {
             Origin::Repository { repo, git_ref } => (new.repo, new.git_ref) = (Some(repo), git_ref),
@@ -54,12 +56,11 @@ impl Store {
         }
         // The time is read within the change, so that no final can begin between it and the commit.
         (new.id, new.created_at) = (SubmissionId(open.change.next_id("submissions").await?), clock::now());
-        let id = match sender {
+        let outcome = open.career.admit(new).map(|new| match sender {
             Sender::Browser => open.career.submit_once(new),
             Sender::Program => open.career.submit(new),
-        };
-        open.save().await?;
-        Ok(id)
+        });
+        open.save_unless_refused(outcome).await
     }
 
     /// Returns the submission that enters `earlier` again.
@@ -116,9 +117,15 @@ impl Store {
             return Ok(Err(refusal));
         }
         for (role, practice) in roles {
-            let entry =
-                open.change.create_entry(*role, &submission.account_name, Some(submission.id)).await?;
+            let entry = open
+                .change
+                .create_entry(*role, &submission.account_name, Some(submission.id), submission.season)
+                .await?;
             open.change.save_practice(entry, practice).await?;
+        }
+        if let Some(season) = submission.season {
+            open.change.replace_hand_ins(season, &submission.account_name).await?;
+            open.change.update_finalists(season).await?;
         }
         open.change.save_log(submission.id, log).await?;
         open.save().await.map(Ok)
@@ -135,6 +142,7 @@ impl Store {
             submissions: submissions::of_career(change.connection(), account, about).await?,
             entries: entries::of_submissions(change.connection(), about.as_slice()).await?,
             seasons: seasons::all(change.connection()).await?,
+            enrolments: students::places_of(change.connection(), account).await?,
         };
         Ok(OpenCareer { change, account, stored: career.clone(), career })
     }

@@ -27,8 +27,11 @@ macro_rules! select_entries {
     ($more_columns:literal, $rest:literal) => {
         concat!(
             "SELECT e.id, e.role, e.name, submission, is_replaced, s.account, source, s.created_at AS submitted_at,
+                e.season,
                 (SELECT COUNT(*) FROM practice WHERE entry = e.id) AS has_practice,
-                COALESCE(a.is_disabled, 0) AS is_account_disabled, COALESCE(b.is_disabled, 0) AS is_disabled,
+                CASE WHEN a.password_hash = 'deleted' AND e.season IS NULL THEN 1 ELSE COALESCE(a.is_disabled, 0) END
+                    AS is_account_disabled,
+                COALESCE(b.is_disabled, 0) AS is_disabled,
                 COALESCE(withdrawn_through, 0) AS withdrawn_through",
             $more_columns,
             " FROM entries e LEFT JOIN submissions s ON s.id = submission LEFT JOIN accounts a ON a.id = s.account
@@ -48,6 +51,7 @@ impl FromRow<'_, AnyRow> for Entry {
             account: row.try_get("account")?,
             source: row.try_get("source")?,
             submitted_at: row.try_get("submitted_at")?,
+            season: row.try_get("season")?,
             has_practice: flag(row, "has_practice")?,
             is_replaced: flag(row, "is_replaced")?,
             decisions: Decisions {
@@ -89,13 +93,21 @@ pub(super) async fn submitted_by(from: impl Executor<'_, Database = Any>, time: 
     Ok(select.bind(time).fetch_all(from).await?)
 }
 
+/// An assignment's built-ins, and every version that was handed in for it.
+pub(super) async fn of_assignment(
+    from: impl Executor<'_, Database = Any>,
+    season: SeasonId,
+) -> Result<Vec<Entry>> {
+    Ok(sqlx::query_as(select_entries!("WHERE e.season = $1")).bind(season).fetch_all(from).await?)
+}
+
 pub(super) async fn finalists(
     from: impl Executor<'_, Database = Any>,
     season: SeasonId,
 ) -> Result<Vec<Finalist>> {
     let select = select_entries!(
         ", is_dropped, is_mark",
-        "JOIN finalists f ON f.entry = e.id WHERE season = $1 ORDER BY position"
+        "JOIN finalists f ON f.entry = e.id WHERE f.season = $1 ORDER BY position"
     );
     Ok(sqlx::query_as(select).bind(season).fetch_all(from).await?)
 }
@@ -107,20 +119,22 @@ impl Store {
 
     /// Those that are on the open ladder.
     pub async fn active_entries(&self) -> Result<Vec<Entry>> {
-        let select = sqlx::query_as(select_entries!("WHERE is_replaced = 0"));
+        let select = sqlx::query_as(select_entries!("WHERE is_replaced = 0 AND e.season IS NULL"));
         let mut entries: Vec<Entry> = select.fetch_all(&self.pool).await?;
         entries.retain(Entry::is_on_ladder);
         Ok(entries)
     }
 
     pub async fn builtin_entries(&self) -> Result<Vec<Entry>> {
-        Ok(sqlx::query_as(select_entries!("WHERE submission IS NULL")).fetch_all(&self.pool).await?)
+        Ok(sqlx::query_as(select_entries!("WHERE submission IS NULL AND e.season IS NULL"))
+            .fetch_all(&self.pool)
+            .await?)
     }
 
     /// Up to `count` versions of one bot, the newest first, after the `skipped` newest.
     pub async fn versions(&self, role: Role, name: &str, skipped: usize, count: usize) -> Result<Vec<Entry>> {
         let select = select_entries!(
-            "WHERE e.id IN (SELECT id FROM entries WHERE name = $1 AND role = $2
+            "WHERE e.id IN (SELECT id FROM entries WHERE name = $1 AND role = $2 AND season IS NULL
                 ORDER BY submission DESC, id DESC LIMIT $3 OFFSET $4)
             ORDER BY submission DESC, e.id DESC"
         );
@@ -132,17 +146,22 @@ impl Store {
         of_submissions(&self.pool, submissions).await
     }
 
+    pub async fn entries_of_assignment(&self, season: SeasonId) -> Result<Vec<Entry>> {
+        of_assignment(&self.pool, season).await
+    }
+
     /// Makes an entry for each built-in of the settings that has none.
     pub async fn add_builtins(&self, settings: &Settings) -> Result<()> {
         let mut change = self.change().await?;
         for role in Role::BOTH {
             for name in settings.builtins(role) {
-                let select =
-                    sqlx::query_scalar("SELECT submission FROM entries WHERE role = $1 AND name = $2");
+                let select = sqlx::query_scalar(
+                    "SELECT submission FROM entries WHERE role = $1 AND name = $2 AND season IS NULL",
+                );
                 let select = select.bind(role.word()).bind(name);
                 let found: Option<Option<SubmissionId>> = select.fetch_optional(change.connection()).await?;
                 match found {
-                    None => _ = change.create_entry(role, name, None).await?,
+                    None => _ = change.create_entry(role, name, None, None).await?,
                     Some(None) => {}
                     Some(Some(_)) => {
                         let cause =
@@ -187,11 +206,30 @@ impl Change {
         role: Role,
         name: &str,
         submission: Option<SubmissionId>,
+        season: Option<SeasonId>,
     ) -> Result<EntryId> {
         let id = EntryId(self.next_id("entries").await?);
-        let insert = sqlx::query("INSERT INTO entries (id, role, name, submission) VALUES ($1, $2, $3, $4)");
-        insert.bind(id).bind(role.word()).bind(name).bind(submission).execute(self.connection()).await?;
+        let insert = sqlx::query(
+            "INSERT INTO entries (id, role, name, submission, season) VALUES ($1, $2, $3, $4, $5)",
+        );
+        insert
+            .bind(id)
+            .bind(role.word())
+            .bind(name)
+            .bind(submission)
+            .bind(season)
+            .execute(self.connection())
+            .await?;
         Ok(id)
+    }
+
+    /// Marks all but the newest version in each role as replaced, of those that `name` has handed in.
+    pub(super) async fn replace_hand_ins(&mut self, season: SeasonId, name: &str) -> Result<()> {
+        let update = "UPDATE entries SET is_replaced = 1 WHERE season = $1 AND name = $2 AND EXISTS (
+            SELECT 1 FROM entries newer WHERE newer.season = $1 AND newer.name = $2 AND newer.role = entries.role
+                AND (newer.submission, newer.id) > (entries.submission, entries.id))";
+        sqlx::query(update).bind(season).bind(name).execute(self.connection()).await?;
+        Ok(())
     }
 
     pub(super) async fn save_practice(&mut self, entry: EntryId, practice: &Practice) -> Result<()> {

@@ -1,8 +1,11 @@
 //! The database. One set of statements serves SQLite and PostgreSQL.
 
 pub(crate) mod accounts;
+pub(crate) mod assignments;
 pub(crate) mod boards;
 pub(crate) mod careers;
+pub(crate) mod courses;
+mod deleting;
 pub(crate) mod entries;
 mod erasing;
 mod facts;
@@ -17,6 +20,7 @@ mod schema;
 pub(crate) mod seasons;
 mod sessions;
 mod site_lock;
+pub(crate) mod students;
 mod submissions;
 pub(crate) mod tokens;
 
@@ -81,6 +85,11 @@ impl From<Flag> for bool {
 
 fn flag(row: &AnyRow, column: &str) -> sqlx::Result<bool> {
     row.try_get::<Flag, _>(column).map(bool::from)
+}
+
+fn json<T: serde::de::DeserializeOwned>(row: &AnyRow, column: &str) -> sqlx::Result<T> {
+    serde_json::from_str(&row.try_get::<String, _>(column)?)
+        .map_err(|error| sqlx::Error::Decode(error.into()))
 }
 
 /// What a transition gave, or why the model refused it. The outer error is the database's.

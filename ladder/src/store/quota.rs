@@ -25,7 +25,7 @@ struct Stored {
     /// It played in a final, which must stay possible to export.
     #[sqlx(try_from = "Flag")]
     is_finalist: bool,
-    /// It is the last of its account, or the last that was accepted in a role.
+    /// It is the last of its account, or the last that was accepted in a role, on the ladder or for an assignment.
     #[sqlx(try_from = "Flag")]
     is_latest: bool,
 }
@@ -75,10 +75,11 @@ impl Change {
 
     /// The submissions of one account or of all, the oldest first.
     async fn stored(&mut self, account: Option<AccountId>) -> Result<Vec<Stored>> {
-        let select = "WITH chosen AS (SELECT id, account FROM submissions WHERE account BETWEEN $1 AND $2),
+        let select = "WITH chosen AS (SELECT id, account, season FROM submissions WHERE account BETWEEN $1 AND $2),
             latest AS (
-                SELECT MAX(id) AS id FROM chosen GROUP BY account
-                UNION SELECT MAX(c.id) FROM chosen c JOIN entries e ON e.submission = c.id GROUP BY c.account, e.role)
+                SELECT MAX(id) AS id FROM chosen GROUP BY account, season
+                UNION SELECT MAX(c.id) FROM chosen c JOIN entries e ON e.submission = c.id
+                    GROUP BY c.account, c.season, e.role)
             SELECT s.id, s.source,
                 CAST(COALESCE((SELECT octet_length(archive) FROM sources WHERE hash = s.source), 0) AS BIGINT) AS code_bytes,
                 CAST(octet_length(s.log) + (SELECT COALESCE(SUM(octet_length(p.log) + octet_length(p.games)), 0)

@@ -33,7 +33,8 @@ impl Store {
     /// The last points of a bot's newest versions, the newest first.
     pub async fn rank_history(&self, role: Role, name: &str) -> Result<Vec<RankPoint>> {
         let select = "SELECT * FROM ranks WHERE entry IN (
-                SELECT id FROM entries WHERE name = $1 AND role = $2 ORDER BY submission DESC, id DESC LIMIT $3)
+                SELECT id FROM entries WHERE name = $1 AND role = $2 AND season IS NULL
+                ORDER BY submission DESC, id DESC LIMIT $3)
             ORDER BY recorded_at DESC, entry DESC LIMIT 2000";
         let select = sqlx::query_as(select).bind(name).bind(role.word()).bind(VERSIONS_PER_PAGE as i64);
         Ok(select.fetch_all(&self.pool).await?)

@@ -13,6 +13,7 @@ const MIGRATIONS: &[(i64, &str)] = &[
     (3, include_str!("../../migrations/0003_hosting.sql")),
     (4, include_str!("../../migrations/0004_scores.sql")),
     (5, include_str!("../../migrations/0005_runs.sql")),
+    (6, include_str!("../../migrations/0006_courses.sql")),
 ];
 pub(crate) const LATEST_VERSION: i64 = MIGRATIONS[MIGRATIONS.len() - 1].0;
 

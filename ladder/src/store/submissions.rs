@@ -5,7 +5,7 @@ use sqlx::{Any, Executor, FromRow, Row};
 
 use super::{Change, Store, entries, flag, storable, stored_as_word};
 use crate::error::Result;
-use crate::ids::{AccountId, SubmissionId};
+use crate::ids::{AccountId, SeasonId, SubmissionId};
 use crate::life::{Stage, Submission};
 use crate::secret::sha256;
 
@@ -22,7 +22,7 @@ macro_rules! select_submissions {
     ($rest:literal) => {
         sqlx::query_as(concat!(
             "SELECT s.id, account, a.name AS account_name, is_disabled, s.created_at, repo, git_ref, git_commit,
-                source, only_role, copy_of, stage, failure, superseded_by, failed_successors
+                source, only_role, copy_of, season, stage, failure, superseded_by, failed_successors
             FROM submissions s JOIN accounts a ON a.id = account ",
             $rest
         ))
@@ -44,6 +44,7 @@ impl FromRow<'_, AnyRow> for Submission {
             source: row.try_get("source")?,
             only_role: only_role.as_deref().map(entries::role).transpose()?,
             copy_of: row.try_get("copy_of")?,
+            season: row.try_get("season")?,
             stage: Stage::try_from(stage).map_err(|error| sqlx::Error::Decode(Box::new(error)))?,
             failure: row.try_get("failure")?,
             superseded_by: row.try_get("superseded_by")?,
@@ -83,6 +84,14 @@ impl Store {
         Ok(select.bind(account).fetch_all(&self.pool).await?)
     }
 
+    /// All that was handed in for an assignment, the newest first.
+    pub async fn hand_ins(&self, season: SeasonId) -> Result<Vec<Submission>> {
+        Ok(select_submissions!("WHERE season = $1 ORDER BY s.id DESC")
+            .bind(season)
+            .fetch_all(&self.pool)
+            .await?)
+    }
+
     pub async fn newest_submissions(&self) -> Result<Vec<Submission>> {
         Ok(select_submissions!("ORDER BY s.id DESC LIMIT 50").fetch_all(&self.pool).await?)
     }
@@ -116,8 +125,10 @@ impl Store {
                 SELECT e.id, e.role, s.account, submission, is_replaced, created_at
                 FROM entries e JOIN submissions s ON s.id = submission
                     LEFT JOIN bots b ON b.account = s.account AND b.role = e.role
-                WHERE submission > COALESCE(withdrawn_through, 0)),
-            unfinished AS (SELECT * FROM seasons WHERE standings IS NULL AND is_cancelled = 0)
+                WHERE submission > COALESCE(withdrawn_through, 0) AND e.season IS NULL),
+            unfinished AS (
+                SELECT * FROM seasons WHERE is_cancelled = 0
+                    AND (standings IS NULL OR id IN (SELECT season FROM assignments WHERE is_outdated = 1)))
             SELECT source FROM submissions WHERE source IS NOT NULL AND id IN (
                 SELECT id FROM pending
                 UNION SELECT id FROM submissions WHERE superseded_by IN (
@@ -125,8 +136,10 @@ impl Store {
                     UNION SELECT id FROM submissions WHERE superseded_by IN (SELECT id FROM pending))
                 UNION SELECT submission FROM versions WHERE is_replaced = 0 OR id IN (
                     SELECT entry FROM finalists WHERE season IN (SELECT id FROM unfinished))
+                UNION SELECT submission FROM entries WHERE is_replaced = 0 AND season IN (SELECT id FROM unfinished)
                 UNION SELECT MAX(submission) FROM versions, unfinished
                     WHERE has_begun = 0 AND created_at <= deadline AND submission <= COALESCE(closed_after, submission)
+                        AND unfinished.id NOT IN (SELECT season FROM assignments)
                     GROUP BY unfinished.id, account, role)";
         Ok(sqlx::query_scalar(select).fetch_all(&self.pool).await?)
     }
@@ -166,8 +179,8 @@ impl Change {
     /// Adds a submission, or stores what a transition has changed in it.
     pub(super) async fn save_submission(&mut self, submission: &Submission) -> Result<()> {
         let upsert = "INSERT INTO submissions (id, stage, failure, superseded_by, failed_successors,
-                account, created_at, repo, git_ref, git_commit, source, only_role, copy_of)
-            VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13)
+                account, created_at, repo, git_ref, git_commit, source, only_role, copy_of, season)
+            VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14)
             ON CONFLICT (id) DO UPDATE SET stage = $2, failure = $3, superseded_by = $4, failed_successors = $5";
         sqlx::query(upsert)
             .bind(submission.id)
@@ -183,6 +196,7 @@ impl Change {
             .bind(&submission.source)
             .bind(submission.only_role.map(|role| role.word()))
             .bind(submission.copy_of)
+            .bind(submission.season)
             .execute(self.connection())
             .await?;
         Ok(())

@@ -11,7 +11,7 @@ use super::builds::Bot;
 use super::failure::Failure;
 use crate::error::{Context, LadderError, Result, blocking};
 use crate::ids::SeasonId;
-use crate::life::Entry;
+use crate::life::{Entry, MAZE_FILE};
 use crate::scheduler::is_final_played;
 use crate::settings::{Rules, Settings};
 use crate::standings::{Roster, Standings};
@@ -101,6 +101,12 @@ impl Worker {
     }
 
     async fn daedalus_spec(&self, settings: &Settings, entry: &Entry) -> Result<DaedalusSpec> {
+        if let Some(season) = entry.season.filter(|_| entry.name == MAZE_FILE) {
+            let games = self.store.maze_file(season).await?;
+            return Ok(DaedalusSpec::Games(
+                games.ok_or_else(|| LadderError::new("the assignment was deleted"))?.into(),
+            ));
+        }
         Ok(daedalus_spec(&entry.name, self.bot(settings, entry).await?))
     }
 

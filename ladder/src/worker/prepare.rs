@@ -65,6 +65,9 @@ impl Worker {
                 roles.push((role, self.first_practice(settings, role, bot, log).await?));
             }
         }
+        if roles.is_empty() {
+            return Err(Failure::refused(crate::life::Refusal::OtherRole.to_string()));
+        }
         Ok(roles)
     }
 

@@ -24,6 +24,7 @@ macro_rules! on_both_databases {
 mod accounts;
 #[cfg(target_os = "linux")]
 mod blocking;
+mod courses;
 mod database;
 mod decisions;
 #[cfg(target_os = "linux")]

@@ -3,7 +3,7 @@
 use std::process::Command;
 
 use super::support::{
-    Backend, GENERATOR, ICARUS, Ladder, OTHER_ICARUS, SERVER, between, results, row, wait_for,
+    Backend, GENERATOR, ICARUS, Ladder, OTHER_ICARUS, PASSWORD, SERVER, between, results, row, wait_for,
 };
 use crate::support::{Ended, assert_has};
 
@@ -51,10 +51,17 @@ fn a_final_is_played_on_the_promised_seed_and_replays_as_a_tournament(backend: B
     };
     let page = anyone.page("/seasons/1");
     assert_has(&shell(between(&page, "id=\"seed-check\" tabindex=\"0\">", "<")), promised);
-    let grades = anyone.page("/seasons/1/grades.csv");
+    anyone.get("/seasons/1/grades.csv").expect(401);
+    ada.get("/seasons/1/grades.csv").refused(403, "for staff only");
+    let grades = organiser.page("/seasons/1/grades.csv");
     let bobs = row(&standings, "icarus", "bob").unwrap();
     assert_has(&grades, &format!("bob,icarus,{},{:.2},", bobs["rank"], bobs["mean"].as_f64().unwrap()));
     assert_eq!(grades.lines().count(), 5);
+
+    // What played the final stays with it, and leaves the ladder.
+    ladder.signed_in("bob").post_form("/account/delete", &[("password", PASSWORD)]).expect(303);
+    anyone.get("/bots/icarus/bob").expect(404);
+    wait_for("bob to leave", || row(&ladder.standings(), "icarus", "bob").is_none().then_some(()));
 
     ada.get("/seasons/1/tournament.tar.gz").expect(403);
     ladder.folder.write("season.tar.gz", organiser.get("/seasons/1/tournament.tar.gz").expect(200).bytes);

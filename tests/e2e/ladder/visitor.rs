@@ -78,8 +78,22 @@ impl Visitor {
 
     /// Sends the fields with this session's form token, as the page's own form would.
     pub fn post_form(&self, path: &str, fields: &[(&str, &str)]) -> Answer {
-        let token = between(&self.page("/sign-in"), "name=\"form_token\" value=\"", "\"").to_owned();
-        self.post_bare_form(path, &[fields, &[("form_token", &token)]].concat())
+        self.post_bare_form(path, &[fields, &[("form_token", &self.form_token())]].concat())
+    }
+
+    fn form_token(&self) -> String {
+        between(&self.page("/sign-in"), "name=\"form_token\" value=\"", "\"").to_owned()
+    }
+
+    /// Sends a form with a field for a file, as a browser does.
+    pub fn post_file(&self, path: &str, fields: &[(&str, &str)], file: Option<&[u8]>) -> Answer {
+        let (start, mut body) = ("--next-part\r\nContent-Disposition: form-data; name=", String::new());
+        for (name, value) in [fields, &[("form_token", &self.form_token())]].concat() {
+            body += &format!("{start}\"{name}\"\r\n\r\n{value}\r\n");
+        }
+        body += &format!("{start}\"file\"; filename=\"{}\"\r\n\r\n", file.map_or("", |_| "chosen"));
+        let body = [body.as_bytes(), file.unwrap_or_default(), b"\r\n--next-part--\r\n"].concat();
+        self.post(path, "multipart/form-data; boundary=next-part", &body)
     }
 
     /// Sends a form, and returns the page that it leads to.

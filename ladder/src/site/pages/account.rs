@@ -55,6 +55,7 @@ impl Details {
             let newest = app.store.versions(role, &account.name, 0, 1).await?.pop();
             let is_coming = submissions.iter().any(|(submission, _)| {
                 submission.is_pending()
+                    && submission.season.is_none()
                     && submission.only_role == Some(role)
                     && !decisions[role].has_withdrawn(submission.id)
             });

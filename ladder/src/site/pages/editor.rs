@@ -13,10 +13,11 @@ use serde::{Deserialize, Serialize};
 use super::hints::{self, Hint};
 use super::{Frame, render};
 use crate::error::Context;
-use crate::ids::{AccountId, RunId, SubmissionId};
+use crate::ids::{AccountId, RunId, SeasonId, SubmissionId};
 use crate::life::Submission;
 use crate::site::error::{SiteError, SiteResult};
 use crate::site::files::{self, Files};
+use crate::site::hand_in::Choice;
 use crate::site::submit::visible_submission;
 use crate::site::visitor::{Member, Visitor};
 use crate::site::{App, AppState, runs, starters};
@@ -55,11 +56,13 @@ struct EditorPage {
     opened: Option<SubmissionId>,
     versions: Vec<Submission>,
     hints: Vec<&'static Hint>,
+    choice: Choice,
 }
 
 #[derive(Deserialize)]
 pub(super) struct Wanted {
     version: Option<SubmissionId>,
+    season: Option<SeasonId>,
 }
 
 pub(super) async fn show(app: AppState, frame: Frame, Query(wanted): Query<Wanted>) -> SiteResult<Response> {
@@ -89,6 +92,7 @@ pub(super) async fn show(app: AppState, frame: Frame, Query(wanted): Query<Wante
         setup: serde_json::to_string(&setup).context("can't write a page")?,
         opened: wanted.version,
         versions,
+        choice: Choice::new(&app, account, wanted.season).await?,
         hints: hints::for_ladder(&app.settings),
         frame,
     })

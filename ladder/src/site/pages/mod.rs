@@ -1,18 +1,22 @@
 //! The HTML pages and their forms.
 
 mod account;
+mod assignment;
 mod bot;
+mod course;
 mod editor;
 mod front;
 mod hints;
 mod notice;
 mod organiser;
 mod replay;
+mod roster;
 mod rules;
 mod season;
 mod sign_in;
 mod standings;
 mod submission;
+mod terms;
 
 use std::sync::Arc;
 
@@ -94,6 +98,7 @@ pub(super) fn routes(app: &Arc<App>, limits: &RateLimits) -> Routes {
         .route("/account/delete", post(account::delete).route_layer(limits.sign_ins.clone()))
         .merge(results)
         .merge(organiser)
+        .merge(course::routes())
 }
 
 pub(super) fn assets() -> Routes {
@@ -219,6 +224,16 @@ fn steps(mean: &Option<f64>) -> String {
 
 fn rank(rank: &Option<u64>) -> String {
     rank.map_or_else(|| "–".to_owned(), |rank| rank.to_string())
+}
+
+/// The ID by which staff know a student best.
+fn school_id(student: &labyrinth_arena::course::Student) -> Option<&str> {
+    student.id.as_deref().or(student.email.as_deref()).or(student.identifier())
+}
+
+/// What goes into the grade book, or a dash.
+fn points(grade: &labyrinth_arena::course::Grade) -> String {
+    grade.final_points().map_or_else(|| "–".to_owned(), |points| format!("{points:.2}"))
 }
 
 fn time(seconds: &i64) -> String {

@@ -1,15 +1,18 @@
 //! Submitting, and following a submission.
 
 use askama::Template;
-use axum::extract::{Path, Request};
+use axum::extract::{Path, Query, Request};
 use axum::response::{IntoResponse, Redirect, Response};
 use labyrinth_rules::Role;
+use serde::Deserialize;
 
 use super::notice::Notices;
 use super::{Frame, render};
-use crate::ids::SubmissionId;
+use crate::ids::{SeasonId, SubmissionId};
 use crate::life::{State, Submission};
+use crate::site::access::is_staff_for;
 use crate::site::error::{SiteError, SiteResult};
+use crate::site::hand_in::Choice;
 use crate::site::status::SubmissionStatus;
 use crate::site::submit::{NewSubmission, make_room, visible_submission};
 use crate::site::visitor::{Member, Posted};
@@ -23,6 +26,12 @@ struct Form {
     new: NewSubmission,
     /// The account's roles that the organiser has disabled.
     disabled: Vec<Role>,
+    choice: Choice,
+}
+
+#[derive(Deserialize)]
+pub(super) struct Wanted {
+    season: Option<SeasonId>,
 }
 
 async fn disabled_roles(app: &App, frame: &Frame) -> SiteResult<Vec<Role>> {
@@ -31,9 +40,10 @@ async fn disabled_roles(app: &App, frame: &Frame) -> SiteResult<Vec<Role>> {
     Ok(Role::BOTH.into_iter().filter(|&role| decisions[role].is_disabled).collect())
 }
 
-pub(super) async fn form(app: AppState, frame: Frame) -> SiteResult<Response> {
+pub(super) async fn form(app: AppState, frame: Frame, Query(wanted): Query<Wanted>) -> SiteResult<Response> {
     let disabled = disabled_roles(&app, &frame).await?;
-    render(Form { frame, new: NewSubmission::default(), disabled })
+    let choice = Choice::new(&app, frame.visitor.account.as_ref(), wanted.season).await?;
+    render(Form { frame, new: NewSubmission::default(), disabled, choice })
 }
 
 pub(super) async fn create(app: AppState, frame: Frame, request: Request) -> SiteResult<Response> {
@@ -45,7 +55,8 @@ pub(super) async fn create(app: AppState, frame: Frame, request: Request) -> Sit
         Err(error) => (NewSubmission::default(), error),
     };
     let disabled = disabled_roles(&app, &frame).await?;
-    frame.refuse(error, |frame| Form { frame, new, disabled })
+    let choice = Choice::new(&app, frame.visitor.account.as_ref(), new.season).await?;
+    frame.refuse(error, |frame| Form { frame, new, disabled, choice })
 }
 
 /// Enters an earlier version again. Only its owner can.
@@ -79,17 +90,22 @@ struct SubmissionPage {
     /// Its entries that are off the ladder.
     gone: Vec<(Role, State)>,
     log: String,
-    /// Only for the organiser, since a bot can print the secret mazes.
+    /// Only for staff, since a bot can print the secret mazes.
     ranked_logs: Vec<RankedLog>,
 }
 
 impl SubmissionPage {
     fn stages(&self) -> Vec<State> {
-        let last = self.status.state.max(State::Ranked);
+        let last = self.status.state.max(if self.submission.season.is_some() {
+            State::HandedIn
+        } else {
+            State::Ranked
+        });
         match last {
             State::Ranked | State::Unranked => {
                 vec![State::Queued, State::Building, State::Checking, State::Playing, last]
             }
+            State::HandedIn => vec![State::Queued, State::Building, State::Checking, last],
             _ => vec![last],
         }
     }
@@ -101,7 +117,12 @@ impl SubmissionPage {
     const fn can_run_again(&self) -> bool {
         matches!(
             self.status.state,
-            State::Playing | State::Ranked | State::Unranked | State::Superseded | State::Failed
+            State::Playing
+                | State::Ranked
+                | State::Unranked
+                | State::HandedIn
+                | State::Superseded
+                | State::Failed
         )
     }
 }
@@ -122,7 +143,8 @@ pub(super) async fn show(
         .map(|entry| (entry.role, entry.state(published.place(entry))));
     let gone = states.filter(|&(_, state)| state >= State::Disabled).collect();
     let log = app.store.submission_log(id).await?;
-    let ranked_logs = if account.is_organiser { app.store.ranked_logs(id).await? } else { Vec::new() };
+    let is_staff = is_staff_for(&app, &account, submission.season).await?;
+    let ranked_logs = if is_staff { app.store.ranked_logs(id).await? } else { Vec::new() };
     render(SubmissionPage { frame, submission, status, gone, log, ranked_logs })
 }
 
