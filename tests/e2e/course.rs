@@ -7,6 +7,7 @@ use std::process::Command;
 
 use serde_json::json;
 
+use crate::manual;
 use crate::support::{Ended, Folder, assert_has, project_file};
 
 type Row = BTreeMap<String, String>;
@@ -19,11 +20,6 @@ fn starter() -> String {
 fn put(folder: &Folder, path: &str, content: impl AsRef<[u8]>) {
     fs::create_dir_all(folder.path(path).parent().unwrap()).unwrap();
     folder.write(path, content);
-}
-
-fn shell(folder: &Folder, script: &str) -> String {
-    let output = Command::new("sh").args(["-ec", script]).current_dir(folder.path("")).output().unwrap();
-    Ended::from(output).ok().trim().to_owned()
 }
 
 fn rows(csv: &str) -> Vec<Row> {
@@ -110,17 +106,14 @@ fn write_class_of_forty(folder: &Folder) {
         }
     }
     folder.write("grades.csv", roster + "\"Student, Test\",999,,0a1b2c,CS 1,,\r\n");
-    shell(folder, "cd download; python3 -m zipfile -c ../submissions.zip *; cd ..; rm -r download");
+    folder.shell("cd download; python3 -m zipfile -c ../submissions.zip *; cd ..; rm -r download").ok();
 }
 
 /// Runs the first commands of the manual's page, on a smaller suite. Returns what they said on standard error.
 fn follow_the_manual(folder: &Folder) -> String {
-    let manual = fs::read_to_string(project_file("docs/course.md")).unwrap();
-    let script = manual.split("```sh\n").nth(1).unwrap().split("```").next().unwrap();
     let mut said = String::new();
-    for line in script.lines() {
-        let line = line.split(" #").next().unwrap().trim();
-        let (command, output) = line.split_once(" > ").unwrap_or((line, "printed"));
+    for line in manual::blocks("docs/course/start.md").remove(0) {
+        let (command, output) = line.split_once(" > ").unwrap_or((&line, "printed"));
         let ended = folder.run(command);
         said += &ended.stderr;
         folder.write(output, ended.ok());
@@ -343,7 +336,7 @@ fn a_deadline_or_a_fetch_moves_one_entry_and_every_move_is_kept() {
         put(&folder, &format!("{name}/bot.py"), format!("{}# {day}\n", starter()));
         let git =
             format!("GIT_COMMITTER_DATE=2020-05-{day:02}T12:00:00Z git -c user.name=a -c user.email=a@b");
-        shell(&folder, &format!("cd {name}; git init -q; git add -A; {git} commit -qm a; git rev-parse HEAD"))
+        folder.shell(&format!("cd {name}; git init -q; git add -A; {git} commit -qm a; git rev-parse HEAD")).ok()
     };
     let [ada_1, bob_1, ada_3, bob_3, _] =
         [("ada", 1), ("bob", 1), ("ada", 3), ("bob", 3), ("cy", 3)].map(|(name, day)| commit(name, day));

@@ -13,6 +13,7 @@ mod game;
 mod hand_ins;
 mod https;
 mod ladder;
+mod manual;
 mod maze;
 mod notes;
 mod other_servers;

@@ -28,14 +28,6 @@ fn folder() -> Folder {
     folder
 }
 
-/// Runs a shell script in which `maze` is our command.
-fn shell(folder: &Folder, script: &str) -> Ended {
-    let script = format!("maze() {{ \"$MAZE_COMMAND\" \"$@\"; }}; {script}");
-    let mut command = Command::new("sh");
-    command.args(["-c", &script]).env("MAZE_COMMAND", built("maze")).current_dir(folder.path(""));
-    command.output().unwrap().into()
-}
-
 fn names(folder: &Folder) -> Vec<String> {
     let entries = fs::read_dir(folder.path("")).unwrap();
     let mut names: Vec<_> = entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
@@ -238,7 +230,7 @@ fn output_to_an_open_descriptor_adds_to_what_is_there() {
     ] {
         let folder = Folder::new();
         folder.write("log.txt", "earlier\n");
-        shell(&folder, script).ok();
+        folder.shell(script).ok();
         assert_eq!(folder.read("log.txt"), "earlier\n+---+\n|   |\n+---+\n", "{script}");
     }
 }
@@ -256,7 +248,7 @@ fn running_out_of_space_leaves_no_half_written_file() {
     let folder = Folder::new();
     folder.write("old.txt", "precious");
     for name in ["old.txt", "new.txt", "new.json", "new.png", "new.svg", "new.gif"] {
-        shell(&folder, &format!("ulimit -f 1; maze 60x60 -o {name}"))
+        folder.shell(&format!("ulimit -f 1; maze 60x60 -o {name}"))
             .fails_with(&format!("can't write {name}"));
     }
     assert_eq!(folder.read("old.txt"), "precious");
@@ -266,7 +258,7 @@ fn running_out_of_space_leaves_no_half_written_file() {
 #[test]
 fn mazes_of_different_formats_on_one_input_are_all_read() {
     let script = "(maze 5x4; maze 5x4 --count 3 -f mazes; maze 5x4 -f json) | maze convert - -f json";
-    assert_eq!(shell(&Folder::new(), script).json()["mazes"].as_array().unwrap().len(), 5);
+    assert_eq!(Folder::new().shell(script).json()["mazes"].as_array().unwrap().len(), 5);
 }
 
 #[test]

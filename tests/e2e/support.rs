@@ -40,7 +40,20 @@ impl Folder {
     pub fn command(&self, line: &str) -> Command {
         let words = shlex::split(line).unwrap();
         let mut command = Command::new(built(&words[0]));
-        command.args(&words[1..]).current_dir(self.0.path()).stdin(Stdio::null());
+        command.args(&words[1..]);
+        self.inside(command)
+    }
+
+    /// Runs a script up to its first error, with our commands on the `PATH`.
+    pub fn shell(&self, script: &str) -> Ended {
+        let path = format!("{}:{}", built("").display(), std::env::var("PATH").unwrap());
+        let mut shell = Command::new("sh");
+        shell.args(["-ec", script]).env("PATH", path);
+        self.inside(shell).output().unwrap().into()
+    }
+
+    fn inside(&self, mut command: Command) -> Command {
+        command.current_dir(self.0.path()).stdin(Stdio::null());
         command.env("BROWSER", "none").env("RUST_BACKTRACE", "0");
         for (name, _) in std::env::vars() {
             if name.starts_with("LABYRINTH_")

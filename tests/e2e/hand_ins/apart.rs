@@ -83,7 +83,7 @@ fn a_change_to_any_file_of_an_entry_plays_it_again_and_no_other_change_does() {
             ("echo 1 > c/weights.npy; echo 'A = 1' > helper.py", 2),
             ("rm a/planner.py", 0),
         ] {
-            shell(&folder, change);
+            folder.shell(change).ok();
             assert_has(&run_tournament(&folder, &entries).stderr, &format!("Playing {pairings} pairing"));
         }
     }
@@ -94,12 +94,10 @@ fn a_change_to_any_file_of_an_entry_plays_it_again_and_no_other_change_does() {
 fn a_toolchain_is_shown_wherever_it_is_installed_but_not_the_settings_beside_it() {
     let (mut folder, home) = (Folder::new(), Folder::new());
     // A stand-in, as pyenv has them, leads to a virtual environment.
-    shell(
-        &home,
-        "python3 -m venv --without-pip env; mkdir shims env/conf; touch env/conf/token env/pip.conf shims/token
+    home.shell("python3 -m venv --without-pip env; mkdir shims env/conf; touch env/conf/token env/pip.conf shims/token
         touch $(echo env/lib/*/site-packages)/installed_here.py
         printf '#!/bin/sh\\nexec %s/env/bin/python3 \"$@\"' $PWD > shims/python3; chmod +x shims/python3",
-    );
+    ).ok();
     let settings =
         ["env/pip.conf", "env/conf", "shims/token"].map(|name| home.path(name).display().to_string());
     let lines = format!("import installed_here\n{}", blind_to(&settings.each_ref().map(String::as_str)));
@@ -115,7 +113,7 @@ fn a_toolchain_is_shown_wherever_it_is_installed_but_not_the_settings_beside_it(
 #[test]
 fn a_store_from_before_the_sandbox_was_the_default_resumes_without_one() {
     let folder = Folder::new();
-    shell(&folder, &format!("cp {}/* .", project_file("tests/compatibility/fixtures/finished").display()));
+    folder.shell(&format!("cp {}/* .", project_file("tests/compatibility/fixtures/finished").display())).ok();
     folder.write("tournament.toml", format!("sandbox = false\n{}", folder.read("tournament.toml")));
     assert_has(&folder.run("arena run").stderr, "Playing 0 pairings; 9 already played");
 }

@@ -16,11 +16,6 @@ use crate::tournament::{builtin, standing};
 const SETTINGS: &str = "games = 2\nseed = 1\nwidth = 2\nheight = 1\nmax_steps = 9\nstart_timeout = 60\n";
 const PYTHON_BOT: &str = include_str!("../../../starters/files/python/bot.py");
 
-fn shell(folder: &Folder, script: &str) -> String {
-    let mut shell = Command::new("sh");
-    Ended::from(shell.args(["-ec", script]).current_dir(folder.path("")).output().unwrap()).ok()
-}
-
 /// Writes a file, and the folders that lead to it.
 fn put(folder: &Folder, name: &str, contents: impl AsRef<[u8]>) {
     std::fs::create_dir_all(folder.path(name).parent().unwrap()).unwrap();

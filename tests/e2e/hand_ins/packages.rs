@@ -42,11 +42,11 @@ fn entries_share_one_download_and_keep_their_versions_until_an_update() {
     let names = ["plain", "project", "sample"];
     assert_wins(&folder, &run_tournament(&folder, &repos(&names)).json(), &names);
     assert_eq!((requests(&folder, "/files/compass"), requests(&folder, "/files/networkx")), (1, 1));
-    assert_eq!(shell(&folder, "find tournament.cache -name compass.py | wc -l").trim(), "1");
+    assert_eq!(folder.shell("find tournament.cache -name compass.py | wc -l").ok().trim(), "1");
 
     folder.write("down", "");
     assert_has(&run_tournament(&folder, &repos(&names)).stderr, "Playing 0 pairings");
-    shell(&folder, "mv down later; rm -r tournament.cache");
+    folder.shell("mv down later; rm -r tournament.cache").ok();
     assert_wins(&folder, &folder.run("arena run --again plain --json").json(), &["plain"]);
     let updated = folder.run("arena run --update --json");
     assert_has(&updated.stderr, "Playing 1 pairing; 2 already played");
@@ -61,7 +61,7 @@ fn an_index_that_is_down_is_no_fault_of_the_entry() {
     put_compass_bot(&folder, "bot", "compass", "1.0");
     folder.write("down", "");
     run_tournament(&folder, &repos(&["bot"])).fails_with("no entry was charged").fails_with("502");
-    shell(&folder, "rm down");
+    folder.shell("rm down").ok();
     folder.run("arena check bot").ok();
     // An author who has the packages needs no index.
     folder.write("down", "");
@@ -182,7 +182,7 @@ fn a_ladder_stores_the_versions_with_the_submission() {
     ladder.restart(1);
     let enter = |ladder: &Ladder, name: &str, requirements: &str, version: &str| {
         put_compass_bot(&ladder.folder, name, requirements, version);
-        shell(&ladder.folder, &format!("tar cf {name}.tar {name}"));
+        ladder.folder.shell(&format!("tar cf {name}.tar {name}")).ok();
         let (member, archive) =
             (ladder.member(name), std::fs::read(ladder.folder.path(&format!("{name}.tar"))).unwrap());
         let id = member.post("/api/v1/submissions", "application/x-tar", &archive).expect(201).json()["id"]
@@ -195,7 +195,7 @@ fn a_ladder_stores_the_versions_with_the_submission() {
 
     // A worker that has nothing must play her again, after a new version has come out.
     ladder.kill_site();
-    shell(&ladder.folder, "rm -rf data/builds data/packages; touch later");
+    ladder.folder.shell("rm -rf data/builds data/packages; touch later").ok();
     ladder.restart(1);
     enter(&ladder, "bob", "compass", "2.0");
     ladder.enter("eve", crate::ladder::support::GENERATOR);

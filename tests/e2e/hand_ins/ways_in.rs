@@ -30,9 +30,7 @@ fn write_hand_ins(folder: &Folder) -> Vec<String> {
     put(folder, "script/run.sh", "\u{feff}#!/bin/sh\r\nexec python bot.py\r\n");
     put(folder, "script/labyrinth.toml", format!("{STDIO}command = 'run.sh'"));
     let samples = project_file("tests/e2e/hand_ins/samples");
-    shell(
-        folder,
-        &format!(
+    folder.shell(&format!(
             "ln -s /usr/bin/python3 deep/.venv/python; mkdir in; cp {}/* in; rm in/requirements.zip
             tar cf in/a.tar deep; tar czf in/a.tgz deep; tar cjf in/a.tar.bz2 deep; tar cJf in/a.tar.xz -C deep .
             tar --zstd -cf in/a.tar.zst deep; rm deep/.venv/python; python3 -m zipfile -c in/a.zip deep
@@ -40,8 +38,8 @@ fn write_hand_ins(folder: &Folder) -> Vec<String> {
             git init -q; git add -A; git -c user.name=a -c user.email=a@b commit -qm a",
             samples.display()
         ),
-    );
-    shell(folder, "ls -d in/*").lines().map(str::to_owned).collect()
+    ).ok();
+    folder.shell("ls -d in/*").ok().lines().map(str::to_owned).collect()
 }
 
 #[test]
@@ -98,12 +96,10 @@ fn each_language_is_built_the_usual_way_without_a_manifest() {
     for language in languages {
         folder.run(&format!("arena new {language}/homework --language {language}")).ok();
     }
-    shell(
-        &folder,
-        "rm */homework/labyrinth.toml; echo 'int main() {}' > cpp/homework/try.cpp
+    folder.shell("rm */homework/labyrinth.toml; echo 'int main() {}' > cpp/homework/try.cpp
         cd java/homework; mkdir -p src/edu; (echo 'package edu;'; cat Bot.java) > src/edu/Bot.java; rm Bot.java
         cd ../..; sed -i 's/name = \"bot\"/name = \"my-bot\"/' rust/homework/Cargo.toml",
-    );
+    ).ok();
     let entries = languages.map(|name| entry("icarus", name, "repo", name, "")).concat();
     assert_wins(&folder, &run_tournament(&folder, &entries).json(), &languages);
 }

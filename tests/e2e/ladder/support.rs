@@ -166,12 +166,8 @@ impl Ladder {
         Visitor::new(&self.url)
     }
 
-    /// Signs up through the API, and has a token.
     pub fn member(&self, name: &str) -> Visitor {
-        let credentials = json!({ "name": name, "password": PASSWORD });
-        self.visitor().post_json("/api/v1/accounts", &credentials).expect(201);
-        let token = self.visitor().post_json("/api/v1/tokens", &credentials).expect(201).json();
-        self.visitor().with_token(token["token"].as_str().unwrap())
+        self.visitor().sign_up(name)
     }
 
     /// Has a browser's session.

@@ -2,11 +2,11 @@
 
 use std::cell::RefCell;
 
-use serde_json::Value;
+use serde_json::{Value, json};
 use ureq::Agent;
 use ureq::http::{HeaderMap, Request};
 
-use super::support::{between, wait_for};
+use super::support::{PASSWORD, between, wait_for};
 
 #[derive(Clone)]
 pub struct Visitor {
@@ -36,6 +36,14 @@ impl Visitor {
 
     pub fn with_token(&self, token: &str) -> Self {
         self.with_header("authorization", &format!("Bearer {token}"))
+    }
+
+    /// Signs up through the API, and has a token.
+    pub fn sign_up(&self, name: &str) -> Self {
+        let credentials = json!({ "name": name, "password": PASSWORD });
+        self.post_json("/api/v1/accounts", &credentials).expect(201);
+        let token = self.post_json("/api/v1/tokens", &credentials).expect(201).json();
+        self.with_token(token["token"].as_str().unwrap())
     }
 
     pub fn token(&self) -> &str {
