@@ -336,7 +336,9 @@ fn a_deadline_or_a_fetch_moves_one_entry_and_every_move_is_kept() {
         put(&folder, &format!("{name}/bot.py"), format!("{}# {day}\n", starter()));
         let git =
             format!("GIT_COMMITTER_DATE=2020-05-{day:02}T12:00:00Z git -c user.name=a -c user.email=a@b");
-        folder.shell(&format!("cd {name}; git init -q; git add -A; {git} commit -qm a; git rev-parse HEAD")).ok()
+        folder
+            .shell(&format!("cd {name}; git init -q; git add -A; {git} commit -qm a; git rev-parse HEAD"))
+            .ok()
     };
     let [ada_1, bob_1, ada_3, bob_3, _] =
         [("ada", 1), ("bob", 1), ("ada", 3), ("bob", 3), ("cy", 3)].map(|(name, day)| commit(name, day));

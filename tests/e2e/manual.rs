@@ -9,8 +9,13 @@ use crate::support::{Folder, assert_has, project_file};
 /// The commands of each `sh` block of a page, without their comments.
 pub fn blocks(page: &str) -> Vec<Vec<String>> {
     let text = fs::read_to_string(project_file(page)).unwrap();
-    let blocks = text.split("```sh
-").skip(1).map(|rest| rest.split("```").next().unwrap());
+    let blocks = text
+        .split(
+            "```sh
+",
+        )
+        .skip(1)
+        .map(|rest| rest.split("```").next().unwrap());
     let command = |line: &str| line.split(" #").next().unwrap().trim().to_owned();
     blocks.map(|block| block.lines().map(command).collect()).collect()
 }
@@ -61,7 +66,9 @@ fn anchor(heading: &str) -> String {
 #[test]
 fn every_link_leads_to_a_file_and_its_heading() {
     let mut broken = Vec::new();
-    for page in pages(&project_file("docs")).into_iter().chain(["README.md", "CHANGELOG.md"].map(project_file)) {
+    for page in
+        pages(&project_file("docs")).into_iter().chain(["README.md", "CHANGELOG.md"].map(project_file))
+    {
         let text = fs::read_to_string(&page).unwrap();
         let links = text.split("](").skip(1).map(|rest| rest.split(')').next().unwrap());
         for link in links.filter(|link| !link.contains("://")) {

@@ -248,7 +248,8 @@ fn running_out_of_space_leaves_no_half_written_file() {
     let folder = Folder::new();
     folder.write("old.txt", "precious");
     for name in ["old.txt", "new.txt", "new.json", "new.png", "new.svg", "new.gif"] {
-        folder.shell(&format!("ulimit -f 1; maze 60x60 -o {name}"))
+        folder
+            .shell(&format!("ulimit -f 1; maze 60x60 -o {name}"))
             .fails_with(&format!("can't write {name}"));
     }
     assert_eq!(folder.read("old.txt"), "precious");

@@ -98,7 +98,10 @@ impl Tournament {
     pub(super) fn own_files(&self) -> Vec<PathBuf> {
         let store = store_path(&self.path);
         let store_files = ["", "-wal", "-shm", "-journal", ".lock"].map(|suffix| side_file(&store, suffix));
-        store_files.into_iter().chain([self.path.clone(), self.cache_folder()]).collect()
+        // The history of a repository may hold the file, and the other entries.
+        let folder = self.folder().canonicalize().unwrap_or_default();
+        let histories = folder.ancestors().map(|folder| folder.join(".git")).filter(|git| git.exists());
+        store_files.into_iter().chain([self.path.clone(), self.cache_folder()]).chain(histories).collect()
     }
 
     fn parse(path: &Path, text: &TomlText) -> Result<Self, String> {

@@ -53,6 +53,16 @@ fn a_command_sees_only_its_own_files_unless_the_file_says_otherwise() {
 }
 
 #[test]
+#[ignore = "needs bubblewrap and Python"]
+fn a_command_in_the_tournaments_folder_does_not_see_its_history() {
+    let folder = Folder::new();
+    put(&folder, ".git/HEAD", "");
+    put(&folder, "bot.py", python_bot(&blind_to(&[".git/HEAD"])));
+    let report = run_tournament(&folder, &command("a", "python3 bot.py", "dir = '.'")).json();
+    assert_wins(&folder, &report, &["a"]);
+}
+
+#[test]
 fn where_no_sandbox_can_be_made_the_line_that_runs_without_one_is_named() {
     let mut folder = Folder::new();
     folder.set_variable("PATH", "/no/such/folder");

@@ -109,7 +109,7 @@ add_python_file(
 
 add_npm_package("needle", {}, "module.exports = 'needle'")
 add_npm_package("compass", {"needle": "^1"}, "module.exports = require('needle')")
-add_npm_package("wants-address", {"needle": f"{ADDRESS}/elsewhere/needle.tgz"})
+add_npm_package("wants-address", {"needle": f"http://localhost:{server.server_port}/elsewhere/needle.tgz"})
 PAGES["/elsewhere/needle.tgz"] = PAGES["/npm/needle/-/needle-1.0.0.tgz"]
 
 add_crate("needle", "1.0.0", [], "pub const VERSION: u32 = 0;")

@@ -7,6 +7,7 @@ use std::path::{Component, Path};
 
 use serde::Deserialize;
 use serde_json::{Value, json};
+use url::Url;
 
 use super::pins::{Pin, is_file_name, is_name};
 use super::shelf::Shelf;
@@ -31,7 +32,8 @@ const OPTIONS: [&str; 10] = [
     "--fetch-retries=1",
     "--fetch-retry-mintimeout=1000",
 ];
-const REFUSALS: [&str; 11] = [
+const UNUSABLE_PROXY: &str = "refused://proxy.invalid";
+const REFUSALS: [&str; 13] = [
     "is not in this registry",
     "could not be found",
     "code E404",
@@ -42,6 +44,8 @@ const REFUSALS: [&str; 11] = [
     "code EINVALID",
     "code EALLOW",
     "code EUNSUPPORTEDPROTOCOL",
+    "code EUNSUPPORTEDPROXY",
+    "code EINVALIDPROXY",
     "unknown git error",
 ];
 const CURE: &str = "Check the names and versions in package.json. A package must depend only on names";
@@ -104,9 +108,10 @@ pub(super) async fn resolve(wishes: &Wishes, workshop: &Workshop) -> Result<Vec<
     }
     let dependencies: BTreeMap<_, _> = wishes.lines.iter().filter_map(|line| line.split_once(' ')).collect();
     fs::write(workshop.path("package.json"), json!({ "dependencies": dependencies }).to_string())?;
-    let lock_only = ["install", "--package-lock-only", "--package-lock", "--lockfile-version=3"];
-    npm(workshop, &[&lock_only[..], &["--allow-remote=none", "--omit-lockfile-registry-resolved"]].concat())
-        .await?;
+    let mut words = vec!["install", "--package-lock-only", "--package-lock", "--lockfile-version=3"];
+    let only_the_registry = only_the_registry().await?;
+    words.extend(only_the_registry.iter().map(String::as_str).chain(["--omit-lockfile-registry-resolved"]));
+    npm(workshop, &words).await?;
     let lock: Lock = serde_json::from_slice(&fs::read(workshop.path("package-lock.json"))?)
         .map_err(|error| SourceError::Packages(format!("a package describes itself wrongly: {error}")))?;
 
@@ -124,6 +129,24 @@ pub(super) async fn resolve(wishes: &Wishes, workshop: &Workshop) -> Result<Vec<
         }
     }
     Ok(pins)
+}
+
+/// The options that keep npm from requesting an address that a package depends on.
+async fn only_the_registry() -> Result<Vec<String>, SourceError> {
+    let asked = tool::command("npm", ["config", "get", "allow-remote", "registry", "--no-update-notifier"]);
+    let settings = tool::run(&asked).await?.map_err(|log| tool::index_failure(&log))?;
+    let setting = |name: &str| settings.lines().find_map(|line| line.strip_prefix(name)?.strip_prefix('='));
+    if setting("allow-remote").is_some_and(|value| value != "undefined") {
+        return Ok(vec!["--allow-remote=none".to_owned()]);
+    }
+    // An older npm lacks that option. For every other host, it gets a kind of proxy that it refuses to use.
+    let registry = setting("registry").and_then(|address| Url::parse(address).ok());
+    let host = registry.as_ref().and_then(Url::host_str).ok_or_else(|| tool::index_failure(&settings))?;
+    Ok(vec![
+        format!("--proxy={UNUSABLE_PROXY}"),
+        format!("--https-proxy={UNUSABLE_PROXY}"),
+        format!("--noproxy={host}"),
+    ])
 }
 
 /// Whether a list such as `["linux", "darwin"]` or `["!win32"]` allows `this`.
