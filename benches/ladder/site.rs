@@ -134,7 +134,7 @@ impl Site {
     pub fn submit(&self, token: &str, folder: &str) -> i64 {
         let client = labyrinth_ladder::Client::new(&self.address, token).unwrap();
         let packed = Command::new("tar").args(["cf", "-", folder]).current_dir(self.folder.path()).output();
-        client.submit(&packed.unwrap().stdout).unwrap().0
+        client.submit(&packed.unwrap().stdout, None).unwrap().id.0
     }
 
     pub fn status(&self, token: &str, id: i64) -> Value {
