@@ -1,4 +1,4 @@
-//! The figures of docs/adaptive.md and docs/strategy.md.
+//! The figures of docs/bots/strategy.md.
 //!
 //! `cargo bench --bench champions` runs all; `cargo bench --bench champions -- loops daedalus` runs some.
 //! A number sets the games of a run on a habit, which are 2,000 otherwise.

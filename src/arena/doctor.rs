@@ -39,7 +39,7 @@ pub(super) fn run() -> anyhow::Result<()> {
 }
 
 fn report_accounting() -> anyhow::Result<()> {
-    let cure = "See \"A cgroup\" in docs/security.md";
+    let cure = "See \"A cgroup\" in docs/reference/security.md";
     match labyrinth_sandbox::accounting() {
         Accounting::Cgroup => report("ok", "cgroup", "counts each sandbox's processor time and memory"),
         Accounting::CgroupWithoutMemory => {

@@ -1,4 +1,4 @@
-// The figures in docs/viewer.md. `scripts/browser speed.js` prints them.
+// The figures in docs/reference/speed.md. `scripts/browser speed.js` prints them.
 
 import { scenario, sees } from "./support.js";
 

@@ -1,4 +1,4 @@
-//! The two promises of `docs/compatibility.md`: what the manual showed keeps working, and stored files open.
+//! The promises of `docs/reference/compatibility.md`: documented programs keep working, and stored files open.
 //!
 //! No file in `fixtures/` is ever edited or regenerated. The tests allow additions, and leave out what may be
 //! corrected, such as ranks, intervals and wording.

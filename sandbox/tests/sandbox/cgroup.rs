@@ -89,7 +89,7 @@ struct TestCgroup(PathBuf);
 impl TestCgroup {
     fn new() -> Self {
         let cgroup = Self(own_cgroup().join(format!("labyrinth-test-{}", std::process::id())));
-        fs::create_dir(&cgroup.0).expect("the right to make a cgroup: see docs/security.md");
+        fs::create_dir(&cgroup.0).expect("the right to make a cgroup: see docs/reference/security.md");
         setxattr(&cgroup.0, "user.delegate", b"1", XattrFlags::empty()).unwrap();
         cgroup
     }
