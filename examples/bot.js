@@ -1,7 +1,7 @@
-// A starter bot: depth-first search, on Node's standard library alone.
+// A bot that speaks HTTP: depth-first search, on Node's standard library alone.
 //
 // Play:   node bot.js --port 8013 --times 500
-// Score:  arena score --bot "node bot.js" --maze all
+// Score:  arena score --bot "node bot.js" --suite quick
 
 /** @typedef {"top" | "right" | "bottom" | "left"} Side */
 /** @typedef {{survey: Record<Side, boolean>, victory: boolean, error: boolean}} Reply */

@@ -1,7 +1,7 @@
-"""A starter bot: depth-first search, on the standard library alone.
+"""A bot that speaks HTTP: depth-first search, on the standard library alone.
 
 Play:   python3 bot.py --port 8013 --times 500
-Score:  arena score --bot "python3 bot.py" --maze all
+Score:  arena score --bot "python3 bot.py" --suite quick
 """
 
 import argparse

@@ -1,8 +1,8 @@
-//! A starter bot: depth-first search, as a [`Strategy`] of `labyrinth-icarus`.
+//! A bot that speaks HTTP: depth-first search, as a [`Strategy`] of `labyrinth-icarus`.
 //!
 //! ```sh
 //! cargo build --release --example bot
-//! arena score --bot target/release/examples/bot --maze all
+//! arena score --bot target/release/examples/bot --suite quick
 //! ```
 
 use clap::Parser;

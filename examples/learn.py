@@ -1,4 +1,4 @@
-"""Trains an Icarus on small mazes with NumPy alone, and scores him in the arena. See docs/python.md.
+"""Trains an Icarus on small mazes with NumPy alone, and scores him in the arena. See docs/bots/python.md.
 
 python3 learn.py          trains, writes policy.npy, and runs `arena score`
 python3 learn.py --play   plays with policy.npy, as a stdio bot
