@@ -74,7 +74,7 @@ pub(in crate::arena) struct Flags {
 #[derive(Debug, Args)]
 #[command(next_help_heading = "What to play on")]
 pub(super) struct MazeFlags {
-    /// A set of mazes on which skill shows: `standard` or `quick` [default: standard, unless you name mazes or
+    /// A set of mazes on which skill shows: `standard`, `quick` or `agents` [default: standard, unless you name mazes or
     /// their size]
     #[arg(long, value_name = "NAME", conflicts_with_all = [
         "maze", "maze_file", "generator", "server", "width", "height", "max_steps", "braid"
