@@ -82,13 +82,14 @@ fn a_class_goes_from_its_roster_to_grades_that_outlast_an_account(backend: Backe
     let [zoe, wang, ming, odd] = ["zoe", "wang", "ming", "odd"].map(|name| token_of(&ladder, name));
 
     let mazes = ladder.folder.run("maze 6x5 --braid 0.5 --count 8 --seed 1 --format mazes").ok();
-    let open = |name, penalty, file| {
+    let open = |name, penalty, scale, file| {
         let fields = [("name", name), ("deadline", FAR), ("out_of", "10"), ("late_penalty", penalty)];
-        let scale = [("icarus_scale", "Random 20, starter 80%")];
+        let scale = [("icarus_scale", scale)];
         organiser.post_file("/courses/1/assignments", &[&fields[..], &scale].concat(), file).expect(303);
     };
-    open("Homework", "10", Some(mazes.as_bytes()));
-    open("Homework 2", "", None);
+    open("Homework", "10", "SameDirection 50, starter 80%", Some(mazes.as_bytes()));
+    // Without loops, only luck would put two baselines in order.
+    open("Homework 2", "", "starter 80", None);
 
     // By the command, the form and the API.
     ladder.write_bot("bot", &format!("{ICARUS}{GENERATOR}"));
@@ -148,8 +149,8 @@ fn a_class_goes_from_its_roster_to_grades_that_outlast_an_account(backend: Backe
     hand_in(&ladder, &zoe, 2, ICARUS).expect(201);
     grades_when(&organiser, 2, &["graded", "missing", "missing", "missing", "missing"]);
 
-    // A new baseline plays, and a scale that is upside down gives no points.
-    organiser.act("/seasons/2/marking", &[("icarus_scale", "samedirection 50, classicrandom 100")]);
+    // A new baseline plays, and a scale of two that play alike gives no points.
+    organiser.act("/seasons/2/marking", &[("icarus_scale", "starter 50, mostlyright 100")]);
     grades_when(&organiser, 2, &["pending", "missing", "missing", "missing", "missing"]);
     organiser.get("/seasons/2/grades.csv?for=canvas").refused(400, "is no better than");
 
