@@ -220,3 +220,49 @@ fn the_doctor_names_the_cure_in_a_container_that_forbids_namespaces() {
     assert_has(&report, "FAILED  sandbox");
     assert_has(&report, "--security-opt seccomp=unconfined");
 }
+
+/// Like 0.6.1 of Ubuntu 22.04, it does not know `--size`.
+const OLD_BUBBLEWRAP: &str = r#"#!/bin/sh
+case " $* " in
+    *" --help "*) BWRAP --help | /bin/grep -v -e --size ;;
+    *" --size "*) echo "bwrap: Unknown option --size" >&2; exit 1 ;;
+    *) exec BWRAP "$@" ;;
+esac
+"#;
+
+#[test]
+#[ignore = "needs bubblewrap"]
+fn an_old_bubblewrap_gives_capped_scratch_folders_and_no_rights() {
+    use std::os::unix::fs::PermissionsExt;
+    use std::os::unix::process::CommandExt;
+
+    let folder = Folder::new();
+    let path = std::env::var_os("PATH").unwrap();
+    let real = std::env::split_paths(&path).map(|bin| bin.join("bwrap")).find(|file| file.is_file()).unwrap();
+    folder.write("old", OLD_BUBBLEWRAP.replace("BWRAP", real.to_str().unwrap()));
+    // Another user may not reach the build folder. `install` writes them, since a file that this process has
+    // just written can be busy.
+    for (from, to) in [(folder.path("old"), "bwrap"), (built("arena"), "arena")] {
+        assert!(Command::new("install").arg(from).arg(folder.path(to)).status().unwrap().success());
+    }
+    fs::create_dir(folder.path("bot")).unwrap();
+    let build = "df -k --output=target,size /tmp /dev/shm | tr -s ' '; touch /tmp/a /dev/shm/a && echo written; \
+        grep -E '^Cap(Inh|Prm|Eff|Amb)' /proc/self/status /proc/1/status | grep -c 0000000000000000 | sed 's/$/ empty/'; false";
+    folder.write("bot/labyrinth.toml", format!("[icarus]\ncommand = 'true'\nbuild = {build:?}"));
+    fs::set_permissions(folder.path(""), fs::Permissions::from_mode(0o755)).unwrap();
+
+    // Root and an ordinary user are mapped into the sandbox in different ways.
+    let is_root = std::os::unix::fs::MetadataExt::uid(&fs::metadata(folder.path("old")).unwrap()) == 0;
+    for user in [None].into_iter().chain(is_root.then_some(Some(65534))) {
+        let mut check = Command::new(folder.path("arena"));
+        check.args(["check", "bot"]).current_dir(folder.path("")).env_clear().env("PATH", folder.path(""));
+        if let Some(user) = user {
+            check.uid(user).gid(user);
+        }
+        let log = Ended::from(check.output().unwrap()).fails_with("the build failed").stderr;
+        // A build may write 1 GiB, and the cap is one page more.
+        for line in ["/tmp 10485", "/dev/shm 10485", "written", "8 empty"] {
+            assert_has(&log, line);
+        }
+    }
+}

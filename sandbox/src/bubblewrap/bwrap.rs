@@ -13,6 +13,7 @@ use serde::Deserialize;
 
 use super::cgroup::Cgroup;
 use super::mounts::{Mounts, OWN_FOLDER};
+use super::scratch::CappedBy;
 use super::{NOBODY, caller_is_root, diagnosis, environment, init};
 use crate::StartError;
 
@@ -43,10 +44,18 @@ impl Bwrap {
         arguments.add(&mounts.arguments);
         for (path, text) in generated_files(network) {
             let number = arguments.pass(pipe_with(&text)?);
-            arguments.add(["--perms", "0644", "--file", &number, path]);
+            arguments.add(["--file", &number, path]);
         }
         arguments.add(["--remount-ro", "/", "--chdir", OWN_FOLDER]);
-        let user_mapping = caller_is_root().then(|| UserMapping::request(&mut arguments)).transpose()?;
+        let must_mount = mounts.scratch == CappedBy::FirstProcess;
+        if must_mount {
+            arguments.add(["--cap-add", "CAP_SYS_ADMIN"]);
+        }
+        if caller_is_root() {
+            arguments.add(["--cap-add", "CAP_SETUID", "--cap-add", "CAP_SETGID"]);
+        }
+        let user_mapping =
+            (caller_is_root() || must_mount).then(|| UserMapping::request(&mut arguments)).transpose()?;
         let executable = arguments.pass(File::open("/proc/self/exe")?);
         arguments.add(["--", &format!("/proc/self/fd/{executable}")]);
 
@@ -143,6 +152,9 @@ impl Arguments {
 
 /// Bubblewrap maps only the caller's own user into a sandbox. For root we map all users ourselves, so
 /// that the first process can become `nobody`.
+///
+/// Left to itself, bubblewrap also puts an ordinary user into a second user namespace, from which the mounts can't be
+/// changed. It does not if we map that user.
 struct UserMapping {
     info: PipeReader,
     resume: io::PipeWriter,
@@ -153,7 +165,6 @@ impl UserMapping {
         let ((info, info_writer), (resume_reader, resume)) = (io::pipe()?, io::pipe()?);
         let (info_writer, resume_reader) = (arguments.pass(info_writer), arguments.pass(resume_reader));
         arguments.add(["--info-fd", &info_writer, "--userns-block-fd", &resume_reader]);
-        arguments.add(["--cap-add", "CAP_SETUID", "--cap-add", "CAP_SETGID"]);
         Ok(Self { info, resume })
     }
 
@@ -165,17 +176,28 @@ impl UserMapping {
         }
         let mut json = serde_json::Deserializer::from_reader(io::BufReader::new(&self.info));
         let Info { child_pid } = Info::deserialize(&mut json)?;
-        for file in ["uid_map", "gid_map"] {
-            let mut identity = String::new();
-            for range in fs::read_to_string(format!("/proc/self/{file}"))?.lines() {
-                if let [first, _, count] = range.split_whitespace().collect::<Vec<_>>()[..] {
-                    identity += &format!("{first} {first} {count}\n");
-                }
-            }
-            fs::write(format!("/proc/{child_pid}/{file}"), identity)?;
+        if !caller_is_root() {
+            // Linux lets an ordinary user map a group only after this.
+            fs::write(format!("/proc/{child_pid}/setgroups"), "deny")?;
+        }
+        let (user, group) = (rustix::process::geteuid().as_raw(), rustix::process::getegid().as_raw());
+        for (file, own) in [("uid_map", user), ("gid_map", group)] {
+            let map = if caller_is_root() { map_of_all(file)? } else { format!("{own} {own} 1\n") };
+            fs::write(format!("/proc/{child_pid}/{file}"), map)?;
         }
         self.resume.write_all(b"\n")
     }
+}
+
+/// Maps each number in our own `uid_map` or `gid_map` to itself.
+fn map_of_all(file: &str) -> io::Result<String> {
+    let mut map = String::new();
+    for range in fs::read_to_string(format!("/proc/self/{file}"))?.lines() {
+        if let [first, _, count] = range.split_whitespace().collect::<Vec<_>>()[..] {
+            map += &format!("{first} {first} {count}\n");
+        }
+    }
+    Ok(map)
 }
 
 /// Files in `/etc` that tell nothing about this machine.

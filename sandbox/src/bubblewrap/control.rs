@@ -13,6 +13,7 @@ use rustix::net::{
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use super::scratch::CappedBy;
 use crate::{Channel, Limits};
 
 pub(super) const MAX_FILES: usize = 16;
@@ -28,6 +29,7 @@ pub(super) struct Request {
     pub(super) limits: Limits,
     pub(super) network: bool,
     pub(super) writable: bool,
+    pub(super) scratch: CappedBy,
 }
 
 /// What the first process says, in this order.

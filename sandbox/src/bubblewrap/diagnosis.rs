@@ -13,13 +13,12 @@ const OLDEST_KERNEL: (u32, u32) = (5, 14);
 const SHORTAGES: [&str; 3] =
     ["Resource temporarily unavailable", "Cannot allocate memory", "Too many open files"];
 
-const INSTALL_CURE: &str = "Install bubblewrap 0.8 or later, for example with `sudo apt install bubblewrap`.";
+const INSTALL_CURE: &str = "Install bubblewrap, for example with `sudo apt install bubblewrap`.";
+const UPDATE_CURE: &str = "Put bubblewrap 0.4.1 or later first in your PATH. Where the system has none, get it with \
+    `conda install -c conda-forge bubblewrap`.";
 const CONTAINER_CURE: &str = "Run outside the container, or start it with `--security-opt seccomp=unconfined \
     --security-opt apparmor=unconfined --security-opt systempaths=unconfined`.";
-const APPARMOR_CURE: &str = "Allow them for bubblewrap: write `abi <abi/4.0>, profile bwrap /usr/bin/bwrap \
-    flags=(unconfined) { userns, }` to /etc/apparmor.d/bwrap, and run `sudo apparmor_parser -r \
-    /etc/apparmor.d/bwrap`. Or allow them for all programs, until the next boot: `sudo sysctl \
-    kernel.apparmor_restrict_unprivileged_userns=0`.";
+const APPARMOR_LIMIT: &str = "kernel.apparmor_restrict_unprivileged_userns";
 
 pub(super) fn check_kernel() -> Result<(), Unavailable> {
     let system = rustix::system::uname();
@@ -53,38 +52,67 @@ pub(super) fn bwrap_failed(message: &str) -> StartError {
     if SHORTAGES.iter().any(|shortage| message.contains(shortage)) {
         return io::Error::other(message.to_owned()).into();
     }
-    explain(message, |path| fs::read_to_string(path).ok()).into()
+    // AppArmor knows a program by its real path.
+    let bwrap = environment::find_outside("bwrap").and_then(|path| path.canonicalize().ok());
+    explain(message, &bwrap.unwrap_or_default(), |path| fs::read_to_string(path).ok()).into()
 }
 
 /// `read` gives the text of one of this machine's files.
-fn explain(message: &str, read: impl Fn(&str) -> Option<String>) -> Unavailable {
+fn explain(message: &str, bwrap: &Path, read: impl Fn(&str) -> Option<String>) -> Unavailable {
     let setting_is = |name: &str, value: &str| {
         read(&format!("/proc/sys/{}", name.replace('.', "/"))).is_some_and(|text| text.trim() == value)
     };
     let in_container = read("/.dockerenv").or_else(|| read("/run/.containerenv")).is_some();
     let filtered = read("/proc/self/status").is_some_and(|status| status.contains("Seccomp:\t2"));
+    let has_docker_profile =
+        read("/proc/self/attr/current").is_some_and(|label| label.starts_with("docker-default"));
     let refused =
         ["namespace", "not permitted", "Permission denied"].iter().any(|sign| message.contains(sign));
     let about_a_file = message.contains("source path");
+    let is_limited = setting_is(APPARMOR_LIMIT, "1");
+    // A container sees the settings of its host, and can't change them.
+    let change = |setting: &str| {
+        format!(
+            "{} `sudo sysctl {setting}`. To keep it after a restart, write `{setting}` to \
+             /etc/sysctl.d/60-labyrinth.conf.",
+            if in_container { "On the host, outside the container, run" } else { "Run" }
+        )
+    };
+    let lift_limit = change(&format!("{APPARMOR_LIMIT}=0"));
 
     let (cause, cure) = if message.contains("Unknown option") {
-        ("bubblewrap is too old", INSTALL_CURE)
+        ("bubblewrap is too old", UPDATE_CURE.to_owned())
     } else if !refused || about_a_file {
-        ("bubblewrap failed", "Correct what its message names, and try again.")
+        ("bubblewrap failed", "Correct what its message names, and try again.".to_owned())
     } else if setting_is("user.max_user_namespaces", "0") {
-        ("user namespaces are turned off", "Run `sudo sysctl user.max_user_namespaces=15000`.")
+        ("user namespaces are turned off", change("user.max_user_namespaces=15000"))
     } else if setting_is("kernel.unprivileged_userns_clone", "0") {
-        ("only root may make user namespaces", "Run `sudo sysctl kernel.unprivileged_userns_clone=1`.")
+        ("only root may make user namespaces", change("kernel.unprivileged_userns_clone=1"))
+    } else if in_container && !is_limited {
+        ("this container forbids it, as Docker's default profiles do", CONTAINER_CURE.to_owned())
+    } else if in_container && (filtered || has_docker_profile || message.contains("mount proc")) {
+        (
+            "this container forbids it, and its host limits user namespaces",
+            format!("{CONTAINER_CURE} {lift_limit}"),
+        )
     } else if in_container {
-        ("this container forbids it, as Docker's default seccomp profile does", CONTAINER_CURE)
-    } else if setting_is("kernel.apparmor_restrict_unprivileged_userns", "1") {
-        ("AppArmor limits user namespaces, as it does from Ubuntu 24.04 on", APPARMOR_CURE)
+        ("the container's host limits user namespaces, as Ubuntu does from 24.04 on", lift_limit)
+    } else if is_limited {
+        let cure = format!(
+            "Allow them for bubblewrap: write `abi <abi/4.0>, profile bwrap {bwrap:?} flags=(unconfined) \
+             {{ userns, }}` to /etc/apparmor.d/bwrap, and run `sudo apparmor_parser -r /etc/apparmor.d/bwrap`. \
+             Or allow them for all programs. {lift_limit}"
+        );
+        ("AppArmor limits user namespaces, as it does from Ubuntu 24.04 on", cure)
     } else if filtered {
-        ("a seccomp filter forbids it, such as Docker's default profile or a service's", CONTAINER_CURE)
+        (
+            "a seccomp filter forbids it, such as Docker's default profile or a service's",
+            CONTAINER_CURE.to_owned(),
+        )
     } else {
         (
             "this system refuses to make namespaces",
-            "Allow unprivileged user namespaces, or use a virtual machine.",
+            "Allow unprivileged user namespaces, or use a virtual machine.".to_owned(),
         )
     };
     Unavailable::new(format!("{cause} ({message})"), cure)
@@ -146,23 +174,61 @@ mod tests {
     const NO_NAMESPACE: &str = "bwrap: No permissions to create new namespace";
     const NO_MAP: &str = "bwrap: setting up uid map: Permission denied";
     const APPARMOR: (&str, &str) = ("/proc/sys/kernel/apparmor_restrict_unprivileged_userns", "1\n");
+    const DOCKER: (&str, &str) = ("/.dockerenv", "");
+    const FILTER: (&str, &str) = ("/proc/self/status", "Seccomp:\t2\n");
+    const FLAGS: &str = "seccomp=unconfined";
+    const ON_HOST: &str = "On the host, outside the container, run `sudo sysctl kernel.apparmor_restrict";
+
+    fn cure(message: &str, files: &[(&str, &str)]) -> String {
+        let read = |path: &str| files.iter().find(|file| file.0 == path).map(|file| file.1.to_owned());
+        let unavailable = explain(message, "/opt/bin/bwrap".as_ref(), read);
+        assert!(unavailable.cause.contains(message), "{unavailable}");
+        unavailable.cure
+    }
 
     #[test]
     fn each_kind_of_machine_gets_its_own_cure() {
-        let cases: [(_, &[(&str, &str)], _); 8] = [
-            (NO_NAMESPACE, &[("/.dockerenv", ""), APPARMOR], "seccomp=unconfined"),
-            (NO_NAMESPACE, &[("/proc/self/status", "Seccomp:\t2\n")], "seccomp=unconfined"),
-            (NO_MAP, &[APPARMOR], "/etc/apparmor.d/bwrap"),
+        let cases: [(_, &[(&str, &str)], _); 7] = [
+            (NO_NAMESPACE, &[FILTER], FLAGS),
+            (NO_MAP, &[APPARMOR], r#"profile bwrap "/opt/bin/bwrap" flags"#),
             (NO_NAMESPACE, &[("/proc/sys/user/max_user_namespaces", "0\n")], "max_user_namespaces="),
             (NO_NAMESPACE, &[("/proc/sys/kernel/unprivileged_userns_clone", "0\n")], "userns_clone=1"),
             (NO_NAMESPACE, &[], "Allow unprivileged user namespaces"),
-            ("bwrap: Unknown option --size", &[APPARMOR], "0.8 or later"),
+            ("bwrap: Unknown option --as-pid-1", &[APPARMOR], "0.4.1 or later"),
             ("bwrap: Can't find source path /x: Permission denied", &[APPARMOR], "its message"),
         ];
-        for (message, files, cure) in cases {
-            let read = |path: &str| files.iter().find(|file| file.0 == path).map(|file| file.1.to_owned());
-            let unavailable = explain(message, read);
-            assert!(unavailable.cure.contains(cure) && unavailable.cause.contains(message), "{unavailable}");
+        for (message, files, expected) in cases {
+            let cure = cure(message, files);
+            assert!(cure.contains(expected), "{message} with {files:?}: {cure}");
+        }
+    }
+
+    #[test]
+    fn a_container_is_told_whether_its_flags_or_its_host_must_change() {
+        let profile = ("/proc/self/attr/current", "docker-default (enforce)\n");
+        let cases: [(_, &[(&str, &str)], _); 6] = [
+            (NO_NAMESPACE, &[DOCKER, FILTER], [true, false]),
+            (NO_MAP, &[DOCKER, APPARMOR], [false, true]),
+            (
+                "bwrap: loopback: Failed RTM_NEWADDR: Operation not permitted",
+                &[DOCKER, APPARMOR],
+                [false, true],
+            ),
+            (NO_NAMESPACE, &[DOCKER, FILTER, APPARMOR], [true, true]),
+            ("bwrap: Failed to make / slave: Permission denied", &[DOCKER, profile, APPARMOR], [true, true]),
+            (
+                "bwrap: Can't mount proc on /newroot/proc: Operation not permitted",
+                &[DOCKER, APPARMOR],
+                [true, true],
+            ),
+        ];
+        for (message, files, expected) in cases {
+            let cure = cure(message, files);
+            assert_eq!(
+                [cure.contains(FLAGS), cure.contains(ON_HOST)],
+                expected,
+                "{message} with {files:?}: {cure}"
+            );
         }
     }
 }

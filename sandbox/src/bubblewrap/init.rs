@@ -12,8 +12,10 @@ use std::{env, thread};
 
 use rustix::io::{FdFlags, retry_on_intr};
 use rustix::process::{DumpableBehavior, Gid, PidfdFlags, Resource, Rlimit, Signal, Uid, WaitOptions};
+use rustix::thread::{CapabilitySet, CapabilitySets};
 
 use super::control::{self, InitMessage, Request};
+use super::scratch::{self, CappedBy};
 use super::{NOBODY, seccomp, sockets};
 use crate::Channel;
 use crate::port::PRIVATE_PORT;
@@ -48,6 +50,9 @@ fn run() -> io::Result<()> {
     // When memory runs out, Linux then kills the program first. This is only a preference.
     let _ = fs::write("/proc/self/oom_score_adj", "1000");
     keep_files_from_program()?;
+    if request.scratch == CappedBy::FirstProcess {
+        scratch::cap(request.limits.disk)?;
+    }
     give_up_rights()?;
     set_resource_limits(&request)?;
     seccomp::apply(request.network).map_err(io::Error::other)?;
@@ -93,6 +98,11 @@ fn give_up_rights() -> io::Result<()> {
         rustix::thread::set_thread_res_gid(group, group, group)?;
         rustix::thread::set_thread_res_uid(user, user, user)?;
     }
+    let none = CapabilitySet::empty();
+    rustix::thread::set_capabilities(
+        None,
+        CapabilitySets { effective: none, permitted: none, inheritable: none },
+    )?;
     // A change of user clears this.
     rustix::process::set_parent_process_death_signal(Some(Signal::KILL))?;
     // The program runs as the same user, but must not read this process's memory or open files.

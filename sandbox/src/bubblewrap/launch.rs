@@ -98,6 +98,7 @@ impl Launch {
             limits: self.sandbox.limits,
             network: self.sandbox.network,
             writable: self.sandbox.writable,
+            scratch: mounts.scratch,
         })
     }
 }

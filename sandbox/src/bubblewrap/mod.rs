@@ -13,6 +13,7 @@ mod init;
 mod launch;
 mod memory;
 mod mounts;
+mod scratch;
 mod seccomp;
 mod sockets;
 mod toolchains;

@@ -5,6 +5,7 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::{self, Path, PathBuf};
 use std::{fs, io};
 
+use super::scratch::{self, CappedBy};
 use super::toolchains::{Toolchain, behind_stand_in};
 use super::{caller_is_root, environment};
 use crate::{Sandbox, StartError, Unavailable};
@@ -43,6 +44,7 @@ const PRIVATE_FOLDERS: [&str; 5] = ["/", "/tmp", "/proc", "/dev", OWN_FOLDER];
 
 pub(super) struct Mounts {
     pub(super) arguments: Vec<OsString>,
+    pub(super) scratch: CappedBy,
     /// The folders of the toolchains' programs. They come first in the `PATH`.
     pub(super) toolchain_folders: Vec<PathBuf>,
     /// The folders that have the same path inside and outside.
@@ -54,8 +56,14 @@ impl Mounts {
     /// `own_folder` must be free of symbolic links.
     pub(super) fn new(sandbox: &Sandbox, own_folder: &Path) -> Result<Self, StartError> {
         let hidden = sandbox.hide.iter().flat_map(|path| real_paths(path)).collect();
-        let mut mounts =
-            Self { arguments: Vec::new(), toolchain_folders: Vec::new(), shared: Vec::new(), hidden };
+        let scratch = CappedBy::on_this_machine()?;
+        let mut mounts = Self {
+            arguments: Vec::new(),
+            scratch,
+            toolchain_folders: Vec::new(),
+            shared: Vec::new(),
+            hidden,
+        };
         mounts.add_private_folders(sandbox.limits.disk);
         mounts.add_system(sandbox.network)?;
         let mut exposed: Vec<_> = sandbox.expose.iter().collect();
@@ -91,11 +99,7 @@ impl Mounts {
     fn add_private_folders(&mut self, disk_limit: u64) {
         self.add("--proc", &["/proc"]);
         self.add("--dev", &["/dev"]);
-        // One byte more, so that the watchdog can see the limit passed.
-        let size = (disk_limit.min(1 << 60) + 1).to_string();
-        for folder in ["/tmp", "/dev/shm"] {
-            self.add("--perms", &["1777", "--size", &size, "--tmpfs", folder]);
-        }
+        self.arguments.extend(scratch::arguments(self.scratch, disk_limit).into_iter().map(Into::into));
         self.add("--remount-ro", &["/dev"]);
     }
 
