@@ -42,6 +42,7 @@ pub struct Usage {
 /// A program and all that it started. Dropping it kills them.
 #[derive(Debug)]
 pub(crate) enum ProcessTree {
+    #[cfg_attr(not(target_os = "linux"), expect(dead_code))]
     Confined(Confined),
     Unconfined(Box<Unconfined>),
 }

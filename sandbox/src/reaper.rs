@@ -1,9 +1,9 @@
 //! Ends an unconfined program and all that it started, even if the caller itself is killed.
 
-#[cfg(not(unix))]
-pub(crate) use direct_child_only::Reaper;
 #[cfg(unix)]
 pub(crate) use unix::Reaper;
+#[cfg(windows)]
+pub(crate) use windows::Reaper;
 
 #[cfg(unix)]
 mod unix {
@@ -36,8 +36,11 @@ kill -9 0"#;
             Ok(Self { shell: shell.spawn()?, mark })
         }
 
-        pub(crate) fn adopt(&self, command: &mut Command) {
-            command.process_group(self.shell.id() as i32).env("ARENA_PROCESS_MARK", &self.mark);
+        pub(crate) fn spawn(
+            &self,
+            command: &mut tokio::process::Command,
+        ) -> io::Result<tokio::process::Child> {
+            command.process_group(self.shell.id() as i32).env("ARENA_PROCESS_MARK", &self.mark).spawn()
         }
     }
 
@@ -55,16 +58,49 @@ kill -9 0"#;
     }
 }
 
-#[cfg(not(unix))]
-mod direct_child_only {
+#[cfg(windows)]
+#[allow(unsafe_code)]
+mod windows {
+    use std::os::windows::io::{AsRawHandle, HandleOrNull, OwnedHandle};
+    use std::{io, ptr};
+
+    use tokio::process::{Child, Command};
+    use windows_sys::Win32::System::JobObjects::{
+        AssignProcessToJobObject, CreateJobObjectW, JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE,
+        JOBOBJECT_EXTENDED_LIMIT_INFORMATION, JobObjectExtendedLimitInformation, SetInformationJobObject,
+    };
+    use windows_sys::Win32::System::Threading::CREATE_NEW_PROCESS_GROUP;
+
+    /// A job, whose processes Windows kills when this handle is closed.
     #[derive(Debug)]
-    pub(crate) struct Reaper;
+    pub(crate) struct Reaper(OwnedHandle);
 
     impl Reaper {
-        pub(crate) fn start() -> std::io::Result<Self> {
-            Ok(Self)
+        pub(crate) fn start() -> io::Result<Self> {
+            // SAFETY: both arguments may be null. The result is null, or a new handle that nothing else owns.
+            let job = unsafe { HandleOrNull::from_raw_handle(CreateJobObjectW(ptr::null(), ptr::null())) };
+            let job = OwnedHandle::try_from(job).map_err(|_| io::Error::last_os_error())?;
+            let mut limits = JOBOBJECT_EXTENDED_LIMIT_INFORMATION::default();
+            limits.BasicLimitInformation.LimitFlags = JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE;
+            let (kind, size) = (JobObjectExtendedLimitInformation, size_of_val(&limits) as u32);
+            // SAFETY: the handle is open, and `limits` has the type and the size that are given.
+            match unsafe {
+                SetInformationJobObject(job.as_raw_handle(), kind, (&raw const limits).cast(), size)
+            } {
+                0 => Err(io::Error::last_os_error()),
+                _ => Ok(Self(job)),
+            }
         }
 
-        pub(crate) fn adopt(&self, _: &mut std::process::Command) {}
+        pub(crate) fn spawn(&self, command: &mut Command) -> io::Result<Child> {
+            // In a group of its own, it does not get the Ctrl-C that is meant for the caller.
+            let child = command.creation_flags(CREATE_NEW_PROCESS_GROUP).spawn()?;
+            if let Some(process) = child.raw_handle() {
+                // This fails for a program that has already ended, which is no error.
+                // SAFETY: both handles are open.
+                unsafe { AssignProcessToJobObject(self.0.as_raw_handle(), process) };
+            }
+            Ok(child)
+        }
     }
 }

@@ -32,6 +32,10 @@ pub(crate) fn start(
         spawner.env_remove(name);
     }
     spawner.env_remove("PYTHONUNBUFFERED");
+    if cfg!(windows) {
+        // Python would use the system's code page for pipes and files, and fail on most letters.
+        spawner.env("PYTHONUTF8", "1");
+    }
     spawner.envs(channel.log_variables().iter().copied()).envs(&command.env);
     match channel {
         Channel::Stdio => spawner.stdin(Stdio::piped()).stdout(Stdio::piped()),
@@ -40,8 +44,7 @@ pub(crate) fn start(
     spawner.stderr(log_writer);
 
     let reaper = Reaper::start()?;
-    reaper.adopt(&mut spawner);
-    let spawned = tokio::process::Command::from(spawner).kill_on_drop(true).spawn();
+    let spawned = reaper.spawn(tokio::process::Command::from(spawner).kill_on_drop(true));
     let mut child = spawned.map_err(|error| StartError::from_spawn(&command.program, error))?;
     Ok(Started {
         meter: Meter::unconfined(child.id().expect("nobody has waited for it"), log)?,

@@ -31,7 +31,10 @@ pub(super) fn run() -> anyhow::Result<()> {
             report_toolchains()?;
         }
         Err(unavailable) => {
-            report("FAILED", "sandbox", &format!("{}. {}", unavailable.cause, unavailable.cure))?
+            report("FAILED", "sandbox", &format!("{}. {}", unavailable.cause, unavailable.cure))?;
+            let own_code = "`arena check` and `arena score` still run a folder that `arena new` made here, or that \
+                you name to `arena trust`";
+            report("note", "sandbox", own_code)?;
         }
     }
     ensure!(git.is_some() && sandbox.is_ok(), "this machine is not ready for entries from repositories");

@@ -16,6 +16,7 @@ use labyrinth_sandbox::Sandbox;
 use tempfile::TempDir;
 
 use super::output::quote_log;
+use super::trust;
 use crate::terminal::note;
 
 /// An author scores many times a day, and should not wait for the index each time.
@@ -41,6 +42,7 @@ pub(super) struct FolderFlags {
 /// A copy of a hand-in. That of a folder has uncommitted changes too. Its programs can run until it is dropped.
 pub(super) struct EntryFolder {
     pub(super) hand_in: HandIn,
+    path: PathBuf,
     name: String,
     cache: Cache,
     _cache_folder: TempDir,
@@ -70,7 +72,7 @@ impl EntryFolder {
         for line in warnings.chain(hand_in.notes.iter().map(|note| format!("{name}: {note}"))) {
             note(one_line(&line));
         }
-        Ok(Self { hand_in, name, cache, _cache_folder: cache_folder })
+        Ok(Self { hand_in, path: path.to_owned(), name, cache, _cache_folder: cache_folder })
     }
 
     pub(super) const fn manifest(&self) -> &Manifest {
@@ -81,9 +83,9 @@ impl EntryFolder {
     pub(super) async fn build(&self, role: Role, flags: &FolderFlags) -> anyhow::Result<Program> {
         let name = &self.name;
         let settings = self.manifest().role(role).with_context(|| format!("{name} has no {role}"))?;
-        let options = flags.options();
-        if let Some(Err(error)) = options.sandbox.as_ref().map(Sandbox::check) {
-            bail!("{error}\nFor code that you trust, --no-sandbox runs it with your own rights");
+        let mut options = flags.options();
+        if let Some(sandbox) = options.sandbox.take() {
+            options.sandbox = self.sandbox_unless_trusted(sandbox)?;
         }
         let prepared = async {
             let pins = self.cache.resolve_packages(&self.hand_in, &Pins::default(), &options).await?;
@@ -105,6 +107,27 @@ impl EntryFolder {
             .iter()
             .for_each(|warning| note(format_args!("warning: {name}: {}", one_line(warning))));
         Ok(prepared.program)
+    }
+
+    /// Only a trusted folder goes without `sandbox`, and only on a machine that can make none at all.
+    fn sandbox_unless_trusted(&self, sandbox: Sandbox) -> anyhow::Result<Option<Sandbox>> {
+        let name = &self.name;
+        let Err(error) = sandbox.check() else { return Ok(Some(sandbox)) };
+        // A wrong --expose fails the first check too.
+        if labyrinth_sandbox::check().is_ok() || !self.path.is_dir() {
+            bail!("{error}\nFor code that you trust, --no-sandbox runs it with your own rights");
+        }
+        if !trust::is_trusted(&self.path) {
+            bail!(
+                "{error}\nIf you trust this code, `arena trust {}` lets it run with your own rights from now on, \
+                 and --no-sandbox does so once",
+                path_as_typed(&self.path)
+            );
+        }
+        note(format_args!(
+            "note: there is no sandbox here, so the trusted folder {name} runs with your own rights"
+        ));
+        Ok(None)
     }
 }
 
@@ -131,6 +154,16 @@ impl FolderFlags {
         options.build_network = self.build_network;
         options.versions_since -= KEEP_VERSIONS;
         options
+    }
+}
+
+/// `path` as one word of a command, for a message.
+pub(super) fn path_as_typed(path: &Path) -> String {
+    let text = one_line(&path.display().to_string());
+    match cfg!(windows) {
+        true if text.contains([' ', '&', '(', ';']) => format!("\"{text}\""),
+        true => text,
+        false => shlex::try_quote(&text).unwrap_or_default().into_owned(),
     }
 }
 

@@ -14,6 +14,7 @@ mod run;
 mod score;
 mod steps;
 mod submit;
+mod trust;
 mod view;
 
 use std::process::ExitCode;
@@ -48,6 +49,8 @@ enum ArenaCommand {
     View(view::Flags),
     /// Write a starter bot or Daedalus, ready to become a repository
     New(new::Flags),
+    /// Let a folder run with your own rights where there is no sandbox, as on macOS and Windows
+    Trust(trust::Flags),
     /// Check that this machine can fetch, build and sandbox entries
     Doctor,
     /// Run a public ladder: its site, and a worker
@@ -71,6 +74,7 @@ pub fn main() -> ExitCode {
         ArenaCommand::Run(flags) => exit_code(run::run(&flags)),
         ArenaCommand::Report(flags) => exit_code(report::run(&flags)),
         ArenaCommand::New(flags) => exit_code(new::run(&flags)),
+        ArenaCommand::Trust(flags) => exit_code(trust::run(&flags)),
         ArenaCommand::Doctor => exit_code(doctor::run()),
         ArenaCommand::View(flags) => exit_code(view::run(&flags)),
         ArenaCommand::Serve(flags) => exit_code(ladder::serve(&flags)),

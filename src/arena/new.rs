@@ -10,7 +10,9 @@ use labyrinth_plumbing::one_line;
 use labyrinth_rules::Role;
 use labyrinth_starters::{Language, Starter};
 
-use crate::terminal::say;
+use super::folder::path_as_typed;
+use super::trust;
+use crate::terminal::{note, say};
 
 #[derive(Debug, Args)]
 pub(super) struct Flags {
@@ -74,6 +76,7 @@ pub(super) fn run(flags: &Flags) -> anyhow::Result<()> {
     if let Some((path, _)) = files.iter().find(|(path, _)| path.symlink_metadata().is_ok()) {
         bail!("{} already exists, so nothing was written: name another folder", shown(path));
     }
+    let holds_other_files = !is_missing_or_empty(&flags.dir);
     let mut created = Vec::new();
     for (path, text) in &files {
         let written = create(path).and_then(|mut file| {
@@ -88,11 +91,28 @@ pub(super) fn run(flags: &Flags) -> anyhow::Result<()> {
         }
         written.with_context(|| format!("can't write {}", shown(path)))?;
     }
-    let dir = shown(&flags.dir);
+    let dir = path_as_typed(&flags.dir);
+    if labyrinth_sandbox::check().is_err() {
+        if holds_other_files {
+            note(format_args!(
+                "note: there is no sandbox here, and the folder holds other files too. If you trust them, run \
+                 `arena trust {dir}`"
+            ));
+        } else if let Err(error) = trust::add(&flags.dir) {
+            note(format_args!("note: can't trust {dir}, so give --no-sandbox to run it: {error}"));
+        }
+    }
     Ok(say!(
         "Wrote a {noun} to {}. Try it: arena check {dir}, then arena score {dir}{score_flags}",
         shown(&files[0].0)
     )?)
+}
+
+fn is_missing_or_empty(folder: &Path) -> bool {
+    match fs::read_dir(folder) {
+        Ok(mut entries) => entries.next().is_none(),
+        Err(error) => error.kind() == io::ErrorKind::NotFound,
+    }
 }
 
 fn create(path: &Path) -> io::Result<File> {

@@ -32,6 +32,7 @@ mod time;
 mod tls;
 mod tournament;
 mod transports;
+mod trust;
 mod verdicts;
 mod viewer;
 mod workbench;

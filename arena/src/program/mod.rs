@@ -4,6 +4,7 @@ mod clock;
 pub(crate) mod placement;
 mod running;
 mod time_limits;
+mod words;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -15,6 +16,7 @@ use serde::{Deserialize, Serialize};
 pub(crate) use clock::Clock;
 pub(crate) use running::{Ending, RunningProgram};
 pub use time_limits::{Pace, TimeLimits};
+pub(crate) use words::split_command;
 
 use crate::Transport;
 
@@ -77,9 +79,9 @@ pub(crate) struct LaunchValues {
 }
 
 impl Program {
-    /// Splits `command` as a POSIX shell would, without expanding anything.
+    /// Splits `command` as a POSIX shell would, without expanding anything. On Windows, the backslashes of a path stay.
     pub fn new(command: &str) -> Result<Self, CommandError> {
-        let words = shlex::split(command).ok_or_else(|| CommandError::Unbalanced(command.to_owned()))?;
+        let words = split_command(command).ok_or_else(|| CommandError::Unbalanced(command.to_owned()))?;
         let (program, args) = words.split_first().ok_or(CommandError::Empty)?;
         Ok(Self {
             program: program.clone(),

@@ -5,7 +5,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::env;
 use std::fs::{self, File, TryLockError};
-use std::io::{self, Read, Write};
+use std::io::{self, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::time::{Duration, SystemTime};
@@ -70,7 +70,8 @@ impl Journal {
         let release = stamp(&env::current_exe()?);
         let path = folder.join(name_for(&(&identity.words, here.to_string_lossy(), variables, release))?);
 
-        let mut file = File::options().read(true).append(true).create(true).open(&path)?;
+        // Windows can't empty a file that is open for appending.
+        let mut file = File::options().read(true).write(true).create(true).truncate(false).open(&path)?;
         match file.try_lock() {
             Err(TryLockError::WouldBlock) => return Ok(None),
             other => other?,
@@ -89,6 +90,7 @@ impl Journal {
                 let files = files.iter().map(|file| (file.to_string_lossy().into_owned(), stamp(file)));
                 let header = Header { seed: Seed::secret().value(), files: files.collect() };
                 file.set_len(0)?;
+                file.rewind()?;
                 writeln!(file, "{}", serde_json::to_string(&header)?)?;
                 (header, Vec::new())
             }

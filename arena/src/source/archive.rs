@@ -15,7 +15,7 @@ use walkdir::WalkDir;
 
 use super::git::unwritable;
 use super::left_out::{LeftOut, has_left_out_name};
-use super::platform::{make_link, set_mode};
+use super::platform::{is_possible_name, make_link, set_mode};
 use super::tree::{SizeCheck, too_large};
 use super::{FetchOptions, Manifest, Pins, SourceError, Tree, files};
 
@@ -369,7 +369,12 @@ fn inner_path(name: &Path) -> Result<PathBuf, SourceError> {
     let mut path = PathBuf::new();
     for part in name.components() {
         match part {
-            Component::Normal(name) => path.push(name),
+            Component::Normal(part) if is_possible_name(part) => path.push(part),
+            Component::Normal(_) => {
+                return Err(SourceError::Fetch(format!(
+                    "it holds {name:?}, a name that this system does not allow"
+                )));
+            }
             Component::CurDir => {}
             _ => return Err(SourceError::Fetch(format!("it holds {name:?}, which lies outside its folder"))),
         }

@@ -7,14 +7,13 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use bytesize::GIB;
-use labyrinth_sandbox::{Channel, Command, Exit, Launcher, Sandbox, StartError};
+use labyrinth_sandbox::{Channel, Exit, Launcher, Sandbox, StartError};
 use serde::{Deserialize, Serialize};
 
-use super::platform::{make_link, set_mode};
-use super::{Cache, SourceError, Tree, on_blocking_thread, repair, tree};
+use super::platform::{link_or_copy, set_mode};
+use super::{Cache, SourceError, Tree, on_blocking_thread, programs, repair, tree};
 
 const LOCK_RETRY_INTERVAL: Duration = Duration::from_millis(20);
-const SHELL: [&str; 2] = if cfg!(windows) { ["cmd", "/C"] } else { ["/bin/sh", "-c"] };
 /// The shell's exit code for a program that it can't find.
 const NOT_FOUND: i32 = 127;
 /// What curl, git, pip, cargo, npm, Go and Java print when there is no network, in lower case.
@@ -106,7 +105,7 @@ impl Cache {
             tree::duplicate(&from, &to)?;
             repair::repair_files(&to)?;
             for (name, target) in links {
-                make_link(&target, to.join(name))?;
+                link_or_copy(&target, &to.join(name))?;
             }
             Ok(lock)
         })
@@ -164,9 +163,8 @@ async fn run(
     options: &BuildOptions,
     log: &mut String,
 ) -> Result<Option<Failure>, SourceError> {
-    let mut command = Command::new(SHELL[0], dir);
-    command.args = vec![SHELL[1].to_owned(), script.to_owned()];
-    command.env = options.env.clone();
+    let mut command = programs::shell_command(script, dir);
+    command.env.extend(options.env.clone());
     let mut sandbox = options.sandbox.clone();
     sandbox.iter_mut().for_each(|sandbox| sandbox.writable = true);
 

@@ -12,7 +12,7 @@ use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
 use tokio::process::{ChildStdin, ChildStdout};
 use walkdir::WalkDir;
 
-use super::platform::{make_link, set_mode};
+use super::platform::{is_possible_name, make_link, set_mode};
 use super::tree::{SizeCheck, too_large, warn};
 use super::{FetchOptions, SourceError};
 
@@ -211,7 +211,10 @@ impl<'a> Git<'a> {
                 continue;
             }
             size.add(&path, bytes)?;
-            if !path.components().all(|part| matches!(part, Component::Normal(_))) {
+            if !path
+                .components()
+                .all(|part| matches!(part, Component::Normal(name) if is_possible_name(name)))
+            {
                 return Err(SourceError::Fetch(format!("it has a path that leads out of it: {path:?}")));
             }
             match kind {

@@ -32,8 +32,10 @@ mod manifest;
 mod packages;
 mod platform;
 mod prepare;
+mod programs;
 mod repair;
 mod tree;
+mod trust;
 
 use std::io;
 
@@ -56,6 +58,7 @@ pub use manifest::{Manifest, RoleSettings};
 pub use packages::{PackagePolicy, Pins, keep_packages};
 pub use prepare::{PrepareOptions, Prepared};
 pub use tree::Tree;
+pub use trust::TrustedFolders;
 
 /// Why an entry's source could not be made ready. The texts quote the entry, so escape them for display.
 #[derive(Debug, thiserror::Error)]

@@ -7,7 +7,8 @@ use labyrinth_plumbing::decode_text;
 
 use super::languages::is_source;
 use super::platform::set_mode;
-use super::{SourceError, files};
+use super::{SourceError, files, programs};
+use crate::program::split_command;
 
 const BYTE_ORDER_MARKS: [&[u8]; 3] = [b"\xef\xbb\xbf", b"\xff\xfe", b"\xfe\xff"];
 const LINUX_PROGRAM: &[u8] = b"\x7fELF";
@@ -50,7 +51,7 @@ fn without_carriage_returns(text: &[u8]) -> Vec<u8> {
 
 /// `command` as it must be written here to run the built files in `dir`.
 pub(super) fn repair_command(command: &str, dir: &Path) -> Result<String, SourceError> {
-    let Some(given) = shlex::split(command).filter(|words| !words.is_empty()) else {
+    let Some(given) = split_command(command).filter(|words| !words.is_empty()) else {
         return Ok(command.to_owned());
     };
     let with_slashes = shlex::split(&command.replace('\\', "/")).filter(|words| words.len() == given.len());
@@ -64,16 +65,18 @@ pub(super) fn repair_command(command: &str, dir: &Path) -> Result<String, Source
     let is_own_file = is_inside(&program) && words[0].contains(['.', '/']) && dir.join(&program).is_file();
     if is_own_file {
         refuse_foreign_binary(dir, &program)?;
-        let has_interpreter = files::read_start(&dir.join(&program), 2) == b"#!";
+        let has_interpreter = cfg!(unix) && files::read_start(&dir.join(&program), 2) == b"#!";
         match program.extension().and_then(|extension| extension.to_str()) {
-            Some("py") if !has_interpreter => words.insert(0, "python3".to_owned()),
+            Some("py") if !has_interpreter => words.insert(0, programs::python().to_owned()),
             Some("js" | "mjs") if !has_interpreter => words.insert(0, "node".to_owned()),
-            Some("sh") if !has_interpreter => words.insert(0, "sh".to_owned()),
+            Some("sh") if !has_interpreter => {
+                words.insert(0, programs::posix_shell().unwrap_or("sh").to_owned())
+            }
             _ if !words[0].contains('/') => words[0].insert_str(0, "./"),
             _ => {}
         }
-    } else if is_name_of_python(&words[0]) && cfg!(unix) {
-        words[0] = "python3".to_owned();
+    } else if is_name_of_python(&words[0]) {
+        words[0] = programs::python().to_owned();
         // The launcher `py` takes a version, as in `py -3`.
         if words.get(1).is_some_and(|word| word.starts_with("-3")) {
             words.remove(1);

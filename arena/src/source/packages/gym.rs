@@ -17,9 +17,9 @@ const MODULE: &str = "labyrinth_gym";
 const FILES: [(&str, &str); 5] = [
     ("__init__.py", include_str!("gym/__init__.py")),
     ("_native.py", include_str!("gym/_native.py")),
-    ("_arguments.py", include_str!("gym/_arguments.py")),
-    ("_play.py", include_str!("gym/_play.py")),
-    ("_spaces.py", include_str!("gym/_spaces.py")),
+    ("_arguments.py", include_str!(concat!(env!("OUT_DIR"), "/_arguments.py"))),
+    ("_play.py", include_str!(concat!(env!("OUT_DIR"), "/_play.py"))),
+    ("_spaces.py", include_str!(concat!(env!("OUT_DIR"), "/_spaces.py"))),
 ];
 
 /// Whether a requirement means this package: by its name, its wheel or the `#egg=` of its address.

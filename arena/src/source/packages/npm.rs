@@ -14,7 +14,7 @@ use super::tool::{self, Workshop};
 use super::{Installed, Wishes, consists_of, not_a_name};
 use crate::source::cache::name_for;
 use crate::source::platform::{make_link, set_mode};
-use crate::source::{FetchOptions, HandIn, SourceError, archive, files, on_blocking_thread};
+use crate::source::{FetchOptions, HandIn, SourceError, archive, files, on_blocking_thread, programs};
 
 const MODULES: &str = "node_modules";
 const MAX_FILES: u64 = 100_000;
@@ -235,6 +235,6 @@ fn lay_out(shelf: &Shelf, pins: &[Pin], set: &str) -> Result<(), SourceError> {
 
 async fn npm(workshop: &Workshop, words: &[&str]) -> Result<(), SourceError> {
     let folders = ["--prefix", &workshop.word(""), "--cache", &workshop.word("cache")];
-    let command = tool::command("npm", [words, &OPTIONS, &folders].concat());
+    let command = tool::command(programs::NPM, [words, &OPTIONS, &folders].concat());
     workshop.run(command).await?.map(drop).map_err(|log| tool::failure(&log, &REFUSALS, CURE))
 }

@@ -7,8 +7,8 @@ use std::sync::OnceLock;
 use super::pins::Pin;
 use super::tool::{self, Workshop};
 use super::{Installed, Wishes, gym, plain_name};
-use crate::source::SourceError;
-use crate::source::platform::make_link;
+use crate::source::platform::link_or_copy;
+use crate::source::{SourceError, programs};
 
 pub(super) const SEARCH_PATH: &str = "PYTHONPATH";
 pub(super) const PATH_SEPARATOR: &str = if cfg!(windows) { ";" } else { ":" };
@@ -43,7 +43,7 @@ impl Python {
             return Ok(python);
         }
         // With -I, it finds only the packages that it also has in the sandbox.
-        let answer = tool::run(&tool::command("python3", ["-I", "-c", DESCRIBE_PYTHON])).await?;
+        let answer = tool::run(&tool::command(programs::python(), ["-I", "-c", DESCRIBE_PYTHON])).await?;
         let answer = answer.unwrap_or_default();
         let last_line = answer.lines().last().and_then(|line| line.split_once(' '));
         let (kind, has_gym) = last_line.ok_or_else(|| tool::missing("python3"))?;
@@ -149,12 +149,12 @@ async fn download(workshop: &Workshop, wishes: &[&str]) -> Result<(), SourceErro
     for (name, _) in
         wheels_in(&shelf.folder).iter().filter(|(name, _)| cfg!(unix) && !wheels.join(name).exists())
     {
-        make_link(shelf.path(name), wheels.join(name))?;
+        link_or_copy(&shelf.path(name), &wheels.join(name))?;
     }
     pip(workshop, &[&["download", "--dest", &workshop.word("wheels")], wishes].concat()).await?;
     for (name, _) in wheels_in(&wheels).iter().filter(|(name, _)| !wheels.join(name).is_symlink()) {
         fs::rename(wheels.join(name), shelf.path(name))?;
-        make_link(shelf.path(name), wheels.join(name))?;
+        link_or_copy(&shelf.path(name), &wheels.join(name))?;
     }
     Ok(())
 }
@@ -177,8 +177,10 @@ fn wheels_in(folder: &Path) -> Vec<(String, Pin)> {
 async fn pip(workshop: &Workshop, words: &[&str]) -> Result<(), SourceError> {
     let log_file = workshop.word("pip.log");
     let options = ["--only-binary=:all:", "--no-cache-dir", "--no-input", "--retries=2", "--log", &log_file];
-    let mut command =
-        tool::command("python3", [&["-c", include_str!("guarded_pip.py")], words, &options].concat());
+    let mut command = tool::command(
+        programs::python(),
+        [&["-c", include_str!("guarded_pip.py")], words, &options].concat(),
+    );
     command.env.insert("PIP_DISABLE_PIP_VERSION_CHECK".to_owned(), "1".to_owned());
     command.env.insert("PIP_REQUIRE_VIRTUALENV".to_owned(), "0".to_owned());
     let Err(printed) = workshop.run(command).await? else { return Ok(()) };
