@@ -33,6 +33,7 @@ mod time;
 mod tls;
 mod tournament;
 mod transports;
+mod trust;
 mod verdicts;
 mod viewer;
 mod workbench;
