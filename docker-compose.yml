@@ -22,12 +22,15 @@ services:
         condition: service_healthy
 
   # The public ladder: docker compose --profile ladder up ladder worker
+  # It needs the line LADDER_DATABASE_PASSWORD='...' in a file .env beside this one.
   ladder:
     profiles: [ladder]
     build: { context: ., target: ladder }
     command: ["arena", "serve", "--host", "0.0.0.0", "--data", "/data", "--workers", "0"]
-    environment:
-      LABYRINTH_DATABASE: &database "postgres://ladder:${LADDER_DATABASE_PASSWORD:-ladder}@postgres/ladder"
+    environment: &database
+      LABYRINTH_DATABASE: "postgres://ladder@postgres/ladder"
+      # Not in the URL, where some characters would need escaping.
+      PGPASSWORD: &password "${LADDER_DATABASE_PASSWORD:-}"
     ports:
       - "127.0.0.1:8080:8080"
     volumes:
@@ -46,8 +49,7 @@ services:
     profiles: [ladder]
     build: { context: ., target: ladder }
     command: ["arena", "worker", "--data", "/data"]
-    environment:
-      LABYRINTH_DATABASE: *database
+    environment: *database
     deploy:
       replicas: 2
     # Docker's own profiles forbid the namespaces that the sandbox is made of.
@@ -62,7 +64,7 @@ services:
     image: postgres:17
     environment:
       POSTGRES_USER: ladder
-      POSTGRES_PASSWORD: "${LADDER_DATABASE_PASSWORD:-ladder}"
+      POSTGRES_PASSWORD: *password
     volumes:
       - ladder-database:/var/lib/postgresql/data
     healthcheck:
@@ -70,7 +72,20 @@ services:
       interval: 2s
       timeout: 2s
       retries: 30
+    depends_on:
+      check-that-LADDER_DATABASE_PASSWORD-is-set:
+        condition: service_completed_successfully
     restart: unless-stopped
+
+  # ${VARIABLE:?} would stop the game too, since compose fills in the variables of every profile.
+  # The name is the message: compose shows it when the check fails, but does not show the output.
+  check-that-LADDER_DATABASE_PASSWORD-is-set:
+    profiles: [ladder]
+    image: debian:bookworm-slim
+    command: ["sh", "-c", ": $${LADDER_DATABASE_PASSWORD:?set it in the file .env}"]
+    environment:
+      LADDER_DATABASE_PASSWORD: *password
+    network_mode: none
 
 volumes:
   ladder-settings:
