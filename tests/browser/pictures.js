@@ -1,10 +1,10 @@
-// The pictures of the README. `scripts/browser pictures.js` makes them again, and needs ImageMagick for the GIF.
+// The pictures of the manual. `scripts/browser pictures.js` makes them again, and needs ImageMagick for the GIF.
 
 import { execFileSync } from "node:child_process";
 import { join } from "node:path";
-import { createInterface } from "node:readline";
 import { setTimeout } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
+import { startLadder, typeCredentials } from "./ladder-support.js";
 import { picture, scenario, sees } from "./support.js";
 
 const image = (name) => fileURLToPath(new URL(`../../docs/images/${name}`, import.meta.url));
@@ -37,11 +37,18 @@ scenario("leaderboard.png", async ({ run, write, serve, open }) => {
   await page.screenshot({ path: image("leaderboard.png"), fullPage: true });
 });
 
-scenario("ladder.png", async ({ start, open }) => {
-  const lines = createInterface(start("arena serve --data data --port 0 --workers 2").stdout);
-  const url = (await lines[Symbol.asyncIterator]().next()).value.match(/http:\S+/)[0];
+scenario("ladder.png and editor.png", async (tools) => {
+  const { url } = await startLadder(tools, "");
   while (!(await (await fetch(`${url}/api/v1/standings`)).json()).complete) await setTimeout(500);
-  const page = await open(`${url}/standings`, { viewport: { width: 1200, height: 400 }, deviceScaleFactor: 1.5 });
+  const page = await tools.open(`${url}/standings`, { viewport: { width: 1280, height: 860 }, deviceScaleFactor: 1.25 });
   await sees(page, "main", "adaptive");
-  await page.screenshot({ path: image("ladder.png"), fullPage: true });
+  await page.screenshot({ path: image("ladder.png") });
+
+  await page.goto(`${url}/sign-up?next=/editor`);
+  await typeCredentials(page, "ada");
+  await sees(page, ".code-copy .keyword", "class");
+  await page.keyboard.press("Control+Enter");
+  await page.locator("#score li", { hasText: "adaptive" }).waitFor({ timeout: 90_000 });
+  await sees(page, "#playback", /Step [3-9][0-9]/);
+  await page.screenshot({ path: image("editor.png") });
 });
