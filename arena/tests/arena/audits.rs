@@ -42,7 +42,10 @@ async fn false_alarms_stay_under_one_in_a_hundred() {
 async fn a_bias_of_position_is_put_in_plain_words() {
     let inner =
         audit(filtered(600, |puzzle| puzzle.treasure().x < 14 && puzzle.treasure().y < 9), 600, 1).await;
-    assert!(inner.findings[0].contains("in the last row or column in 0 of"), "{inner:?}");
+    assert!(
+        inner.findings[0].contains("in the last row or column: of 3889 such rooms, none held it"),
+        "{inner:?}"
+    );
     let cornered = audit(filtered(100, |puzzle| puzzle.start() == Room::new(0, 0)), 100, 1).await;
     assert!(cornered.findings.iter().any(|finding| finding.contains("woke in column 0")), "{cornered:?}");
 }

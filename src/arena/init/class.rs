@@ -5,6 +5,7 @@ use std::fmt::Write;
 use anyhow::bail;
 use clap::ValueEnum;
 use labyrinth_arena::course::{ClassEntry, Scale, Student};
+use labyrinth_arena::ranking::MARKS;
 use labyrinth_rules::{ByRole, Role};
 use toml::Value;
 
@@ -65,6 +66,12 @@ pub(super) fn tournament(
     if sides.icarus.is_empty() {
         for name in HOUSE_BOTS {
             write!(text, "\n[[icarus]]\nname = \"{name}\"\nbuiltin = \"{name}\"\n")?;
+        }
+    }
+    if !sides.daedalus.is_empty() {
+        for name in MARKS {
+            write!(text, "\n[[daedalus]]\nname = \"{name}\"\nbuiltin = \"{name}\"\n")?;
+            text += "counts = false   # a mark to beat\n";
         }
     }
     Ok(text)

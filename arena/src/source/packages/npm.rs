@@ -133,7 +133,8 @@ pub(super) async fn resolve(wishes: &Wishes, workshop: &Workshop) -> Result<Vec<
 
 /// The options that keep npm from requesting an address that a package depends on.
 async fn only_the_registry() -> Result<Vec<String>, SourceError> {
-    let asked = tool::command(programs::NPM, ["config", "get", "allow-remote", "registry", "--no-update-notifier"]);
+    let asked =
+        tool::command(programs::NPM, ["config", "get", "allow-remote", "registry", "--no-update-notifier"]);
     let settings = tool::run(&asked).await?.map_err(|log| tool::index_failure(&log))?;
     let setting = |name: &str| settings.lines().find_map(|line| line.strip_prefix(name)?.strip_prefix('='));
     if setting("allow-remote").is_some_and(|value| value != "undefined") {
