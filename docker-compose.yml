@@ -50,6 +50,8 @@ services:
     build: { context: ., target: ladder }
     command: ["arena", "worker", "--data", "/data"]
     environment: *database
+    # A sandbox that is killed leaves its first process to process 1, which must collect it.
+    init: true
     deploy:
       replicas: 2
     # Docker's own profiles forbid the namespaces that the sandbox is made of.
