@@ -13,10 +13,10 @@ from types import SimpleNamespace
 import inspect_ai
 import pytest
 from inspect_ai.model import ModelOutput, ModelUsage, get_model
-from support import REPOSITORY, run
+from support import REPOSITORY, direct_opener, run, server
 
 from labyrinth_gym import _native
-from labyrinth_gym._agent_suite import FAMILIES, PROMPT, Series, difference, figures
+from labyrinth_gym._agent_suite import FAMILIES, MIN_CALLS, PROMPT, Series, difference, figures
 from labyrinth_gym.agents import agents, compare
 
 benchmark = SimpleNamespace(**runpy.run_path(REPOSITORY / "python/benchmark_agents.py"))
@@ -28,7 +28,7 @@ def inspect_keeps_its_files_here(tmp_path, monkeypatch):
         monkeypatch.setenv(name, str(tmp_path / "inspect"))
 
 
-def evaluate(reply, task, **options):
+def evaluate(reply, task, status="success", **options):
     """Runs `task` with a mock model. `reply` gets the texts that the user has sent in this game."""
 
     def generate(messages, tools, tool_choice, config):
@@ -40,8 +40,13 @@ def evaluate(reply, task, **options):
 
     model = get_model("mockllm/model", custom_outputs=generate, memoize=False)
     (log,) = inspect_ai.eval(task, model=model, display="none", **options)
-    assert log.status == "success", log.error
-    return log, {name: metric.value for name, metric in log.results.scores[0].metrics.items()}
+    assert log.status == status, log.error
+    metrics = log.results.scores[0].metrics if status == "success" else {}
+    return log, {name: metric.value for name, metric in metrics.items()}
+
+
+def replies_in(log):
+    return sum(message.role == "assistant" for sample in log.samples for message in sample.messages)
 
 
 def backtrack(messages):
@@ -74,16 +79,18 @@ def test_inspect_plays_the_same_games_and_saves_them():
     assert report == pytest.approx(figures(games))
     assert (report["solved"], report["bumps"], report["no_move"]) == (1, 0, 0)
     assert log.stats.model_usage["mockllm/model"].output_tokens == report["calls"] <= 500
-    assert (
-        sum(message.role == "assistant" for each in log.samples for message in each.messages)
-        == report["calls"]
-    )
+    assert replies_in(log) == report["calls"]
 
     records = [json.loads(line) for line in Path("agents.jsonl").read_text().splitlines()]
     assert sum(len(record["moves"]) for record in records) == report["calls"]
     assert all(len(record["notes"]) == len(record["moves"]) for record in records)
     assert records[0]["notes"][0]["text"].startswith("Not up, and not down.\nI go")
     assert "mockllm/model on agents-1/habit" in run("arena", "report", "agents.jsonl")
+    with server("arena", "view", "agents.jsonl") as address:
+        players = json.load(direct_opener.open(f"{address}/api/catalogue"))["game_sets"]
+        assert sum(player["games"] for player in players) == report["games"]
+        game = direct_opener.open(f"{address}/api/game?set={players[0]['id']}&game=1").read().decode()
+        assert "Not up, and not down." in game
 
 
 def test_a_reply_without_a_move_and_a_bump_each_cost_an_action():
@@ -115,20 +122,48 @@ def test_a_model_that_never_moves_loses_every_game_and_compares_as_worse():
 
 
 def test_each_epoch_has_other_games_and_a_limit_loses_the_current_one():
-    _, report = evaluate(lambda _: "Hmm.", agents(), sample_id="small", epochs=2, token_limit=400)
+    log, report = evaluate(lambda _: "Hmm.", agents(), sample_id="small", epochs=2, token_limit=400)
     assert (report["games"], report["solved"]) == (4, 0)
+    assert replies_in(log) == report["calls"] == 80
     records = [json.loads(line) for line in Path("agents.jsonl").read_text().splitlines()]
     assert len({record["maze"] for record in records}) == 4
     assert [record["outcome"] for record in records] == ["out_of_steps", "abandoned"] * 2
     assert len({record["player"] for record in records}) == 2
 
 
+def test_a_limit_on_messages_holds_for_each_game_alone():
+    log, report = evaluate(lambda _: "Hmm.", agents(calls=70), sample_id="small", message_limit=70)
+    assert log.samples[0].limit is None
+    assert replies_in(log) == report["calls"] == 64
+
+
+def test_a_model_that_never_answers_leaves_no_game():
+    def refuse(messages):
+        raise RuntimeError("wrong key")
+
+    log, _ = evaluate(refuse, agents(), status="error", sample_id="small")
+    assert Path("agents.jsonl").read_text() == ""
+    with pytest.raises(ValueError, match="holds no games, since its status is `error`"):
+        compare(log, log)
+
+
+def test_compare_says_that_a_record_is_no_log():
+    with pytest.raises(ValueError, match="is no log of Inspect"):
+        compare("agents.jsonl", "agents.jsonl")
+
+
+def test_the_fewest_calls_are_just_enough_for_a_game_of_each_family():
+    games = [game for family in FAMILIES for game in play(lambda _: "Hmm.", family, calls=MIN_CALLS)[0]]
+    assert max(game["actions"] for game in games) == MIN_CALLS
+
+
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        ({"calls": 69}, "may need 70 calls"),
+        ({"calls": 10}, "calls must be a whole number from 70"),
         ({"seed": -1}, "seed must be a whole number"),
         ({"calls": "many"}, "calls must be a whole number"),
+        ({"record": False}, "record=null"),
         ({"record": "no/such/folder.jsonl"}, "can't write the record"),
     ],
 )
@@ -162,7 +197,8 @@ def test_a_family_weighs_as_much_as_its_games_in_the_suite():
 
 def test_the_released_suite_keeps_its_prompt_and_its_games():
     conversations = [play(backtrack, family)[1] for family in FAMILIES]
-    assert hashlib.sha256(json.dumps([PROMPT, conversations]).encode()).hexdigest()[:16] == "DIGEST"
+    digest = hashlib.sha256(json.dumps([PROMPT, conversations]).encode()).hexdigest()
+    assert digest[:16] == "2cd0e03aefad31da", "other words or games need a new version of the suite"
 
 
 def test_the_package_needs_inspect_only_for_the_task():

@@ -19,6 +19,9 @@ A reply that names no move, or moves into a wall, counts too."""
 
 CALLS_PER_FAMILY = 500
 
+# The longest game of the suite may need this many calls.
+MIN_CALLS = 70
+
 # Whether each family has a habit.
 FAMILIES = dict(_native.agent_families())
 

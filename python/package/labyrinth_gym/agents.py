@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable
+from pathlib import Path
 from typing import cast
 
 try:
@@ -9,7 +10,7 @@ try:
 except ModuleNotFoundError as error:
     error.msg += ": install this package with its extra `inspect`, as in `pip install './python[inspect]'`"
     raise
-from inspect_ai.dataset import Sample
+from inspect_ai.dataset import MemoryDataset, Sample
 from inspect_ai.log import EvalLog, read_eval_log
 from inspect_ai.model import ChatMessage, ChatMessageSystem, ChatMessageUser
 from inspect_ai.scorer import Metric, SampleScore, Score, Scorer, Target, Value, metric, scorer
@@ -18,6 +19,7 @@ from inspect_ai.solver import Generate, Solver, TaskState, solver
 from ._agent_suite import (
     CALLS_PER_FAMILY,
     FAMILIES,
+    MIN_CALLS,
     PROMPT,
     SUITE,
     Estimate,
@@ -40,24 +42,23 @@ def agents(seed: int = 1, calls: int = CALLS_PER_FAMILY, record: str | None = "a
 
     Args:
         seed: Decides the games. Models can be compared only on the same seed.
-        calls: The most calls to the model for each of the five families.
+        calls: The most calls to the model for each of the five families, at least 70.
         record: The file to which the games are added for `arena view`, or `None`.
     """
-    for name, value, bits in ("seed", seed, 63), ("calls", calls, 31):
-        if type(value) is not int or not 0 <= value < 2**bits:
-            raise ValueError(f"{name} must be a whole number from 0 to {2**bits - 1}, not {value!r}")
+    for name, value, least, most in ("seed", seed, 0, 2**63 - 1), ("calls", calls, MIN_CALLS, 2**31 - 1):
+        if type(value) is not int or not least <= value <= most:
+            raise ValueError(f"{name} must be a whole number from {least} to {most}, not {value!r}")
     if record is not None:
+        if not isinstance(record, str | os.PathLike) or not record:
+            raise ValueError(f"record must be a path, not {record!r}: `-T record=null` saves no games")
         record = os.path.abspath(record)
-    # Too few calls, or a file that can't be written, must fail before any call is paid for.
-    for family in FAMILIES:
-        series = Series(family, seed, calls=calls)
-        if record is not None:
-            series.save(record, "")
+        # A file that can't be written must fail before any call is paid for.
+        Series(next(iter(FAMILIES)), seed).save(record, "")
     samples = [
         Sample(family, id=family.partition("/")[2], metadata={"family": family}) for family in FAMILIES
     ]
     return Task(
-        dataset=samples,
+        dataset=MemoryDataset(samples, name=SUITE),
         solver=play_family(seed, calls, record),
         scorer=maze_steps(),
         # Each epoch has other games, so the epochs of a sample are not averaged.
@@ -86,10 +87,14 @@ def play_family(seed: int, calls: int, record: str | None) -> Solver:
         try:
             await series.play(ask)
         finally:
-            state.store.set(_GAMES, series.games())
-            if record is not None:
+            games = series.games()
+            state.store.set(_GAMES, games)
+            # A limit on messages is for one conversation, and not for the transcript of them all.
+            state.message_limit = None
+            state.messages = [*earlier_games, *state.messages]
+            # A model that never answered, as with a wrong key, has played no game.
+            if record is not None and any(game["actions"] for game in games):
                 series.save(record, str(state.model))
-        state.messages = [*earlier_games, *state.messages]
         return state
 
     return solve
@@ -119,7 +124,7 @@ def maze_steps() -> Scorer:
     return score
 
 
-def compare(log: EvalLog | str, other: EvalLog | str, *, habit: bool = False) -> Estimate:
+def compare(log: EvalLog | str | Path, other: EvalLog | str | Path, *, habit: bool = False) -> Estimate:
     """How many more steps the model of `log` takes than that of `other`, in the games that both played.
 
     Args:
@@ -130,12 +135,18 @@ def compare(log: EvalLog | str, other: EvalLog | str, *, habit: bool = False) ->
     return difference(_games_in(log), _games_in(other), habit=habit)
 
 
-def _games_in(log: EvalLog | str) -> list[Game]:
+def _games_in(log: EvalLog | str | Path) -> list[Game]:
     if not isinstance(log, EvalLog):
+        if Path(log).suffix not in (".eval", ".json"):
+            raise ValueError(f"{log} is no log of Inspect: give the file that it names after `Log:`")
         log = read_eval_log(log)
     if log.eval.task_version != SUITE:
         raise ValueError(f"{log.location} is a log of {log.eval.task}, and not of the suite {SUITE}")
-    return _games_of(score for sample in log.samples or [] for score in (sample.scores or {}).values())
+    games = _games_of(score for sample in log.samples or [] for score in (sample.scores or {}).values())
+    if not games:
+        cause = "it has no scored samples" if log.status == "success" else f"its status is `{log.status}`"
+        raise ValueError(f"{log.location} holds no games, since {cause}: run that model again")
+    return games
 
 
 def _games_of(scores: Iterable[Score]) -> list[Game]:
