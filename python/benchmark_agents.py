@@ -10,7 +10,7 @@ import sys
 from collections import deque
 from itertools import pairwise
 
-from labyrinth_gym._agent_suite import FAMILIES, Estimate, Game, Series, difference
+from labyrinth_gym._agent_suite import FAMILIES, Estimate, Game, Series, difference, figures
 
 SEEDS = range(1, 21)
 NEEDED_SEEDS = 19
@@ -105,7 +105,8 @@ def main() -> int:
     has_passed = True
     for kind in kinds:
         calls = [sum(game["actions"] for game in games) for games in runs[kind]]
-        print(f"{kind.__name__}: {min(calls)} to {max(calls)} calls")
+        steps = sum(figures(games)["steps"] for games in runs[kind]) / len(SEEDS)
+        print(f"{kind.__name__}: {steps:.1f} steps, {min(calls)} to {max(calls)} calls")
         has_passed &= max(calls) <= MAX_CALLS
     for better, worse in pairwise(kinds):
         gaps: list[Estimate] = list(map(difference, runs[worse], runs[better]))
