@@ -8,11 +8,16 @@ from collections import Counter
 METHOD, SEED = "backtrack", 0
 
 Room = tuple[int, int]
-DIRECTIONS = [("up", "top", 0, -1), ("right", "right", 1, 0), ("down", "bottom", 0, 1), ("left", "left", -1, 0)]
+DIRECTIONS = [
+    ("up", "top", 0, -1),
+    ("right", "right", 1, 0),
+    ("down", "bottom", 0, 1),
+    ("left", "left", -1, 0),
+]
 
 
 class Icarus:
-    """Walks to a new room. METHOD says which: the newest, the nearest, or the nearest that has paid off before."""
+    """Walks to a new room. METHOD says which: the newest, the nearest, or the nearest that paid off."""
 
     def __init__(self, finds: Counter[Room]) -> None:
         self.finds = finds

@@ -82,7 +82,8 @@ class Icarus:
         """Where the maze's first column or row may be, each with its chance."""
         low, high = min(room[axis] for room in self.seen), max(room[axis] for room in self.seen)
         size[axis] = max(size[axis], high - low + 1)
-        # No door leads beyond the rooms that he has seen. Each room at their edge makes an outer wall likelier.
+        # No door leads beyond the rooms that he has seen.
+        # Each room at their edge makes an outer wall likelier.
         entered = Counter(room[axis] for room in self.doors)
         firsts = range(high - size[axis] + 1, low + 1)
         weights = {first: 3 ** (entered[first] + entered[first + size[axis] - 1]) for first in firsts}
