@@ -3,12 +3,11 @@
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::process::Command;
 
 use serde_json::json;
 
 use crate::manual;
-use crate::support::{Ended, Folder, assert_has, project_file};
+use crate::support::{Folder, assert_has, project_file};
 
 type Row = BTreeMap<String, String>;
 type Files = Vec<(&'static str, Vec<u8>)>;

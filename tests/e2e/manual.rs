@@ -48,7 +48,7 @@ fn an_organiser_opens_a_ladder_and_ranks_a_bot() {
     for line in &commands[1..] {
         folder.shell(&line.replace("http://127.0.0.1:8080", &site.url)).ok();
     }
-    assert_has(&member.page("/standings"), "/bots/ada");
+    assert_has(&member.page("/standings"), "/bots/icarus/ada");
 }
 
 fn pages(folder: &Path) -> Vec<PathBuf> {

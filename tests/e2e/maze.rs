@@ -3,12 +3,12 @@
 use std::fs::{self, File};
 use std::io::{BufRead, BufReader};
 use std::os::unix::fs::{PermissionsExt, symlink};
-use std::process::{Command, Stdio};
+use std::process::Stdio;
 
 use labyrinth_maze::{Algorithm, MazeSpec, Seed, Size};
 use serde_json::json;
 
-use crate::support::{Ended, Folder, assert_has, built, project_file};
+use crate::support::{Ended, Folder, assert_has, project_file};
 
 /// A loop, a closed room, and two goals of which one is in that room.
 const CONTEST: &str = "\
