@@ -9,6 +9,8 @@ const OWNER = "labyrinth/owner";
 const GUEST = "guest";
 /** For each piece of code, how many drafts are kept after something else has taken their place. */
 const EARLIER_DRAFTS = 10;
+/** An edit that removes more characters than this may be a slip, and undo does not outlast the page. */
+const LARGE_EDIT = 200;
 
 const owner = () => localStorage.getItem(OWNER) ?? GUEST;
 /** @type {(kind: "draft" | "earlier", name: string, whose?: string) => string} */
@@ -29,8 +31,18 @@ export const earlierDrafts = (name) => read(keyOf("earlier", name)) ?? [];
  *   another tab has saved a different one meanwhile, that one is kept as an earlier draft.
  */
 export function saveDraft(name, code, { seen, isSignedIn }) {
-  if (readDraft(name)?.code !== seen) keepAsEarlier(name);
+  const stored = readDraft(name)?.code;
+  if (stored !== seen || removedLength(stored ?? "", code) > LARGE_EDIT) keepAsEarlier(name);
   localStorage.setItem(keyOf("draft", name), JSON.stringify({ code, savedAt: Date.now(), isUnclaimed: !isSignedIn }));
+}
+
+/** @type {(before: string, after: string) => number} */
+function removedLength(before, after) {
+  const shorter = Math.min(before.length, after.length);
+  let [start, end] = [0, 0];
+  while (start < shorter && before[start] === after[start]) start++;
+  while (start + end < shorter && before.at(-1 - end) === after.at(-1 - end)) end++;
+  return before.length - start - end;
 }
 
 /** @param {string} name */

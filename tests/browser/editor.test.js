@@ -134,6 +134,13 @@ scenario("on a phone, a draft outlasts a reload, a second tab, a lost connection
   await page.getByLabel("Open other code").selectOption("0");
   await hasCode(page, "# four");
 
+  await typeAtEnd(page, "# five\n");
+  await page.locator("#source").press("Control+a");
+  await page.keyboard.type("v");
+  await page.reload();
+  await page.getByLabel("Open other code").selectOption("0");
+  await hasCode(page, "# five");
+
   // The next person at this computer does not see it, and does not overwrite it.
   await page.goto(`${url}/account`);
   await press(page, "Sign out");

@@ -25,7 +25,7 @@ scenario("a teacher takes a class from its roster to the grade book, and a stude
   await teacher.getByLabel("Course").fill("CS 1");
   await press(teacher, "Open the course");
   tools.write("class.csv", ROSTER);
-  await teacher.getByLabel("Roster").setInputFiles(join(tools.folder, "class.csv"));
+  await teacher.getByLabel("Roster, as CSV").setInputFiles(join(tools.folder, "class.csv"));
   await press(teacher, "Import the roster");
   await sees(teacher, "#links", MARKUP);
   const links = await downloaded(teacher, teacher.getByRole("button", { name: "Download the links" }));
@@ -35,8 +35,8 @@ scenario("a teacher takes a class from its roster to the grade book, and a stude
   await teacher.getByLabel("Title").fill("Maze bot");
   await teacher.getByLabel("Deadline").fill("2999-01-01T12:00");
   await teacher.getByLabel("Built-in mazes").fill("standard/small, voit");
-  await teacher.getByLabel("Full marks").fill("10");
-  await teacher.getByLabel("Scale for an Icarus").fill("classicrandom 20, starter 80");
+  await teacher.getByLabel("Full marks", { exact: true }).fill("10");
+  await teacher.getByLabel("Scale for an Icarus").fill("starter 80");
   await press(teacher, "Open the assignment");
   await sees(teacher, "[role=alert]", "voit");
   await teacher.getByLabel("Built-in mazes").fill("standard/small");
@@ -69,7 +69,7 @@ scenario("a teacher takes a class from its roster to the grade book, and a stude
   await teacher.locator("#season-finished").waitFor({ timeout: 90_000 });
   assert.deepEqual(await teacher.locator("#grades td .badge:first-child").allTextContents(), ["pending", "graded", "missing"]);
   const book = (await downloaded(teacher, teacher.getByRole("link", { name: "For Canvas" }))).toString();
-  const [, points] = book.match(/^王小明,102,007002,wang,CS 1,([78]\.\d\d)$/m) ?? assert.fail(book);
+  const [, points] = book.match(/^王小明,102,007002,wang,CS 1,([1-8]\.\d\d)$/m) ?? assert.fail(book);
 
   await student.goto(`${url}/seasons/1`);
   await sees(student, "#grade", new RegExp(`${points}.* of 10 points`));

@@ -251,7 +251,7 @@ fn entries_of(items: &[(&str, &str)], roster: &str) -> Result<serde_json::Value,
     }
     let file: toml::Table = folder.read("tournament.toml").parse().unwrap();
     let entries = file["icarus"].as_array().unwrap().iter();
-    Ok(entries.map(|entry| json!([entry["name"], entry["repo"], entry.get("days_late")])).collect())
+    Ok(entries.map(|entry| json!([entry["name"], entry["repo"], entry.get("marked_late")])).collect())
 }
 
 #[test]
@@ -407,5 +407,30 @@ fn a_score_on_the_standard_suite_shows_the_points_that_a_tournament_without_base
     assert_eq!(grades.len(), 1);
     for points in [local, points(&grades, "a")] {
         assert!((points - 60.0).abs() < 6.0, "{points}");
+    }
+}
+
+#[test]
+#[ignore = "needs bubblewrap and Python"]
+fn the_teachers_decision_beats_the_times_and_those_beat_a_platforms_mark() {
+    let folder = Folder::new();
+    folder.run("arena new bot").ok();
+    let handed_in = "handed_in = 2020-05-06T12:00:00Z";
+    let cases = [
+        ("marked", "marked_late = 1".to_owned(), "1"),
+        ("timed", format!("marked_late = 1\n{handed_in}"), "5"),
+        ("extended", format!("marked_late = 1\n{handed_in}\ndeadline = 2020-05-06T11:00:00Z"), "1"),
+        ("excused", format!("days_late = 0\n{handed_in}"), "0"),
+    ];
+    let mut file =
+        "games = 2\ndeadline = 2020-05-02T00:00:00Z\n[points]\nicarus = { starter = 100 }\n".to_owned();
+    for (name, keys, _) in &cases {
+        file += &format!("[[icarus]]\nname = '{name}'\nrepo = 'bot'\n{keys}\n");
+    }
+    folder.write("tournament.toml", file + "[[daedalus]]\nname = 'prim'\nbuiltin = 'prim'\n");
+    folder.run("arena run").ok();
+    let grades = rows(&folder.run("arena report --grades").ok());
+    for (name, _, days) in cases {
+        assert_eq!(cells(&grades, name, ["days_late"]), [days], "{name}");
     }
 }

@@ -21,7 +21,7 @@ pub fn blocks(page: &str) -> Vec<Vec<String>> {
 }
 
 fn follow(page: &str, folder: &Folder) -> String {
-    blocks(page).concat().iter().map(|line| folder.shell(line).ok()).collect()
+    blocks(page).iter().map(|block| folder.shell(&block.join("\n")).ok()).collect()
 }
 
 #[test]
@@ -42,6 +42,9 @@ fn a_maze_is_made_solved_and_printed() {
 fn an_organiser_opens_a_ladder_and_ranks_a_bot() {
     let mut folder = Folder::new();
     let commands = blocks("docs/ladder/start.md").concat();
+    // Few games, so that the test is quick.
+    fs::create_dir(folder.path("ladder-data")).unwrap();
+    folder.write("ladder-data/ladder.toml", "rules = { games = 4, audit_games = 4 }");
     let site = folder.serve(&commands[0]);
     let member = Visitor::new(&site.url).sign_up("ada");
     folder.set_variable("LABYRINTH_TOKEN", member.token());

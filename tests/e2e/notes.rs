@@ -109,3 +109,13 @@ fn of_a_tournament_only_the_author_gets_the_notes() {
     let with_notes: Vec<_> = rows.as_array().unwrap().iter().map(has_notes).collect();
     assert_eq!(with_notes, [[true; 10], [false; 10], [false; 10]].concat());
 }
+
+#[test]
+#[ignore = "needs Python"]
+fn a_bot_that_hangs_from_notes_on_standard_output_is_told_that_cause() {
+    let folder = Folder::new();
+    folder
+        .write("bot.py", "import sys\nfor line in sys.stdin: print('thinking', 'up', sep='\\n', flush=True)");
+    let ended = folder.run("arena score --bot 'python3 bot.py' --stdio --maze prim -g 20 --move-timeout 1");
+    assert_has(&(ended.stdout + &ended.stderr), "fell behind its input after it printed \"thinking\"");
+}

@@ -46,8 +46,9 @@ impl CourseSettings {
 
     /// By how many days `entry` is late, if its commit is from `committed`.
     pub(super) fn days_late(&self, entry: &Entry, committed: Option<Moment>) -> u32 {
-        // A platform counts from the deadline of the class.
-        if let Some(days) = entry.days_late {
+        let has_times = entry.handed_in.is_some() && self.deadline_of(entry).is_some();
+        // Both keys count from the deadline of the class.
+        if let Some(days) = entry.days_late.or(entry.marked_late.filter(|_| !has_times)) {
             return match (entry.deadline, self.deadline) {
                 (None, _) => days,
                 (Some(own), Some(common)) => days.saturating_sub(days_late(own.unix(), common.unix())),

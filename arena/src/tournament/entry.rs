@@ -104,6 +104,9 @@ pub(super) struct Entry {
     pub(super) handed_in: Option<Moment>,
     #[serde(skip_serializing)]
     pub(super) days_late: Option<u32>,
+    /// The late days that a platform reported. They count only where the days can't be worked out.
+    #[serde(skip_serializing)]
+    pub(super) marked_late: Option<u32>,
     /// Whether the scale of points has added it.
     #[serde(skip)]
     pub(super) is_baseline: bool,

@@ -232,6 +232,7 @@ fn take_defaults(file: &mut DeTable<'_>, text: &TomlText) -> Result<[Entry; 2], 
             "students",
             "handed_in",
             "days_late",
+            "marked_late",
         ];
         if let Some(key) = table.keys().find(|key| key.get_ref() == "deadline") {
             return Err(

@@ -49,6 +49,8 @@ pub(crate) struct StdioBot {
     /// The bot's room. `None` between games.
     current_room: Option<Reply>,
     last_line: String,
+    /// What was wrong with its first line that named no move.
+    first_bad_move: Option<String>,
 }
 
 impl BotTransport for StdioBot {
@@ -64,6 +66,7 @@ impl BotTransport for StdioBot {
             games_left: games,
             current_room: None,
             last_line: String::new(),
+            first_bad_move: None,
         }
     }
 
@@ -99,6 +102,9 @@ impl BotTransport for StdioBot {
         }
         if response.answer() == Some(Answer::Refused(Refusal::UnknownDirection)) {
             reply.message = "Unknown direction: answer up, right, down, left or giveup".to_owned();
+            if self.first_bad_move.is_none() {
+                self.first_bad_move = Some(self.describe_bad_move());
+            }
         }
         self.games_left -= u64::from(matches!(event, Event::Awake));
         self.current_room = (!matches!(event, Event::End)).then(|| Reply::room(game.walls()));
@@ -126,6 +132,11 @@ impl BotTransport for StdioBot {
     }
 
     async fn explain_silence(&mut self) -> Option<String> {
+        // Each stray line got an answer that the bot did not expect, until the pipe was full.
+        let is_input_full = !self.unsent.is_empty();
+        if let Some(cause) = self.first_bad_move.clone().filter(|_| is_input_full) {
+            return Some(format!("it fell behind its input after {cause}"));
+        }
         if timeout(GRACE, self.output.next()).await.is_ok_and(|line| line.is_some()) {
             return Some("its answer came a moment later".to_owned());
         }

@@ -46,6 +46,7 @@ fn moodle_gives_addresses_times_and_late_days() {
         ("Submitted for grading - 2 days 3 hours late - ", Some(3)),
         ("Submitted for grading - 1 day late", Some(1)),
         ("Submitted for grading - 5 mins 2 secs late", Some(1)),
+        ("Submitted for grading - Extension granted until: 4 May 2026", Some(0)),
         ("No submission - Assignment is overdue by: 3 days", None),
     ] {
         assert_eq!(row(status, "").days_late, days, "{status}");

@@ -86,6 +86,11 @@ impl NewSubmission {
         let (mut form, mut new) = (Multipart::from_request(request, &()).await?, Self::default());
         while let Some(field) = form.next_field().await? {
             match field.name().unwrap_or_default() {
+                _ if field.file_name().is_some() && !new.file_name.is_empty() => {
+                    return Err(SiteError::invalid(
+                        "Send one file. Pack several into a zip or tar.gz archive.",
+                    ));
+                }
                 _ if field.file_name().is_some() => {
                     new.file_name = field.file_name().unwrap_or_default().to_owned();
                     new.archive = field.bytes().await?.into();
@@ -119,8 +124,11 @@ impl NewSubmission {
     /// For a practice run, which fetches no repository.
     pub fn into_archive(mut self, visitor: &Visitor) -> SiteResult<Vec<u8>> {
         visitor.check_form_token(&self.form_token)?;
-        if self.archive.is_empty() || !self.repo.trim().is_empty() {
+        if !self.repo.trim().is_empty() {
             return Err(SiteError::invalid("A run takes files or an archive, and no repository."));
+        }
+        if self.archive.is_empty() {
+            return Err(SiteError::invalid("No code was sent. With curl, write -F file=@bot.py."));
         }
         self.take_archive()
     }

@@ -149,7 +149,7 @@ fn write_entry(text: &mut String, role: Role, entry: &ClassEntry, plays_both: bo
         }
     }
     if let Some(days) = work.days_late {
-        writeln!(text, "days_late = {days}")?;
+        writeln!(text, "{} = {days}", if work.is_lateness_settled { "days_late" } else { "marked_late" })?;
     }
     let [student] = &students[..] else {
         writeln!(text, "students = [")?;

@@ -40,6 +40,10 @@ pub(super) fn print(book: &GradeBook, platform: Option<Platform>) -> anyhow::Res
     if !counts.is_empty() {
         note(format_args!("Grades: {}", counts.join(", ")));
     }
+    // A platform's file has no reasons, and a wrong path in the tournament file also looks like missing work.
+    for grade in with(Status::Missing).chain(with(Status::Failed)).filter(|_| platform.is_some()) {
+        note(format_args!("note: {:?} gets 0 points: {}", grade.entry, one_line(&grade.reason)));
+    }
     if let Some(pending) = with(Status::Pending).next() {
         note(format_args!("note: {:?} has no points: {}", pending.entry, one_line(&pending.reason)));
     }

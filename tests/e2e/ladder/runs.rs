@@ -136,6 +136,11 @@ fn runs_are_limited_and_outlast_the_site(backend: Backend) {
     ada.post_json("/api/v1/runs", &json!({ "files": { "../bot.py": "" } })).refused(400, "not a path");
     ada.post_json("/api/v1/runs", &json!({ "repo": "https://example.org/bot" }))
         .refused(400, "no repository");
+    let part =
+        |name| format!("--x\r\nContent-Disposition: form-data; name=file; filename={name}\r\n\r\npass\r\n");
+    let two_files = part("bot.py") + &part("helper.py") + "--x--\r\n";
+    ada.post("/api/v1/runs", "multipart/form-data; boundary=x", two_files.as_bytes())
+        .refused(400, "one file");
     ada.post_json("/api/v1/runs?role=minotaur", &body).refused(400, "icarus or daedalus");
     let abandoned = start(&ada, &body["files"]);
     let waiting = ada.post("/api/v1/runs", "application/gzip", &ladder.archive(ICARUS)).expect(201).json();

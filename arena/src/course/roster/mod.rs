@@ -63,6 +63,8 @@ pub struct RosterRow {
     pub handed_in: Option<Moment>,
     /// By how many days the work was late, if the roster says so.
     pub days_late: Option<u32>,
+    /// Whether those days allow for the teacher's decisions, so that the deadline of the class must not change them.
+    pub is_lateness_settled: bool,
 }
 
 impl Roster {
@@ -202,9 +204,12 @@ fn read_row(layout: &Layout, line: &Line) -> Result<RosterRow, CourseError> {
         canvas_upload: None,
         columns: other_columns(layout, line),
     };
+    let status = under(&layout.status).unwrap_or_default();
+    // Moodle then counts from the end of the extension.
+    let has_extension = status.contains("Extension granted");
     let days_late = match under(&layout.days_late) {
         Some(cell) => Some(cell.parse().map_err(|_| error(&format!("{cell:?} is no whole number of days")))?),
-        None => under(&layout.status).and_then(|status| late_days_in_status(&status)),
+        None => late_days_in_status(&status).or(has_extension.then_some(0)),
     };
     let handed_in = match under(&layout.handed_in).map(|cell| cell.parse()) {
         // Moodle writes "-" for no time, and a site can choose its own form of dates.
@@ -221,6 +226,7 @@ fn read_row(layout: &Layout, line: &Line) -> Result<RosterRow, CourseError> {
         role: under(&layout.role),
         handed_in,
         days_late,
+        is_lateness_settled: has_extension || under(&layout.days_late).is_some(),
     })
 }
 
