@@ -338,6 +338,8 @@ fn a_deadline_or_a_fetch_moves_one_entry_and_every_move_is_kept() {
         folder
             .shell(&format!("cd {name}; git init -q; git add -A; {git} commit -qm a; git rev-parse HEAD"))
             .ok()
+            .trim()
+            .to_owned()
     };
     let [ada_1, bob_1, ada_3, bob_3, _] =
         [("ada", 1), ("bob", 1), ("ada", 3), ("bob", 3), ("cy", 3)].map(|(name, day)| commit(name, day));
