@@ -42,7 +42,7 @@ scenario("ladder.png and editor.png", async (tools) => {
   while (!(await (await fetch(`${url}/api/v1/standings`)).json()).complete) await setTimeout(500);
   const page = await tools.open(`${url}/standings`, { viewport: { width: 1280, height: 860 }, deviceScaleFactor: 1.25 });
   await sees(page, "main", "adaptive");
-  await page.screenshot({ path: image("ladder.png") });
+  await page.screenshot({ path: image("ladder.png"), clip: { x: 0, y: 0, width: 1280, height: 560 } });
 
   await page.goto(`${url}/sign-up?next=/editor`);
   await typeCredentials(page, "ada");

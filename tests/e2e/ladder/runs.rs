@@ -129,7 +129,7 @@ fn a_program_tries_a_bot_reads_why_it_lost_and_submits_it(backend: Backend) {
 }
 
 fn runs_are_limited_and_outlast_the_site(backend: Backend) {
-    let mut ladder = Ladder::start(backend, 0, "limits = { runs_per_hour = 8, submissions_per_hour = 1 }");
+    let mut ladder = Ladder::start(backend, 0, "limits = { runs_per_hour = 9, submissions_per_hour = 1 }");
     let (ada, body) = (ladder.member("ada"), json!({ "files": { "bot.py": python_starter() } }));
     ladder.visitor().post_json("/api/v1/runs", &body).expect(401);
     ladder.signed_in("ada").post_json("/api/v1/runs", &body).refused(403, "out of date");
