@@ -39,7 +39,7 @@ def test_it_clearly_beats_a_random_walk_in_training_and_in_the_arena(trained):
     _, output = trained
     half_of_random = steps("Random walk:", output) / 2
     assert steps("Trained:", output) < half_of_random
-    assert steps(r"--play --seed 3 +walk +1000 +\d+", output) < half_of_random
+    assert steps(r"--play --seed 3 +games +1000 +\d+", output) < half_of_random
 
 
 @pytest.mark.parametrize("ladder_has_package", [True, False])
