@@ -141,7 +141,7 @@ visit("the ladder", async (page, { folder, write, start }) => {
   mkdirSync(join(folder, "data"));
   write("data/ladder.toml", `flavours = ["samedirection", "random"]\nmazes = ["prim"]\nrules = { games = 20, audit_games = 40 }`);
   const lines = createInterface(start("arena serve --data data --port 0").stdout);
-  await page.goto((await lines[Symbol.asyncIterator]().next()).value.match(/http:\S+/)[0]);
+  await page.goto((await lines[Symbol.asyncIterator]().next()).value.match(/http:\S+/)[0] + "/standings");
   await page.waitForSelector("#icarus .interval");
   await Promise.all([page.waitForNavigation(), page.click("#icarus a")]);
   await sees(page, "#opponents", "prim");
