@@ -4,6 +4,8 @@ use std::io;
 use std::net::{Ipv4Addr, TcpListener, UdpSocket};
 use std::ops::Range;
 
+use tokio::net::TcpSocket;
+
 /// Every sandbox with a network of its own uses this port, so the number tells a program nothing.
 pub(crate) const PRIVATE_PORT: u16 = 8013;
 /// Below the ports that systems hand out, which anything could take before the server is up.
@@ -45,7 +47,11 @@ impl Port {
 
     fn reserve_number(number: u16) -> io::Result<Self> {
         let lock = UdpSocket::bind((Ipv4Addr::LOCALHOST, number))?;
-        TcpListener::bind((Ipv4Addr::LOCALHOST, number))?;
+        // It must not listen. A program that another thread is starting holds a copy of it for a
+        // moment, and the caller would take that for the server.
+        let probe = TcpSocket::new_v4()?;
+        probe.set_reuseaddr(cfg!(unix))?;
+        probe.bind((Ipv4Addr::LOCALHOST, number).into())?;
         Ok(Self::Reserved { number, _lock: lock })
     }
 

@@ -77,3 +77,20 @@ async fn pipes_carry_the_talk_and_standard_error_is_the_log() {
         assert_eq!(tokio::spawn(process.stop()).await.unwrap().text, "thinking\n");
     }
 }
+
+#[test]
+fn nothing_listens_on_a_servers_port_while_other_threads_start_programs() {
+    let starters: Vec<_> = (0..4)
+        .map(|_| {
+            std::thread::spawn(|| {
+                (0..300).all(|_| std::process::Command::new("true").status().unwrap().success())
+            })
+        })
+        .collect();
+    while !starters.iter().all(std::thread::JoinHandle::is_finished) {
+        let launcher = labyrinth_sandbox::Launcher::new(None, Channel::Server).unwrap();
+        let server = tokio::net::TcpSocket::new_v4().unwrap();
+        server.set_reuseaddr(true).unwrap();
+        server.bind(([127, 0, 0, 1], launcher.port()).into()).expect("the port is free");
+    }
+}
