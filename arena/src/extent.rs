@@ -12,6 +12,7 @@ pub(crate) struct Extent {
 
 impl Extent {
     /// Grows to include the rooms behind the doors of the room at `offset`.
+    #[inline]
     pub(crate) fn include_doors(&mut self, offset: Offset, walls: Walls) {
         for Offset { x, y } in walls.doors().iter().map(|door| offset.toward(door)) {
             self.top_left = Offset { x: self.top_left.x.min(x), y: self.top_left.y.min(y) };

@@ -1,4 +1,6 @@
 //! The ladder's figures, on Linux: `cargo bench --bench ladder`. It needs bubblewrap and Python, and a quiet machine.
+//!
+//! `cargo bench --bench ladder -- run readers` measures only some.
 
 mod runs;
 mod site;
@@ -17,15 +19,32 @@ const BEST_OF_TWENTY: f64 = 1.867;
 const READERS: usize = 100;
 const READING_TIME: Duration = Duration::from_secs(8);
 
+type Benchmark = fn(&Site);
+
+const BENCHMARKS: [(&str, Benchmark); 6] = [
+    ("newcomer", newcomers),
+    ("first-rank", first_rank),
+    ("run", runs::alone),
+    ("class", runs::in_a_class),
+    ("backlog", backlog),
+    ("readers", readers),
+];
+
 fn main() {
+    let words: Vec<_> = std::env::args().skip(1).filter(|word| word != "--bench").collect();
+    let names = BENCHMARKS.map(|(name, _)| name);
+    assert!(words.iter().all(|word| names.contains(&word.as_str())), "choose from {names:?}");
     let original = Site::with_one_account();
+    for (name, benchmark) in BENCHMARKS {
+        if words.is_empty() || words.iter().any(|word| word == name) {
+            benchmark(&original);
+        }
+    }
+}
+
+fn newcomers(original: &Site) {
     newcomer(&Site::new().start(1), "on a ladder that has just started");
     newcomer(&original.copy(2, Copies::NotPlayed).start(1), "on an idle ladder");
-    first_rank(&original);
-    runs::alone(&original);
-    runs::in_a_class(&original);
-    backlog(&original);
-    readers(&original);
 }
 
 /// With the default settings and one worker.

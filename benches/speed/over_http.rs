@@ -194,7 +194,7 @@ pub fn be_a_bot(arena: &str) {
 pub fn relay() {
     let (bot, daedalus) = (std::env::current_exe().unwrap(), env!("CARGO_BIN_EXE_daedalus"));
     let file = format!(
-        "games = {}\naudit_games = 1\nseed = 1\n\
+        "games = {}\naudit_games = 1\nseed = 1\nsandbox = false\n\
          [[icarus]]\nname = 'bot'\ncommand = '{bot:?} bot {{url}}'\n\
          [[daedalus]]\nname = 'server'\ncommand = '{daedalus:?}'\n",
         2 * ROUNDS

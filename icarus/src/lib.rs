@@ -1,10 +1,9 @@
 //! Maze-solving strategies and the HTTP client of the Labyrinth game.
 //!
 //! An [`Icarus`] is plain synchronous code: walls in, moves out. He is never told the maze's size.
-//! Without the default feature `client`, the crate needs neither reqwest nor Tokio.
+//! Without the default feature `client`, the crate needs neither hyper nor Tokio.
 //!
-//! The feature `https` adds TLS to the client. It turns on reqwest's `rustls-no-provider`, so a program that
-//! builds reqwest clients of its own must then give them a crypto provider.
+//! The feature `https` adds TLS to the client.
 //!
 //! ```
 //! use labyrinth_icarus::{Flavour, Icarus};

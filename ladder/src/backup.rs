@@ -7,6 +7,7 @@ use sqlx::any::{AnyRow, AnyTypeInfoKind};
 use sqlx::{AnyConnection, AssertSqlSafe, Column, Executor, Row, ValueRef};
 
 use crate::error::{LadderError, Result};
+use crate::queue;
 use crate::settings::{self, Settings};
 use crate::store::{self, Database, Location, Store};
 
@@ -108,7 +109,7 @@ async fn copy_database(from: &Store, to: &Store, version: i64) -> Result<()> {
         reading.execute("SET LOCAL idle_in_transaction_session_timeout = 0").await?;
     }
     let mut writing = to.pool.begin().await?;
-    for table in tables {
+    for table in tables.into_iter().filter(|table| !queue::TABLES.contains(&table.as_str())) {
         let mut rows = sqlx::query(AssertSqlSafe(format!("SELECT * FROM {table}"))).fetch(&mut *reading);
         while let Some(row) = rows.try_next().await? {
             insert_row(&mut writing, &table, &row).await?;

@@ -6,9 +6,10 @@ macro_rules! id_types {
     ($($(#[$doc:meta])* $name:ident),* $(,)?) => {$(
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-        #[derive(Serialize, Deserialize, sqlx::Type, utoipa::ToSchema)]
-        #[sqlx(transparent)]
+        #[derive(Serialize, Deserialize, utoipa::ToSchema)]
         pub struct $name(pub i64);
+
+        crate::store::stored_as_integer!($name);
 
         impl std::fmt::Display for $name {
             fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {

@@ -3,12 +3,13 @@
 use std::net::SocketAddr;
 use std::sync::Arc;
 
+use futures_util::future::BoxFuture;
 use tokio::net::TcpListener;
 use tokio_util::sync::CancellationToken;
 
 use crate::error::{LadderError, Result};
 use crate::health::Health;
-use crate::queue::{self, Queue};
+use crate::queue::Queue;
 use crate::runs::BuiltinScores;
 use crate::scheduler::Scheduler;
 use crate::settings::{self, Settings};
@@ -39,7 +40,6 @@ impl Ladder {
             Settings::from_file(&file, location.folder())?;
         }
         let store = Store::connect(&database).await?;
-        queue::check_database(&store).await?;
         let lock = SiteLock::take_and_migrate(&store).await?;
         let file = read_or_create_settings(location, &store).await?;
         let settings = Arc::new(Settings::from_file(&file, location.folder())?);
@@ -71,7 +71,7 @@ impl Ladder {
             live,
             health,
             uploads,
-            metrics: Metrics::new(),
+            metrics: Metrics::default(),
             once: OnceForms::new(),
             builtin_scores: BuiltinScores::default(),
         };
@@ -91,25 +91,33 @@ impl Ladder {
 
     /// Serves until `stop` is cancelled. It outlasts a database that is away for a while, and fails only
     /// if another site has taken the database over meanwhile.
-    pub async fn serve(self, listener: TcpListener, stop: CancellationToken) -> Result<(), LadderError> {
-        let stop = stop.child_token();
-        let (probe, upkeep) =
-            (self.app.health.clone().probe(), upkeep::run(self.app.store.clone(), self.app.queue.clone()));
-        let builtins = self.app.builtin_scores.clone().play(self.app.settings.clone());
-        let background = async { tokio::join!(self.scheduler.run(), probe, upkeep, builtins) };
-        let keep_lock = async {
-            let lost = stop.run_until_cancelled(self.lock.keep()).await;
-            stop.cancel();
-            lost
-        };
-        let site = site::serve(listener, site::router(self.app), stop.clone());
-        let (lost, ..) = tokio::join!(
-            keep_lock,
-            site,
-            stop.run_until_cancelled(background),
-            self.workers.run(stop.clone())
-        );
-        lost.map_or(Ok(()), Err)
+    pub fn serve(
+        self,
+        listener: TcpListener,
+        stop: CancellationToken,
+    ) -> BoxFuture<'static, Result<(), LadderError>> {
+        Box::pin(async move {
+            let stop = stop.child_token();
+            let (probe, upkeep) = (
+                self.app.health.clone().probe(),
+                upkeep::run(self.app.store.clone(), self.app.queue.clone()),
+            );
+            let builtins = self.app.builtin_scores.clone().play(self.app.settings.clone());
+            let background = async { tokio::join!(self.scheduler.run(), probe, upkeep, builtins) };
+            let keep_lock = async {
+                let lost = stop.run_until_cancelled(self.lock.keep()).await;
+                stop.cancel();
+                lost
+            };
+            let site = site::serve(listener, site::router(self.app), stop.clone());
+            let (lost, ..) = tokio::join!(
+                keep_lock,
+                site,
+                stop.run_until_cancelled(background),
+                self.workers.run(stop.clone())
+            );
+            lost.map_or(Ok(()), Err)
+        })
     }
 }
 

@@ -1,7 +1,7 @@
 // Drafts live in the browser's storage, which all tabs share. Every edit is written at once.
 //
-// Each account has its own, since a class shares its computers. They stay on show when a session expires, and are
-// put away when their owner signs out. What is typed without a session goes to whoever signs in next.
+// Each account has its own, since a class shares its computers. Without a session they stay on show only in the tabs
+// that their owner had open, until the owner signs out. What is typed without a session goes to whoever signs in next.
 
 /** @typedef {{ code: string, savedAt: number, isUnclaimed?: boolean }} Draft */
 
@@ -12,7 +12,12 @@ const EARLIER_DRAFTS = 10;
 /** An edit that removes more characters than this may be a slip, and undo does not outlast the page. */
 const LARGE_EDIT = 200;
 
-const owner = () => localStorage.getItem(OWNER) ?? GUEST;
+/** The account that was last signed in, if this tab has seen its session. */
+function owner() {
+  const last = localStorage.getItem(OWNER);
+  return last !== null && last === sessionStorage.getItem(OWNER) ? last : GUEST;
+}
+
 /** @type {(kind: "draft" | "earlier", name: string, whose?: string) => string} */
 const keyOf = (kind, name, whose = owner()) => `labyrinth/${whose}/${kind}/${name}`;
 /** @param {string} key */
@@ -61,7 +66,7 @@ function addEarlier(name, draft) {
 export function claimDrafts(account) {
   const previous = owner();
   const prefix = keyOf("draft", "", previous);
-  localStorage.setItem(OWNER, String(account));
+  for (const storage of [localStorage, sessionStorage]) storage.setItem(OWNER, String(account));
   for (const key of Object.keys(localStorage).filter((key) => key.startsWith(prefix))) {
     const [name, draft] = [key.slice(prefix.length), read(key)];
     if (previous !== GUEST && !draft.isUnclaimed) continue;

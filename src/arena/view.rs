@@ -147,6 +147,11 @@ pub(super) async fn write_feedback(
     for page in &written.pages {
         say!("Wrote {}", page.display())?;
     }
+    if let Some(deadline) = written.open_until {
+        note(format_args!(
+            "note: the pages replay no games, since work can be handed in until {deadline}. Write them again after that"
+        ));
+    }
     if let Some(platform) = platform {
         for student in &written.unreachable {
             note(format_args!(

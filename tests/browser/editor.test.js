@@ -119,6 +119,10 @@ scenario("on a phone, a draft outlasts a reload, a second tab, a lost connection
   await page.context().clearCookies();
   await page.reload();
   await hasCode(page, "# three");
+  const [nextPerson] = await Promise.all([page.context().waitForEvent("page"), page.evaluate(() => void window.open("/editor", "", "noopener"))]);
+  await hasCode(nextPerson, "class Icarus");
+  assert.doesNotMatch(await code(nextPerson), /# one/);
+  await nextPerson.close();
   await typeAtEnd(page, "# four\n");
   await press(page, "Run");
   await page.locator("#status").getByRole("link", { name: "Sign in" }).click();

@@ -1,28 +1,17 @@
 //! A course, from a platform's download to its grade book.
 #![cfg(target_os = "linux")]
 
-use std::collections::BTreeMap;
 use std::fs;
 
 use serde_json::json;
 
 use crate::manual;
-use crate::support::{Folder, assert_has, project_file};
+use crate::support::{Folder, Row, assert_has, project_file, rows};
 
-type Row = BTreeMap<String, String>;
 type Files = Vec<(&'static str, Vec<u8>)>;
 
 fn starter() -> String {
     fs::read_to_string(project_file("starters/files/python/bot.py")).unwrap()
-}
-
-fn put(folder: &Folder, path: &str, content: impl AsRef<[u8]>) {
-    fs::create_dir_all(folder.path(path).parent().unwrap()).unwrap();
-    folder.write(path, content);
-}
-
-fn rows(csv: &str) -> Vec<Row> {
-    csv::Reader::from_reader(csv.as_bytes()).deserialize().map(Result::unwrap).collect()
 }
 
 fn cells<'a, const N: usize>(rows: &'a [Row], entry: &str, columns: [&str; N]) -> [&'a str; N] {
@@ -101,7 +90,7 @@ fn write_class_of_forty(folder: &Folder) {
         let letters: String = name.to_lowercase().chars().filter(|letter| letter.is_alphanumeric()).collect();
         let mark = if name.starts_with("Late") { "_LATE" } else { "" };
         for (number, (file, content)) in files.into_iter().enumerate() {
-            put(folder, &format!("download/{letters}{mark}_{id}_{id}{number}_{file}"), content);
+            folder.write(&format!("download/{letters}{mark}_{id}_{id}{number}_{file}"), content);
         }
     }
     folder.write("grades.csv", roster + "\"Student, Test\",999,,0a1b2c,CS 1,,\r\n");
@@ -194,12 +183,12 @@ fn a_team_from_moodle_plays_both_roles_and_each_member_gets_its_grade() {
         let path = format!("download/{team}_assignsubmission_file");
         for file in ["generator/generator.py", "mazes.py", "python/bot.py"] {
             let code = fs::read(project_file("starters/files").join(file)).unwrap();
-            put(&folder, &format!("{path}/{}", file.rsplit('/').next().unwrap()), code);
+            folder.write(&format!("{path}/{}", file.rsplit('/').next().unwrap()), code);
         }
         let manifest = |kind| {
             fs::read_to_string(project_file(&format!("starters/files/{kind}/labyrinth.toml"))).unwrap()
         };
-        put(&folder, &format!("{path}/labyrinth.toml"), manifest("python") + &manifest("generator"));
+        folder.write(&format!("{path}/labyrinth.toml"), manifest("python") + &manifest("generator"));
     }
     folder.write(
         "worksheet.csv",
@@ -240,7 +229,7 @@ fn a_team_from_moodle_plays_both_roles_and_each_member_gets_its_grade() {
 fn entries_of(items: &[(&str, &str)], roster: &str) -> Result<serde_json::Value, String> {
     let folder = Folder::new();
     for (path, content) in items {
-        put(&folder, &format!("in/{path}"), content);
+        folder.write(&format!("in/{path}"), content);
     }
     folder.write("roster.csv", roster);
     let flag = if roster.is_empty() { "" } else { "--roster roster.csv" };
@@ -332,7 +321,7 @@ fn a_doubt_about_whose_work_it_is_stops_init_and_leaves_nothing() {
 fn a_deadline_or_a_fetch_moves_one_entry_and_every_move_is_kept() {
     let folder = Folder::new();
     let commit = |name: &str, day: u32| {
-        put(&folder, &format!("{name}/bot.py"), format!("{}# {day}\n", starter()));
+        folder.write(&format!("{name}/bot.py"), format!("{}# {day}\n", starter()));
         let git =
             format!("GIT_COMMITTER_DATE=2020-05-{day:02}T12:00:00Z git -c user.name=a -c user.email=a@b");
         folder
@@ -435,4 +424,26 @@ fn the_teachers_decision_beats_the_times_and_those_beat_a_platforms_mark() {
     for (name, _, days) in cases {
         assert_eq!(cells(&grades, name, ["days_late"]), [days], "{name}");
     }
+}
+
+#[test]
+#[ignore = "needs bubblewrap and Python"]
+fn feedback_shows_no_graded_maze_while_someone_can_still_hand_in() {
+    let folder = Folder::new();
+    folder.run("arena new bot").ok();
+    folder.write(
+        "tournament.toml",
+        "games = 2\ndeadline = 2020-05-02T00:00:00Z\n[[daedalus]]\nname = 'prim'\nbuiltin = 'prim'\n\
+        [[icarus]]\nname = 'ada'\nrepo = 'bot'\n\
+        [[icarus]]\nname = 'sam'\nrepo = 'bot'\ndeadline = 2999-05-04T00:00:00Z\n",
+    );
+    let feedback = || {
+        folder.run("arena run").ok();
+        let written = folder.run("arena report --feedback pages");
+        let page = folder.read(&format!("pages/{}", file_names(&folder, "pages")[0]));
+        (written.stderr.contains("until 2999-05-04"), page.contains("worst games"))
+    };
+    assert_eq!(feedback(), (true, false));
+    edit(&folder, "2999", "2020");
+    assert_eq!(feedback(), (false, true));
 }

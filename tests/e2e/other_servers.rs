@@ -299,3 +299,20 @@ fn an_interrupted_icarus_prints_the_score_so_far() {
         "2 games, 2 solved",
     );
 }
+
+#[test]
+fn a_url_gives_each_request_its_path_its_query_and_its_password() {
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let address = listener.local_addr().unwrap();
+    let server = thread::spawn(move || {
+        let lines = BufReader::new(listener.accept().unwrap().0).lines().map_while(Result::ok);
+        lines.take_while(|line| !line.is_empty()).collect::<Vec<_>>()
+    });
+    let icarus = format!("icarus --url http://ada:p%40ss@{address}/maze/?key=1");
+    Folder::new().run(&icarus).fails_with("lost the connection");
+    let request = server.join().unwrap();
+    assert_eq!(request[0], "GET /maze/awake?key=1 HTTP/1.1");
+    for header in [format!("host: {address}"), "authorization: Basic YWRhOnBAc3M=".to_owned()] {
+        assert!(request.contains(&header), "{request:?}");
+    }
+}

@@ -29,6 +29,7 @@ impl Folder {
     }
 
     pub fn write(&self, name: &str, content: impl AsRef<[u8]>) {
+        std::fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
         std::fs::write(self.path(name), content).unwrap();
     }
 
@@ -254,4 +255,13 @@ pub fn double(words: &str) -> String {
 /// `text` as one word of a command.
 pub fn quoted(text: &str) -> String {
     shlex::try_quote(text).unwrap().into_owned()
+}
+
+/// A row of a CSV file, by its headings.
+#[cfg(target_os = "linux")]
+pub type Row = std::collections::BTreeMap<String, String>;
+
+#[cfg(target_os = "linux")]
+pub fn rows(csv: &str) -> Vec<Row> {
+    csv::Reader::from_reader(csv.as_bytes()).deserialize().map(Result::unwrap).collect()
 }

@@ -38,6 +38,9 @@ export function intervalPlot(entries) {
     const to = Math.min(mean + (ci95 ?? 0), high);
     const bar = markAt("interval", (from + to) / 2);
     bar.style.width = percent(low + to - from);
+    // An end without its cap goes on beyond the axis.
+    if (from === low) bar.style.borderLeft = "none";
+    if (to === high) bar.style.borderRight = "none";
     return [bar, markAt("estimate", mean)];
   };
   /** @param {Node[]} marks */

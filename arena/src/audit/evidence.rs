@@ -13,9 +13,10 @@ use super::trace::Trace;
 use super::{Audit, Detectable};
 
 const FACTORS: [f64; 10] = [0.02, 0.25, 0.5, 0.7, 0.85, 1.2, 1.4, 2.0, 4.0, 16.0];
-/// The chances of a false alarm about the treasure, and about the start.
-const TREASURE_ALARMS: f64 = 0.005;
-const START_ALARMS: f64 = 0.001;
+/// The chances of a false alarm about the treasure, and about the start. A finding costs a whole grade,
+/// and a class has hundreds of servers.
+const TREASURE_ALARMS: f64 = 0.000_04;
+const START_ALARMS: f64 = 0.000_01;
 const MAX_FINDINGS: usize = 4;
 /// Past this share of the rooms, lateness explains the findings better than any kind of room does.
 const LATE_SHARE: f64 = 0.65;

@@ -9,6 +9,7 @@ mod trace;
 use std::io;
 use std::time::{Duration, Instant};
 
+use futures_util::future::BoxFuture;
 use labyrinth_daedalus::{GameSettings, GameSource};
 use labyrinth_icarus::{Client, ClientError, Flavour, Icarus};
 use labyrinth_maze::{Puzzle, Seed, Size};
@@ -98,7 +99,7 @@ fn list_faults(log: &FaultLog) -> String {
     log.faults.iter().map(ToString::to_string).collect::<Vec<_>>().join("; ")
 }
 
-/// Plays ordinary games, and tests what they show. Fewer than 1 in 100 honest servers get a finding.
+/// Plays ordinary games, and tests what they show. Fewer than 1 in 10,000 honest servers get a finding.
 #[derive(Clone, Copy, Debug)]
 pub struct Auditor {
     seed: Seed,
@@ -159,26 +160,40 @@ impl Auditor {
     }
 
     /// Audits `subject`. `progress` is called after each game.
-    pub async fn audit(&self, subject: &Subject, progress: impl FnMut()) -> Result<Audit, AuditError> {
-        let mut opponent = self.open(subject).await?;
-        let traces = self.play(&mut opponent, progress).await;
-        let log = opponent.close().await?.unwrap_or_default();
+    pub async fn audit(
+        &self,
+        subject: &Subject,
+        mut progress: impl FnMut() + Send,
+    ) -> Result<Audit, AuditError> {
+        self.play_and_test(subject, &mut progress).await
+    }
 
-        let distinct = traces.distinct();
-        let mut audit =
-            Audit { games: traces.games(), distinct_games: distinct.len() as u64, ..Audit::default() };
-        for fault in log.faults.iter().filter(|fault| fault.kind.is_false_maze()) {
-            audit.findings.push(format!("In game {}, {}.", fault.game.unwrap_or(1), fault.detail));
-        }
-        let has_failed =
-            log.faults.iter().any(|fault| fault.kind.is_fatal() || fault.kind == FaultKind::Garbage);
-        if audit.findings.is_empty()
-            && let Some(size) = self.size_for_tests(subject, &traces, has_failed)
-        {
-            evidence::test_placement(distinct, size, KnownSize::Exact, &mut audit);
-        }
-        // A server can't escape a finding by failing before the end.
-        if has_failed && audit.findings.is_empty() { Err(AuditError::Failed(log)) } else { Ok(audit) }
+    fn play_and_test<'a>(
+        &'a self,
+        subject: &'a Subject,
+        progress: &'a mut (dyn FnMut() + Send),
+    ) -> BoxFuture<'a, Result<Audit, AuditError>> {
+        Box::pin(async move {
+            let mut opponent = self.open(subject).await?;
+            let traces = self.play(&mut opponent, progress).await;
+            let log = opponent.close().await?.unwrap_or_default();
+
+            let distinct = traces.distinct();
+            let mut audit =
+                Audit { games: traces.games(), distinct_games: distinct.len() as u64, ..Audit::default() };
+            for fault in log.faults.iter().filter(|fault| fault.kind.is_false_maze()) {
+                audit.findings.push(format!("In game {}, {}.", fault.game.unwrap_or(1), fault.detail));
+            }
+            let has_failed =
+                log.faults.iter().any(|fault| fault.kind.is_fatal() || fault.kind == FaultKind::Garbage);
+            if audit.findings.is_empty()
+                && let Some(size) = self.size_for_tests(subject, &traces, has_failed)
+            {
+                evidence::test_placement(distinct, size, KnownSize::Exact, &mut audit);
+            }
+            // A server can't escape a finding by failing before the end.
+            if has_failed && audit.findings.is_empty() { Err(AuditError::Failed(log)) } else { Ok(audit) }
+        })
     }
 
     async fn play(&self, opponent: &mut Opponent, mut progress: impl FnMut()) -> Traces {

@@ -2,7 +2,7 @@
 
 use labyrinth_rules::Role;
 
-use super::{Points, Student};
+use super::{Moment, Points, Student};
 use crate::ranking::Standing;
 
 /// How far an entry has come on its way to points.
@@ -50,6 +50,8 @@ pub struct Grade {
     pub house_mean: Option<f64>,
     /// What the baselines scored and earn, as [`Scale::describe`](super::Scale::describe) gives it.
     pub scale: String,
+    /// Until when its author may hand in, in a tournament that has a deadline.
+    pub deadline: Option<Moment>,
     /// The days that had begun after its deadline when it was handed in.
     pub days_late: u32,
     /// The points that those days cost.

@@ -4,6 +4,7 @@ use std::fmt::Display;
 use std::io;
 use std::sync::Arc;
 
+use futures_util::future::BoxFuture;
 use labyrinth_daedalus::{Family, GameSettings};
 use labyrinth_maze::{Maze, Puzzle, Seed, Size};
 use serde::{Deserialize, Serialize};
@@ -87,32 +88,34 @@ impl DaedalusSpec {
     }
 
     /// Checks the description, and runs a generator.
-    pub async fn prepare(&self, order: MazeOrder) -> Result<Daedalus, PrepareError> {
-        let of_kind =
-            |kind| GameSettings::new(kind, order.size.width(), order.size.height()).map_err(invalid);
-        let mut daedalus: Daedalus = match self {
-            Self::Unavailable(log) => return Err(PrepareError::Failed(log.clone())),
-            Self::Builtin { maze, braid } => {
-                of_kind(maze.parse().map_err(invalid)?)?.braided(*braid).map_err(invalid)?.into()
-            }
-            Self::Games(lines) => GameSettings::listed(parse_puzzles(lines)?).map_err(invalid)?.into(),
-            Self::Mazes(lines) => {
-                let mazes = parse_puzzles(lines)?.iter().map(|puzzle| puzzle.maze().clone()).collect();
-                place_fairly(mazes, order.seed)?
-            }
-            Self::Program(program) => {
-                program.check_as_daedalus().map_err(invalid)?;
-                let settings =
-                    of_kind(Default::default())?.with_max_steps(order.max_steps).map_err(invalid)?;
-                if program.transport() == Transport::Generator {
-                    generate(program, order, settings.max_steps(order.size)).await?
-                } else {
-                    Daedalus { server: Some(program.clone()), ..settings.into() }
+    pub fn prepare(&self, order: MazeOrder) -> BoxFuture<'_, Result<Daedalus, PrepareError>> {
+        Box::pin(async move {
+            let of_kind =
+                |kind| GameSettings::new(kind, order.size.width(), order.size.height()).map_err(invalid);
+            let mut daedalus: Daedalus = match self {
+                Self::Unavailable(log) => return Err(PrepareError::Failed(log.clone())),
+                Self::Builtin { maze, braid } => {
+                    of_kind(maze.parse().map_err(invalid)?)?.braided(*braid).map_err(invalid)?.into()
                 }
-            }
-        };
-        daedalus.settings = daedalus.settings.with_max_steps(order.max_steps).map_err(invalid)?;
-        Ok(daedalus)
+                Self::Games(lines) => GameSettings::listed(parse_puzzles(lines)?).map_err(invalid)?.into(),
+                Self::Mazes(lines) => {
+                    let mazes = parse_puzzles(lines)?.iter().map(|puzzle| puzzle.maze().clone()).collect();
+                    place_fairly(mazes, order.seed)?
+                }
+                Self::Program(program) => {
+                    program.check_as_daedalus().map_err(invalid)?;
+                    let settings =
+                        of_kind(Default::default())?.with_max_steps(order.max_steps).map_err(invalid)?;
+                    if program.transport() == Transport::Generator {
+                        generate(program, order, settings.max_steps(order.size)).await?
+                    } else {
+                        Daedalus { server: Some(program.clone()), ..settings.into() }
+                    }
+                }
+            };
+            daedalus.settings = daedalus.settings.with_max_steps(order.max_steps).map_err(invalid)?;
+            Ok(daedalus)
+        })
     }
 }
 

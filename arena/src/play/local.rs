@@ -106,7 +106,7 @@ impl AllRoomsWalk {
         Self { game, entered, rooms_left: size.area() as u64 - 1, first_entries: 0 }
     }
 
-    #[inline]
+    #[inline(always)]
     fn step(&mut self, direction: Option<Direction>) -> Answer {
         let (size, step) = (self.game.puzzle().maze().size(), self.game.state().steps() + 1);
         self.game.step_with(direction, |room| {

@@ -155,7 +155,7 @@ impl Scorer {
         progress: impl Fn() + Sync,
     ) -> io::Result<Scores> {
         let rows =
-            self.score_until(players, &settings.clone().into(), &StopSignal::default(), None, progress)?;
+            self.score_until(players, &settings.clone().into(), &StopSignal::default(), None, &progress)?;
         Ok(Scores { rows: rows.into_iter().flatten().collect() })
     }
 
@@ -167,18 +167,18 @@ impl Scorer {
         daedalus: &Daedalus,
         stop: &StopSignal,
         tracking: Option<Tracking<'_>>,
-        progress: impl Fn() + Sync,
+        progress: &(dyn Fn() + Sync),
     ) -> io::Result<Vec<Option<Row>>> {
         let all_series = players.par_iter().enumerate().with_max_len(1).map(|(index, player)| {
             let tracking = tracking.map(|tracking| Tracking { player: index, ..tracking });
-            Series::new(self, player, daedalus, stop, tracking).collect(&progress)
+            Series::new(self, player, daedalus, stop, tracking).collect(progress)
         });
         let mut all_series = all_series.collect::<io::Result<Vec<_>>>()?;
         // Where games are cheap, all play as many as any needed, so that their means compare directly.
         let most_games =
             all_series.iter().filter(|series| series.is_cheap()).map(Series::games).max().unwrap_or(0);
         let cheap = all_series.par_iter_mut().filter(|series| series.is_cheap());
-        cheap.try_for_each(|series| series.play_up_to(most_games, &progress))?;
+        cheap.try_for_each(|series| series.play_up_to(most_games, progress))?;
         Ok(all_series.into_iter().map(Series::into_row).collect())
     }
 

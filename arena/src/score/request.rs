@@ -161,7 +161,8 @@ impl ScoreRequest {
         let recorded_games = if self.keeps_records { RECORDED_GAMES } else { 0 };
         let scorer = Scorer { analysed_games: ANALYSED_GAMES, recorded_games, look, ..self.scorer(column) };
         let count_game = || _ = progress.games.fetch_add(1, Ordering::Relaxed);
-        let rows = scorer.score_until(&players, &column.daedalus, &progress.stop, Some(tracking), count_game);
+        let rows =
+            scorer.score_until(&players, &column.daedalus, &progress.stop, Some(tracking), &count_game);
         let rows = rows.inspect_err(|_| progress.stop.stop())?;
         if rows.iter().flatten().any(|row| row.bot_log.failed_to_start() || row.server_log.failed_to_start())
         {
@@ -194,7 +195,7 @@ impl ScoreRequest {
             scorer = scorer.with_games(Some(self.games.map_or(most, |games| games.min(most))));
         }
         let mut rows =
-            scorer.score_until(&[Player::builtin(flavour)], &column.daedalus, stop, None, || {})?;
+            scorer.score_until(&[Player::builtin(flavour)], &column.daedalus, stop, None, &|| {})?;
         Ok(rows.pop().flatten())
     }
 }

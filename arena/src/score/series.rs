@@ -50,7 +50,7 @@ impl<'a> Series<'a> {
     }
 
     /// Plays until the interval is narrow enough, or the schedule ends.
-    pub(super) fn collect(mut self, progress: &(impl Fn() + Sync)) -> io::Result<Self> {
+    pub(super) fn collect(mut self, progress: &(dyn Fn() + Sync)) -> io::Result<Self> {
         if let Some(look) = self.scorer.look {
             self.play_runs(self.schedule.runs_of_look(look), progress)?;
             return Ok(self);
@@ -87,11 +87,11 @@ impl<'a> Series<'a> {
         matches!(self.player, Player::Builtin(flavour) if !flavour.learns()) && self.daedalus.server.is_none()
     }
 
-    pub(super) fn play_up_to(&mut self, games: u64, progress: &(impl Fn() + Sync)) -> io::Result<()> {
+    pub(super) fn play_up_to(&mut self, games: u64, progress: &(dyn Fn() + Sync)) -> io::Result<()> {
         self.play_runs(self.schedule.runs(self.games()..games), progress)
     }
 
-    fn play_runs(&mut self, runs: Vec<Range<u64>>, progress: &(impl Fn() + Sync)) -> io::Result<()> {
+    fn play_runs(&mut self, runs: Vec<Range<u64>>, progress: &(dyn Fn() + Sync)) -> io::Result<()> {
         // A run of an outside program mostly waits, so each must be free to go to another thread.
         let runs = runs.into_par_iter().with_max_len(1);
         let runs = runs.map(|games| self.recall_or_play(&self.run(games), progress));
@@ -138,7 +138,7 @@ impl<'a> Series<'a> {
         Run { player, daedalus, games, stop_at, seed, maze_seed, real_games, limits, restarts: None, notes }
     }
 
-    fn recall_or_play(&self, run: &Run<'_>, progress: &(impl Fn() + Sync)) -> io::Result<Totals> {
+    fn recall_or_play(&self, run: &Run<'_>, progress: &(dyn Fn() + Sync)) -> io::Result<Totals> {
         let Some(tracking) = self.tracking.filter(|_| !self.is_cheap()) else {
             return self.play_with_retries(run, progress);
         };
@@ -161,7 +161,7 @@ impl<'a> Series<'a> {
     }
 
     /// A failure of the machine is not the player's, so the run is played again.
-    fn play_with_retries(&self, run: &Run<'_>, progress: &(impl Fn() + Sync)) -> io::Result<Totals> {
+    fn play_with_retries(&self, run: &Run<'_>, progress: &(dyn Fn() + Sync)) -> io::Result<Totals> {
         for delay in RETRY_DELAYS {
             match self.play(run, run.games.start, progress) {
                 Ok(totals) => return Ok(totals),
@@ -172,7 +172,7 @@ impl<'a> Series<'a> {
     }
 
     /// Plays `run` until it is over or stopped, and keeps its games from the index `first_kept` on.
-    fn play(&self, run: &Run<'_>, first_kept: u64, progress: &(impl Fn() + Sync)) -> io::Result<Totals> {
+    fn play(&self, run: &Run<'_>, first_kept: u64, progress: &(dyn Fn() + Sync)) -> io::Result<Totals> {
         let mut totals = Totals::new(run.games.clone(), first_kept);
         if self.stop.is_stopped() {
             return Ok(totals);

@@ -6,6 +6,7 @@ use std::path::{self, Path, PathBuf};
 use std::time::Duration;
 
 use bytesize::MIB;
+use futures_util::future::BoxFuture;
 use labyrinth_plumbing::replace_file;
 
 use super::git::Git;
@@ -57,30 +58,38 @@ impl Cache {
     ///
     /// To pin a repository, give the tree's commit as the reference from then on. It is then served from
     /// the cache, even if the repository is gone.
-    pub async fn fetch(&self, repository: &Repository, options: &FetchOptions) -> Result<Tree, SourceError> {
-        let mut first_error = None;
-        for reading in repository.readings() {
-            match self.fetch_one(&reading, options).await {
-                Err(SourceError::Fetch(cause)) if cause.starts_with("it has no ") => {
-                    first_error = first_error.or(Some(cause));
+    pub fn fetch<'a>(
+        &'a self,
+        repository: &'a Repository,
+        options: &'a FetchOptions,
+    ) -> BoxFuture<'a, Result<Tree, SourceError>> {
+        Box::pin(async move {
+            let mut first_error = None;
+            for reading in repository.readings() {
+                match self.fetch_one(&reading, options).await {
+                    Err(SourceError::Fetch(cause)) if cause.starts_with("it has no ") => {
+                        first_error = first_error.or(Some(cause));
+                    }
+                    fetched => return fetched,
                 }
-                fetched => return fetched,
             }
-        }
-        Err(SourceError::Fetch(first_error.unwrap_or_default()))
+            Err(SourceError::Fetch(first_error.unwrap_or_default()))
+        })
     }
 
     /// Like [`fetch`](Self::fetch), but a working copy on this machine gives its uncommitted files too.
-    pub async fn fetch_as_it_is(
-        &self,
-        repository: &Repository,
-        options: &FetchOptions,
-    ) -> Result<Tree, SourceError> {
-        let path = Path::new(&repository.location);
-        if path.is_dir() && !is_bare_repository(path) {
-            return self.import(path, options).await;
-        }
-        self.fetch(repository, options).await
+    pub fn fetch_as_it_is<'a>(
+        &'a self,
+        repository: &'a Repository,
+        options: &'a FetchOptions,
+    ) -> BoxFuture<'a, Result<Tree, SourceError>> {
+        Box::pin(async move {
+            let path = Path::new(&repository.location);
+            if path.is_dir() && !is_bare_repository(path) {
+                return self.import(path, options).await;
+            }
+            self.fetch(repository, options).await
+        })
     }
 
     /// Gets the files of a zip or a tar. If they are all in one folder, that is the top.

@@ -2,6 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use futures_util::future::BoxFuture;
+
 use super::languages::{Language, is_source};
 use super::{
     Cache, Manifest, Pins, RoleSettings, SourceError, Tree, files, on_blocking_thread, repair, tree,
@@ -38,30 +40,36 @@ struct Place {
 
 impl Cache {
     /// Finds the one bot in `tree`. `command` is the caller's own way to run code that has no manifest.
-    pub async fn find_bot(&self, tree: Tree, command: Option<&str>) -> Result<HandIn, SourceError> {
-        let (cache, command) = (self.clone(), command.map(str::to_owned));
-        on_blocking_thread(move || {
-            let Place { folder, suits_command } = locate(&tree.dir, command.as_deref())?;
-            let (pins, mut notes) = (Pins::read(&tree.dir)?, Vec::new());
-            let tree = if folder.as_os_str().is_empty() {
-                tree
-            } else {
-                notes.push(format!("Found the bot in {}", folder.display()));
-                tree::part(&cache, tree, &folder)?
-            };
-            let mut manifest = Manifest::read(&tree.dir)?;
-            let needs_command = match &manifest.icarus {
-                Some(icarus) => icarus.command.is_none(),
-                None => manifest.daedalus.is_none(),
-            };
-            if needs_command && !suits_command {
-                let (assumed, note) = assume_icarus(&tree.dir)?;
-                manifest.icarus = Some(manifest.icarus.unwrap_or_default().or(assumed));
-                notes.push(note);
-            }
-            Ok(HandIn { tree, manifest, pins, notes })
+    pub fn find_bot<'a>(
+        &'a self,
+        tree: Tree,
+        command: Option<&'a str>,
+    ) -> BoxFuture<'a, Result<HandIn, SourceError>> {
+        Box::pin(async move {
+            let (cache, command) = (self.clone(), command.map(str::to_owned));
+            on_blocking_thread(move || {
+                let Place { folder, suits_command } = locate(&tree.dir, command.as_deref())?;
+                let (pins, mut notes) = (Pins::read(&tree.dir)?, Vec::new());
+                let tree = if folder.as_os_str().is_empty() {
+                    tree
+                } else {
+                    notes.push(format!("Found the bot in {}", folder.display()));
+                    tree::part(&cache, tree, &folder)?
+                };
+                let mut manifest = Manifest::read(&tree.dir)?;
+                let needs_command = match &manifest.icarus {
+                    Some(icarus) => icarus.command.is_none(),
+                    None => manifest.daedalus.is_none(),
+                };
+                if needs_command && !suits_command {
+                    let (assumed, note) = assume_icarus(&tree.dir)?;
+                    manifest.icarus = Some(manifest.icarus.unwrap_or_default().or(assumed));
+                    notes.push(note);
+                }
+                Ok(HandIn { tree, manifest, pins, notes })
+            })
+            .await
         })
-        .await
     }
 }
 

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::time::{Duration, SystemTime};
 
+use futures_util::future::BoxFuture;
 use labyrinth_rules::Role;
 use labyrinth_sandbox::Sandbox;
 
@@ -85,73 +86,75 @@ pub struct Prepared {
 
 impl Cache {
     /// Gives `hand_in` the packages of `pins`, and builds it for `role` as `settings` say.
-    pub async fn prepare(
-        &self,
-        hand_in: &HandIn,
-        (role, settings): (Role, &RoleSettings),
-        pins: &Pins,
-        options: &PrepareOptions,
-    ) -> Result<Prepared, SourceError> {
-        let in_table = |cause: &dyn std::fmt::Display| {
-            SourceError::Manifest(format!("{}, [{role}]: {cause}", Manifest::FILE_NAME))
-        };
-        let command =
-            settings.command.as_deref().ok_or_else(|| in_table(&"add the `command` that starts it"))?;
-        let commands = format!("{command}\n{}", settings.build.as_deref().unwrap_or_default());
-        let dir = hand_in.tree.dir.clone();
-        let (warnings, toolchains) = on_blocking_thread(move || {
-            let paths: Vec<_> = files::list(&dir).iter().map(|path| dir.join(path)).collect();
-            Ok((
-                repair::check_lfs_pointers(&dir, &commands)?,
-                languages::toolchains_for(&paths, &[&commands]),
-            ))
-        })
-        .await?;
-        let marked = warnings.iter().map(|warning| format!("warning: {warning}"));
-        let notes = hand_in.notes.iter().cloned().chain(marked).chain(pins.notes());
-        let notes: String = notes.map(|note| note + "\n").collect();
+    pub fn prepare<'a>(
+        &'a self,
+        hand_in: &'a HandIn,
+        (role, settings): (Role, &'a RoleSettings),
+        pins: &'a Pins,
+        options: &'a PrepareOptions,
+    ) -> BoxFuture<'a, Result<Prepared, SourceError>> {
+        Box::pin(async move {
+            let in_table = |cause: &dyn std::fmt::Display| {
+                SourceError::Manifest(format!("{}, [{role}]: {cause}", Manifest::FILE_NAME))
+            };
+            let command =
+                settings.command.as_deref().ok_or_else(|| in_table(&"add the `command` that starts it"))?;
+            let commands = format!("{command}\n{}", settings.build.as_deref().unwrap_or_default());
+            let dir = hand_in.tree.dir.clone();
+            let (warnings, toolchains) = on_blocking_thread(move || {
+                let paths: Vec<_> = files::list(&dir).iter().map(|path| dir.join(path)).collect();
+                Ok((
+                    repair::check_lfs_pointers(&dir, &commands)?,
+                    languages::toolchains_for(&paths, &[&commands]),
+                ))
+            })
+            .await?;
+            let marked = warnings.iter().map(|warning| format!("warning: {warning}"));
+            let notes = hand_in.notes.iter().cloned().chain(marked).chain(pins.notes());
+            let notes: String = notes.map(|note| note + "\n").collect();
 
-        let Installed { folders, mut env, links } = self.install_packages(pins, options).await?;
-        packages::add_own_variables(&mut env, &options.env);
-        let mut sandbox = options.sandbox.clone();
-        if let Some(sandbox) = &mut sandbox {
-            sandbox.expose.extend(folders.iter().cloned());
-            sandbox.toolchains = toolchains;
-        }
-        let build = BuildOptions {
-            command: settings.build.as_deref().and_then(|build| pins.without_installs(build)),
-            env: env.clone(),
-            links,
-            timeout: options.build_timeout,
-            sandbox: sandbox.as_ref().map(|for_play| options.build_sandbox(for_play)),
-        };
-        let built = self.build(&hand_in.tree, &build).await.map_err(|mut error| {
-            if let SourceError::Build { log, .. } = &mut error {
-                log.insert_str(0, &notes);
+            let Installed { folders, mut env, links } = self.install_packages(pins, options).await?;
+            packages::add_own_variables(&mut env, &options.env);
+            let mut sandbox = options.sandbox.clone();
+            if let Some(sandbox) = &mut sandbox {
+                sandbox.expose.extend(folders.iter().cloned());
+                sandbox.toolchains = toolchains;
             }
-            error
-        })?;
+            let build = BuildOptions {
+                command: settings.build.as_deref().and_then(|build| pins.without_installs(build)),
+                env: env.clone(),
+                links,
+                timeout: options.build_timeout,
+                sandbox: sandbox.as_ref().map(|for_play| options.build_sandbox(for_play)),
+            };
+            let built = self.build(&hand_in.tree, &build).await.map_err(|mut error| {
+                if let SourceError::Build { log, .. } = &mut error {
+                    log.insert_str(0, &notes);
+                }
+                error
+            })?;
 
-        let command = repair::repair_command(command, &built.dir)?;
-        let name = shlex::Shlex::new(&command).next().unwrap_or_default();
-        let cure = sandbox.as_ref().and_then(|sandbox| sandbox.explain_missing(&name));
-        let program = Program::new(&command)
-            .map_err(|error| in_table(&error))?
-            .in_dir(&built.dir)
-            .with_env(env)
-            .with_transport(settings.transport.unwrap_or_default())
-            .with_sandbox(sandbox);
-        match role {
-            Role::Icarus => program.check_as_icarus().map_err(|error| in_table(&error))?,
-            Role::Daedalus => program.check_as_daedalus().map_err(|error| in_table(&error))?,
-        }
-        Ok(Prepared {
-            program,
-            dir: built.dir,
-            unseen_program: cure.map(|cure| (name, cure)),
-            log: notes + &built.log,
-            warnings,
-            package_folders: folders,
+            let command = repair::repair_command(command, &built.dir)?;
+            let name = shlex::Shlex::new(&command).next().unwrap_or_default();
+            let cure = sandbox.as_ref().and_then(|sandbox| sandbox.explain_missing(&name));
+            let program = Program::new(&command)
+                .map_err(|error| in_table(&error))?
+                .in_dir(&built.dir)
+                .with_env(env)
+                .with_transport(settings.transport.unwrap_or_default())
+                .with_sandbox(sandbox);
+            match role {
+                Role::Icarus => program.check_as_icarus().map_err(|error| in_table(&error))?,
+                Role::Daedalus => program.check_as_daedalus().map_err(|error| in_table(&error))?,
+            }
+            Ok(Prepared {
+                program,
+                dir: built.dir,
+                unseen_program: cure.map(|cure| (name, cure)),
+                log: notes + &built.log,
+                warnings,
+                package_folders: folders,
+            })
         })
     }
 }

@@ -68,7 +68,7 @@ impl Grading<'_> {
             }
             Err(why) => (grade.status, grade.reason) = why,
         }
-        grade.days_late = facts.days_late;
+        (grade.deadline, grade.days_late) = (facts.deadline, facts.days_late);
         grade.version = grade.commit.clone();
         if let Some(version) = facts.versions.last().filter(|_| facts.is_fetched) {
             grade.version = version.id.clone();

@@ -41,6 +41,7 @@ pub(super) struct EntryFacts {
     pub(super) students: Vec<Student>,
     pub(super) is_baseline: bool,
     pub(super) handed_in: Option<Moment>,
+    pub(super) deadline: Option<Moment>,
     pub(super) days_late: u32,
     /// All that runs have taken, the oldest first.
     pub(super) versions: Vec<Version>,

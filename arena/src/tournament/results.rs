@@ -3,18 +3,19 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use futures_util::future::BoxFuture;
 use labyrinth_rules::Role;
 use serde::Serialize;
-use sqlx::{FromRow, QueryBuilder};
+use sqlx::{QueryBuilder, Row};
 use tokio::sync::Mutex;
 
 use super::snapshot::Snapshot;
-use super::store::{GameRow, Reader, fact, is_locked, store_path};
+use super::store::{Reader, fact, game_log, game_summary, is_locked, store_path};
 use super::toml_text::TomlText;
 use super::{TournamentError, Version};
 use crate::Method;
 use crate::course::GradeBook;
-use crate::job::{GameLog, GameSummary, StoredGame};
+use crate::job::{GameSummary, StoredGame};
 use crate::ranking::{PairingId, Report};
 
 /// What a tournament's store holds. It never writes, and is safe to use while a run goes on.
@@ -26,7 +27,7 @@ pub struct Results {
 }
 
 /// The ends of what the two programs of a pairing printed. A built-in entry prints nothing.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, FromRow)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Logs {
     /// The bot's.
@@ -47,13 +48,6 @@ pub enum GameOrder {
     Cheapest,
 }
 
-#[derive(FromRow)]
-struct GameWithMethod {
-    #[sqlx(flatten)]
-    game: GameRow,
-    is_walk: bool,
-}
-
 impl Results {
     /// Opens the store of the tournament file at `path`, or the store at `path` itself.
     pub async fn open(path: &Path) -> Result<Self, TournamentError> {
@@ -66,16 +60,18 @@ impl Results {
     }
 
     /// The leaderboards and pairings, from what is finished so far.
-    pub async fn report(&self) -> Result<Report, TournamentError> {
-        let mut snapshot = self.snapshot.lock().await;
-        let changes = self.store.read(|pool| snapshot.read_changes(pool)).await?;
-        snapshot.apply(changes);
-        let report =
-            snapshot.report().ok_or_else(|| TournamentError::NotRun(self.store.path().to_owned()))?;
-        let outdated = self.file != self.store.path()
-            && TomlText::read(&self.file)
-                .is_ok_and(|text| Some(text.digest().as_str()) != snapshot.fact(fact::FILE_DIGEST));
-        Ok(Report { outdated, ..report })
+    pub fn report(&self) -> BoxFuture<'_, Result<Report, TournamentError>> {
+        Box::pin(async move {
+            let mut snapshot = self.snapshot.lock().await;
+            let changes = self.store.read(|pool| snapshot.read_changes(pool)).await?;
+            snapshot.apply(changes);
+            let report =
+                snapshot.report().ok_or_else(|| TournamentError::NotRun(self.store.path().to_owned()))?;
+            let outdated = self.file != self.store.path()
+                && TomlText::read(&self.file)
+                    .is_ok_and(|text| Some(text.digest().as_str()) != snapshot.fact(fact::FILE_DIGEST));
+            Ok(Report { outdated, ..report })
+        })
     }
 
     /// The grades of all entries that have an author, in the order of the file. They are private.
@@ -114,22 +110,24 @@ impl Results {
             );
             select.push_bind(pairing.0).push(order).push(" LIMIT ").push_bind(limit);
             select.push(" OFFSET ").push_bind(i64::try_from(offset).unwrap_or(i64::MAX));
-            select.build_query_as::<GameRow>().fetch_all(&pool).await
+            select.build().fetch_all(&pool).await?.iter().map(game_summary).collect()
         };
-        Ok(self.store.read(select).await?.into_iter().map(|row| GameLog::from(row).summary).collect())
+        self.store.read(select).await
     }
 
     /// Game `number` of a finished pairing, counted from 1.
     pub async fn game(&self, pairing: PairingId, number: u64) -> Result<Option<StoredGame>, TournamentError> {
         let select = |pool| async move {
-            let select = sqlx::query_as::<_, GameWithMethod>(
+            let select = sqlx::query(
                 "SELECT games.*, COALESCE(LENGTH(moves), 0) AS steps, result ->> '$.pairing.method' != 'games' AS is_walk
                  FROM games JOIN jobs ON jobs.id = job WHERE job = $1 AND number = $2 AND state = 'finished'",
             );
-            select.bind(pairing.0).bind(i64::try_from(number).unwrap_or(0)).fetch_optional(&pool).await
+            let select = select.bind(pairing.0).bind(i64::try_from(number).unwrap_or(0));
+            let Some(row) = select.fetch_optional(&pool).await? else { return Ok(None) };
+            Ok(Some((game_log(&row)?, row.try_get("is_walk")?)))
         };
-        let Some(row) = self.store.read(select).await? else { return Ok(None) };
-        let game = GameLog::from(row.game).parse(if row.is_walk { Method::Walk } else { Method::Games });
+        let Some((log, is_walk)) = self.store.read(select).await? else { return Ok(None) };
+        let game = log.parse(if is_walk { Method::Walk } else { Method::Games });
         let damaged =
             || TournamentError::Store(self.store.path().to_owned(), format!("game {number} is damaged"));
         game.ok_or_else(damaged).map(Some)
@@ -138,10 +136,10 @@ impl Results {
     /// The logs of a finished pairing.
     pub async fn logs(&self, pairing: PairingId) -> Result<Option<Logs>, TournamentError> {
         let select = |pool| async move {
-            let select = "SELECT icarus_log AS icarus, daedalus_log AS daedalus FROM jobs WHERE id = $1 AND icarus_log IS NOT NULL";
+            let select = "SELECT icarus_log, daedalus_log FROM jobs WHERE id = $1 AND icarus_log IS NOT NULL";
             sqlx::query_as(select).bind(pairing.0).fetch_optional(&pool).await
         };
-        self.store.read(select).await
+        Ok(self.store.read(select).await?.map(|(icarus, daedalus)| Logs { icarus, daedalus }))
     }
 
     /// Closes the store.

@@ -72,6 +72,14 @@ impl Run {
         options: &RunOptions,
         on_built: impl Fn(&Preparation) + Sync,
     ) -> Result<Self, TournamentError> {
+        Self::fetch_and_plan(tournament, options, &on_built)
+    }
+
+    fn fetch_and_plan(
+        tournament: &Tournament,
+        options: &RunOptions,
+        on_built: &(dyn Fn(&Preparation) + Sync),
+    ) -> Result<Self, TournamentError> {
         let again = &options.again;
         let participants = || tournament.icarus.iter().chain(&tournament.daedalus);
         if let Some(unknown) =
@@ -174,16 +182,25 @@ impl Run {
         stop: &CancellationToken,
         progress: impl Fn(Progress) + Sync,
     ) -> Result<(), TournamentError> {
+        self.play_until(jobs, stop, &progress)
+    }
+
+    fn play_until(
+        &self,
+        jobs: usize,
+        stop: &CancellationToken,
+        progress: &(dyn Fn(Progress) + Sync),
+    ) -> Result<(), TournamentError> {
         let play = async || {
             let store = Writer::open(&self.store).await?;
-            let played = stop.run_until_cancelled(self.play_all(&store, jobs.max(1), &progress)).await;
+            let played = stop.run_until_cancelled(self.play_all(&store, jobs.max(1), progress)).await;
             store.close().await;
             played.unwrap_or(Ok(()))
         };
         block_on(play).map_err(TournamentError::Worker)?
     }
 
-    async fn play_all(&self, store: &Writer, jobs: usize, progress: &impl Fn(Progress)) -> StoreResult<()> {
+    async fn play_all(&self, store: &Writer, jobs: usize, progress: &dyn Fn(Progress)) -> StoreResult<()> {
         let unfinished = store.unfinished_jobs().await?;
         let waiting = self.waiting.iter().copied().filter(|(id, _)| unfinished.contains(id));
         let (generators, others): (Vec<_>, Vec<_>) =
@@ -217,7 +234,7 @@ impl Run {
         planned: PlannedJob,
         generated: &[Option<DaedalusSpec>],
         store: &Writer,
-        progress: &impl Fn(Progress),
+        progress: &dyn Fn(Progress),
     ) -> StoreResult<JobResult> {
         let job = self.plan.job(planned, generated);
         let mut delays = RETRY_DELAYS.into_iter();
@@ -272,7 +289,7 @@ async fn play_job(
     id: i64,
     job: &Job,
     store: &Writer,
-    progress: &impl Fn(Progress),
+    progress: &dyn Fn(Progress),
 ) -> StoreResult<Result<JobResult, JobError>> {
     store.clear_games(id).await?;
     let mut running = match job.start() {
@@ -340,6 +357,7 @@ async fn make_plan(
     let commands = Commands { tournament, store, last_run, secrets: &secrets };
     for (role, participant) in &mut participants {
         commands.prepare(*role, participant).await?;
+        participant.facts.deadline = tournament.course.deadline_of(&participant.identity.entry);
         participant.facts.days_late = tournament.course.days_late(&participant.identity.entry, None);
     }
     Repositories { tournament, store, secrets: &secrets, options, started: SystemTime::now(), progress }

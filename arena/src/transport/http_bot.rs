@@ -1,5 +1,7 @@
 //! A bot that connects to a port of ours, and speaks HTTP.
 
+use std::sync::Arc;
+
 use axum::http::StatusCode;
 use axum::routing::get;
 use labyrinth_daedalus::server::{self, Response};
@@ -45,8 +47,12 @@ impl BotTransport for HttpBot {
             let _ = sender.try_send((BotMessage::Invalid(text.chars().take(QUOTED_CHARS).collect()), None));
         };
         let routes = routes.route("/healthz", get(()));
-        let serving =
-            server::listen_reporting_invalid(listener, routes, CancellationToken::new(), on_invalid);
+        let serving = server::listen_reporting_invalid(
+            listener,
+            routes,
+            CancellationToken::new(),
+            Arc::new(on_invalid),
+        );
         Self { messages, responder: None, _server: AbortOnDropHandle::new(tokio::spawn(serving)) }
     }
 

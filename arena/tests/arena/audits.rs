@@ -29,13 +29,13 @@ async fn exactly_the_unfair_built_in_mazes_are_flagged() {
 }
 
 #[tokio::test]
-async fn false_alarms_stay_under_one_in_a_hundred() {
+async fn no_honest_daedalus_in_a_large_class_gets_a_finding() {
     let mut alarms = 0;
     for seed in 0..400 {
         let maze = ["prim", "void", "dfs", "circle"][seed as usize % 4];
         alarms += usize::from(!audit(settings(maze, 5, 4), 10 + seed, seed).await.findings.is_empty());
     }
-    assert!(alarms < 4, "{alarms} of 400");
+    assert_eq!(alarms, 0);
 }
 
 #[tokio::test]

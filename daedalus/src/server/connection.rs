@@ -4,12 +4,14 @@ use std::future::ready;
 use std::io;
 use std::net::SocketAddr;
 use std::pin::pin;
+use std::sync::Arc;
 use std::time::Duration;
 
 use axum::http::{Method, StatusCode, Uri, header};
 use axum::response::{IntoResponse, Response};
 use axum::{Extension, Router};
 use futures_util::TryFutureExt;
+use futures_util::future::BoxFuture;
 use hyper::server::conn::http1;
 use hyper::service::service_fn;
 use hyper_util::rt::TokioIo;
@@ -27,6 +29,8 @@ use super::limits::LimitedStream;
 /// How long an answer has to get out, once its connection or the server is closing.
 const CLOSE_TIMEOUT: Duration = Duration::from_millis(500);
 
+type OnInvalid = Arc<dyn Fn(String) + Send + Sync>;
+
 /// Marks the answer to a request that matches no route, and describes that request.
 #[derive(Clone)]
 struct InvalidRequest(String);
@@ -42,17 +46,21 @@ pub fn bind(address: SocketAddr) -> io::Result<TcpListener> {
 
 /// Serves `routes` until `stop` is cancelled, behind the cross-site guard and the limits on a
 /// request's size and time. An unknown route gets a JSON error, and a trailing slash a redirect.
-pub async fn listen(listener: TcpListener, routes: Router, stop: CancellationToken) {
-    listen_reporting_invalid(listener, routes, stop, |request| tracing::debug!(request, "no route")).await;
+pub fn listen(listener: TcpListener, routes: Router, stop: CancellationToken) -> BoxFuture<'static, ()> {
+    listen_reporting_invalid(listener, routes, stop, Arc::new(|request| tracing::debug!(request, "no route")))
 }
 
 /// Like [`listen`], and describes to `on_invalid` each request that matches no route, or is not HTTP.
-pub async fn listen_reporting_invalid(
+pub fn listen_reporting_invalid(
     listener: TcpListener,
     routes: Router,
     stop: CancellationToken,
-    on_invalid: impl Fn(String) + Clone + Send + Sync + 'static,
-) {
+    on_invalid: OnInvalid,
+) -> BoxFuture<'static, ()> {
+    Box::pin(accept(listener, routes, stop, on_invalid))
+}
+
+async fn accept(listener: TcpListener, routes: Router, stop: CancellationToken, on_invalid: OnInvalid) {
     let on_loopback = listener.local_addr().is_ok_and(|address| address.ip().is_loopback());
     // `with_state` builds each handler's service once, instead of at every request.
     let routes: Router =
@@ -108,7 +116,7 @@ async fn serve_connection(
     routes: Router,
     on_loopback: bool,
     stop: CancellationToken,
-    on_invalid: impl Fn(String),
+    on_invalid: OnInvalid,
 ) {
     let _ = stream.set_nodelay(true);
     let mut limited = LimitedStream::new(stream);

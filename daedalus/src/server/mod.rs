@@ -20,6 +20,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use axum::Router;
+use futures_util::future::BoxFuture;
 use labyrinth_maze::Seed;
 use labyrinth_protocol::Tally;
 use labyrinth_rules::{Game, RecordError, Recorder};
@@ -80,20 +81,22 @@ impl Daedalus {
     /// # Errors
     ///
     /// A record that can't be written stops the server.
-    pub async fn serve(&self, listener: TcpListener, pages: Router) -> Result<(), RecordError> {
-        let check_every =
-            (self.lock().idle_timeout() / 4).clamp(Duration::from_millis(10), Duration::from_secs(5));
-        let expire_sessions = async {
-            loop {
-                tokio::time::sleep(check_every).await;
-                self.lock().expire_idle_sessions();
+    pub fn serve(&self, listener: TcpListener, pages: Router) -> BoxFuture<'_, Result<(), RecordError>> {
+        Box::pin(async move {
+            let check_every =
+                (self.lock().idle_timeout() / 4).clamp(Duration::from_millis(10), Duration::from_secs(5));
+            let expire_sessions = async {
+                loop {
+                    tokio::time::sleep(check_every).await;
+                    self.lock().expire_idle_sessions();
+                }
+            };
+            tokio::select! {
+                () = listen(listener, routes::router(self.clone()).merge(pages), self.stop.clone()) => {}
+                () = expire_sessions => {}
             }
-        };
-        tokio::select! {
-            () = listen(listener, routes::router(self.clone()).merge(pages), self.stop.clone()) => {}
-            () = expire_sessions => {}
-        }
-        self.lock().close()
+            self.lock().close()
+        })
     }
 
     /// Makes [`serve`](Self::serve) return.

@@ -7,64 +7,78 @@
 //! - One that writes the head and the body apart, like Python's `http.server`. Nagle's algorithm holds the
 //!   body back until we acknowledge the head, and on a kept connection that takes 40 ms.
 
-use std::net::SocketAddr;
+use std::io;
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use hyper_util::client::legacy::connect::HttpInfo;
+use http_body_util::BodyExt;
+use hyper::body::Incoming;
+use hyper::client::conn::http1::SendRequest;
+use hyper::header::{CONNECTION, HeaderValue};
+use hyper::{Request, Response, StatusCode, Uri};
 use labyrinth_protocol::MAX_STEPS_HEADER;
-use reqwest::header::{CONNECTION, HeaderMap, HeaderValue};
-use reqwest::{ClientBuilder, Method, Request, StatusCode, Url};
 use tokio::time::timeout;
+
+use super::endpoint::{Body, Endpoint};
 
 const MAX_BODY_BYTES: usize = 64 * 1024;
 /// A body that comes this long after its head was held back.
 const LATE_BODY: Duration = Duration::from_millis(20);
 /// A busy machine delays a body now and then, but not this many in a row.
 const MAX_LATE_BODIES: u32 = 3;
-/// The pool may open a second connection while the first is still being put back, so one probe is too few.
-const KEEP_ALIVE_PROBES: usize = 3;
 
 pub(super) struct Answer {
     pub(super) status: StatusCode,
     pub(super) max_steps: Option<u32>,
     pub(super) body: Vec<u8>,
-    /// Our end of the connection, which tells one connection from another.
-    local_address: Option<SocketAddr>,
+    /// Whether its connection had carried an answer before.
+    is_from_kept_connection: bool,
 }
 
+#[derive(Debug, thiserror::Error)]
 pub(super) enum SendError {
+    #[error("no answer came in time")]
     Timeout,
-    Http(reqwest::Error),
+    /// The request has not left.
+    #[error("can't connect")]
+    Connect(#[from] io::Error),
+    #[error("the connection failed")]
+    Http(#[from] hyper::Error),
 }
 
 #[derive(Debug)]
 pub(super) struct Connections {
+    endpoint: Endpoint,
     /// `None` once the server is known to need a new connection for each request.
-    keeping: Mutex<Option<reqwest::Client>>,
-    closing: reqwest::Client,
+    idle: Mutex<Option<Vec<SendRequest<Body>>>>,
     /// A route that changes nothing. A 404 from it is as good as any other answer.
-    probe_url: Url,
+    probe: Uri,
     keep_alive_tested: tokio::sync::Mutex<bool>,
     late_bodies: AtomicU32,
 }
 
 impl Connections {
-    /// `builder` gives the settings that all connections share.
-    pub(super) fn new(builder: impl Fn() -> ClientBuilder, probe_url: Url) -> reqwest::Result<Self> {
-        let close = HeaderMap::from_iter([(CONNECTION, HeaderValue::from_static("close"))]);
-        Ok(Self {
-            keeping: Mutex::new(Some(builder().pool_idle_timeout(None).build()?)),
-            closing: builder().pool_max_idle_per_host(0).default_headers(close).build()?,
-            probe_url,
+    pub(super) fn new(endpoint: Endpoint, probe: Uri) -> Self {
+        Self {
+            endpoint,
+            idle: Mutex::new(Some(Vec::new())),
+            probe,
             keep_alive_tested: tokio::sync::Mutex::new(false),
             late_bodies: AtomicU32::new(0),
-        })
+        }
+    }
+
+    /// A GET with the headers that every request has.
+    pub(super) fn get(&self, target: Uri) -> Request<Body> {
+        let mut request = Request::new(Body::default());
+        *request.uri_mut() = target;
+        request.headers_mut().clone_from(&self.endpoint.headers);
+        request
     }
 
     /// Sends `request` once. After the first answer, it also tests whether the server keeps connections.
-    pub(super) async fn send(&self, request: Request, limit: Duration) -> Result<Answer, SendError> {
+    pub(super) async fn send(&self, request: Request<Body>, limit: Duration) -> Result<Answer, SendError> {
         // Other requests wait for the result of the test.
         let mut tested = self.keep_alive_tested.lock().await;
         if *tested {
@@ -72,51 +86,61 @@ impl Connections {
             return self.send_within(request, limit).await;
         }
         let answer = self.send_within(request, limit).await?;
-        if !self.server_keeps_connections(&answer, limit).await {
+        let probed = self.send_within(self.get(self.probe.clone()), limit).await;
+        if !probed.is_ok_and(|answer| answer.is_from_kept_connection) {
             self.stop_keeping("Daedalus closes his connections");
         }
         *tested = true;
         Ok(answer)
     }
 
-    /// Whether a second answer arrives on a connection that has carried one.
-    async fn server_keeps_connections(&self, first: &Answer, limit: Duration) -> bool {
-        let mut used = vec![first.local_address];
-        for _ in 0..KEEP_ALIVE_PROBES {
-            let probe = Request::new(Method::GET, self.probe_url.clone());
-            match self.send_within(probe, limit).await {
-                Ok(answer) if used.contains(&answer.local_address) => return true,
-                Ok(answer) => used.push(answer.local_address),
-                Err(_) => break,
+    async fn send_within(&self, request: Request<Body>, limit: Duration) -> Result<Answer, SendError> {
+        timeout(limit, self.execute(request)).await.map_err(|_| SendError::Timeout)?
+    }
+
+    async fn execute(&self, mut request: Request<Body>) -> Result<Answer, SendError> {
+        while let Some(mut sender) = self.take_idle() {
+            if sender.ready().await.is_err() {
+                continue;
+            }
+            match sender.try_send_request(request).await {
+                Ok(response) => return self.read_answer(response, sender, true).await,
+                // hyper gives a request back only if no byte of it has left.
+                Err(mut error) => request = error.take_message().ok_or_else(|| error.into_error())?,
             }
         }
-        false
+        if self.idle().is_none() {
+            request.headers_mut().insert(CONNECTION, HeaderValue::from_static("close"));
+        }
+        // Boxed, so that the large state of a TLS handshake is not copied at every move.
+        let mut sender = Box::pin(self.endpoint.connect()).await?;
+        let response = sender.send_request(request).await?;
+        self.read_answer(response, sender, false).await
     }
 
-    async fn send_within(&self, request: Request, limit: Duration) -> Result<Answer, SendError> {
-        timeout(limit, self.execute(request)).await.map_err(|_| SendError::Timeout)?.map_err(SendError::Http)
-    }
-
-    async fn execute(&self, request: Request) -> reqwest::Result<Answer> {
-        let pending = self.keeping().as_ref().unwrap_or(&self.closing).execute(request);
-        let mut response = pending.await?;
-        let head_arrived = Instant::now();
+    /// Then keeps the connection, if the whole body was read.
+    async fn read_answer(
+        &self,
+        response: Response<Incoming>,
+        sender: SendRequest<Body>,
+        is_from_kept_connection: bool,
+    ) -> Result<Answer, SendError> {
+        let (head_arrived, (head, mut frames)) = (Instant::now(), response.into_parts());
         let mut body = Vec::new();
         while body.len() <= MAX_BODY_BYTES
-            && let Some(chunk) = response.chunk().await?
+            && let Some(frame) = frames.frame().await
         {
             if body.is_empty() {
                 self.note_body_delay(head_arrived.elapsed());
             }
-            body.extend_from_slice(&chunk);
+            body.extend_from_slice(&frame?.into_data().unwrap_or_default());
         }
-        let max_steps = response.headers().get(MAX_STEPS_HEADER);
-        Ok(Answer {
-            status: response.status(),
-            max_steps: max_steps.and_then(|limit| limit.to_str().ok()?.parse().ok()),
-            body,
-            local_address: response.extensions().get().map(HttpInfo::local_addr),
-        })
+        if let Some(idle) = self.idle().as_mut().filter(|_| body.len() <= MAX_BODY_BYTES) {
+            idle.push(sender);
+        }
+        let max_steps =
+            head.headers.get(MAX_STEPS_HEADER).and_then(|limit| limit.to_str().ok()?.parse().ok());
+        Ok(Answer { status: head.status, max_steps, body, is_from_kept_connection })
     }
 
     fn note_body_delay(&self, delay: Duration) {
@@ -127,14 +151,18 @@ impl Connections {
         }
     }
 
-    /// Dropping the client closes its idle connections. A server with one thread would wait on them.
+    /// This closes the idle connections. A server with one thread would wait on them.
     fn stop_keeping(&self, reason: &str) {
-        if self.keeping().take().is_some() {
+        if self.idle().take().is_some() {
             tracing::debug!(reason, "using a new connection for each request");
         }
     }
 
-    fn keeping(&self) -> MutexGuard<'_, Option<reqwest::Client>> {
-        self.keeping.lock().unwrap_or_else(PoisonError::into_inner)
+    fn take_idle(&self) -> Option<SendRequest<Body>> {
+        self.idle().as_mut()?.pop()
+    }
+
+    fn idle(&self) -> MutexGuard<'_, Option<Vec<SendRequest<Body>>>> {
+        self.idle.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

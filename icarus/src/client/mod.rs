@@ -1,6 +1,7 @@
 //! Icarus over HTTP.
 
 mod connections;
+mod endpoint;
 mod error;
 mod play;
 #[cfg(feature = "https")]
@@ -9,14 +10,16 @@ mod tls;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use hyper::header::{CONTENT_TYPE, HeaderValue};
+use hyper::{Method, Request, StatusCode, Uri};
 use labyrinth_maze::{Direction, Walls};
 use labyrinth_plumbing::root_cause;
 use labyrinth_protocol::{PLAYER_HEADER, Reply, SessionCreated, SessionRequest};
-use reqwest::header::{CONTENT_TYPE, HeaderValue};
-use reqwest::{ClientBuilder, Method, Request, StatusCode, Url};
 use serde::de::DeserializeOwned;
+use url::Url;
 
 use connections::{Answer, Connections, SendError};
+use endpoint::{Body, Endpoint};
 pub use error::ClientError;
 
 const SCHEMES: &[&str] = if cfg!(feature = "https") { &["http", "https"] } else { &["http"] };
@@ -63,12 +66,7 @@ impl Client {
         let bad_url = || ClientError::BadUrl(url.to_owned());
         let base =
             Url::parse(url).ok().filter(|base| SCHEMES.contains(&base.scheme())).ok_or_else(bad_url)?;
-        #[cfg(feature = "https")]
-        let http_settings = {
-            let tls = tls::config(base.scheme()).map_err(|error| tls_error(&base, &error))?;
-            move || http_settings().tls_backend_preconfigured(tls.clone())
-        };
-        let connections = Connections::new(http_settings, join(&base, "/healthz")).map_err(|_| bad_url())?;
+        let connections = Connections::new(Endpoint::new(&base)?, target(&base, "/healthz")?);
         Ok(Self {
             connections: Arc::new(connections),
             base,
@@ -170,20 +168,20 @@ impl Client {
         let mut first_failure = None;
         loop {
             let error =
-                match self.connections.send(self.build_request(path, json.clone()), self.timeout).await {
+                match self.connections.send(self.build_request(path, json.clone())?, self.timeout).await {
                     Ok(answer) => {
                         self.has_answered = true;
                         return Ok(answer);
                     }
-                    Err(SendError::Http(error)) => error,
                     Err(SendError::Timeout) => return Err(ClientError::Timeout(excerpt(path), self.timeout)),
+                    Err(error) => error,
                 };
             #[cfg(feature = "https")]
             if let Some(error) = tls::find_error(&error) {
-                return Err(tls_error(&self.base, error));
+                return Err(tls::error(&self.base, error));
             }
             let server = self.base.origin().ascii_serialization();
-            if self.has_answered || !error.is_connect() {
+            if self.has_answered || !matches!(error, SendError::Connect(_)) {
                 return Err(ClientError::Lost(server, root_cause(&error).to_string()));
             }
             if first_failure.get_or_insert_with(Instant::now).elapsed() >= CONNECT_TIMEOUT {
@@ -194,33 +192,27 @@ impl Client {
         }
     }
 
-    fn build_request(&self, path: &str, json: Option<Vec<u8>>) -> Request {
-        let mut request = Request::new(Method::GET, join(&self.base, path));
+    fn build_request(&self, path: &str, json: Option<Vec<u8>>) -> Result<Request<Body>, ClientError> {
+        let mut request = self.connections.get(target(&self.base, path)?);
         if let Some(json) = json {
             *request.method_mut() = Method::POST;
             request.headers_mut().insert(CONTENT_TYPE, HeaderValue::from_static("application/json"));
-            *request.body_mut() = Some(json.into());
+            *request.body_mut() = json.into();
         }
         if path == AWAKE
             && let Some(name) = &self.name
         {
             request.headers_mut().insert(PLAYER_HEADER, name.clone());
         }
-        request
+        Ok(request)
     }
 }
 
-fn http_settings() -> ClientBuilder {
-    reqwest::Client::builder()
-        // Proxy variables would apply to loopback too, and a proxy may cache or repeat a GET.
-        .no_proxy()
-        .redirect(reqwest::redirect::Policy::none())
-        .retry(reqwest::retry::never())
-}
-
-#[cfg(feature = "https")]
-fn tls_error(url: &Url, error: &rustls::Error) -> ClientError {
-    ClientError::Tls(url.origin().ascii_serialization(), error.to_string())
+/// The path and the query of a request for the route `path`.
+fn target(base: &Url, path: &str) -> Result<Uri, ClientError> {
+    let mut target = [base.path().trim_end_matches('/'), path].concat();
+    target.extend(base.query().into_iter().flat_map(|query| ["?", query]));
+    Uri::try_from(target).map_err(|_| ClientError::BadUrl(base.to_string()))
 }
 
 /// `base` with `path` added to its own path.

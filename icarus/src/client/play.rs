@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use futures_util::future::BoxFuture;
 use labyrinth_maze::Direction;
 use labyrinth_protocol::{DEFAULT_MAX_STEPS, MAX_WALK, Reply, Tally};
 
@@ -13,12 +14,14 @@ const PAUSE_AFTER_GAME: Duration = Duration::from_millis(1500);
 
 impl Client {
     /// Plays one game to its end, and returns it as totals to add to others.
-    pub async fn play(&mut self, icarus: &mut Icarus) -> Result<Tally, ClientError> {
-        let tally = self.search(icarus).await?;
-        if self.step_delay.is_some() {
-            tokio::time::sleep(PAUSE_AFTER_GAME).await;
-        }
-        Ok(tally)
+    pub fn play<'a>(&'a mut self, icarus: &'a mut Icarus) -> BoxFuture<'a, Result<Tally, ClientError>> {
+        Box::pin(async move {
+            let tally = self.search(icarus).await?;
+            if self.step_delay.is_some() {
+                tokio::time::sleep(PAUSE_AFTER_GAME).await;
+            }
+            Ok(tally)
+        })
     }
 
     async fn search(&mut self, icarus: &mut Icarus) -> Result<Tally, ClientError> {

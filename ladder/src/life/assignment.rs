@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Entry, Finalist, Refusal, Season};
 use crate::ids::{CourseId, StudentId};
+use crate::store::stored_as_row;
 
 /// The built-in Daedalus who deals the games of the teacher's file. No account can have this name.
 pub(crate) const MAZE_FILE: &str = "teacher/file";
@@ -43,7 +44,7 @@ pub(crate) struct Marking {
 }
 
 /// One student's own deadline.
-#[derive(Clone, Debug, PartialEq, sqlx::FromRow)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Extension {
     pub student: StudentId,
     pub deadline: i64,
@@ -51,6 +52,8 @@ pub(crate) struct Extension {
     pub given_by: String,
     pub given_at: i64,
 }
+
+stored_as_row!(Extension { student, deadline, given_by, given_at });
 
 impl Terms {
     pub fn asks_for(&self, role: Role) -> bool {

@@ -4,6 +4,7 @@ use labyrinth_rules::{ByRole, Role};
 
 use super::{Decisions, Entry, Refusal, Season, Stage, Submission};
 use crate::ids::{CourseId, StudentId, SubmissionId};
+use crate::store::stored_as_row;
 
 /// At most this many submissions of an account wait, even if each is for another bot.
 const MAX_WAITING: usize = 3;
@@ -14,11 +15,13 @@ const MAX_FAILED_SUCCESSORS: i64 = 2;
 const DOUBLE_CLICK_SECONDS: i64 = 10;
 
 /// An account's place in a course.
-#[derive(Clone, Copy, Debug, sqlx::FromRow)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Enrolment {
     pub course: CourseId,
     pub student: StudentId,
 }
+
+stored_as_row!(Enrolment { course, student });
 
 impl Enrolment {
     /// Who the account with these `enrolments` is in the course of `season`.

@@ -1,5 +1,7 @@
 //! `/healthz` and `/metrics`.
 
+use std::collections::BTreeMap;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Instant;
 
 use axum::Router;
@@ -9,31 +11,23 @@ use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
 use labyrinth_rules::Role;
-use metrics::{counter, describe_counter, describe_gauge, gauge, with_local_recorder};
-use metrics_exporter_prometheus::{PrometheusBuilder, PrometheusRecorder};
 
 use super::error::SiteResult;
 use super::{AppState, Routes};
 use crate::queue::Progress;
 
-pub(crate) struct Metrics(PrometheusRecorder);
+#[derive(Default)]
+pub(crate) struct Metrics(Mutex<Requests>);
+
+#[derive(Default)]
+struct Requests {
+    by_status: BTreeMap<u16, u64>,
+    microseconds: u64,
+}
 
 impl Metrics {
-    pub fn new() -> Self {
-        let recorder = PrometheusBuilder::new().build_recorder();
-        with_local_recorder(&recorder, || {
-            describe_counter!("ladder_http_requests_total", "Requests answered, by status");
-            describe_counter!("ladder_http_request_microseconds_total", "The time that they took");
-            describe_gauge!("ladder_entries", "Entries in the standings, by role");
-            describe_gauge!(
-                "ladder_unfinished_submissions",
-                "Submissions that are queued, building, checking or playing"
-            );
-            describe_gauge!("ladder_backlog_jobs", "Jobs that are known to be left, queued or not");
-            describe_gauge!("ladder_queue_jobs", "Jobs in the queue, by state");
-            describe_gauge!("ladder_workers", "Workers that are alive");
-        });
-        Self(recorder)
+    fn requests(&self) -> MutexGuard<'_, Requests> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
@@ -44,11 +38,9 @@ pub(super) fn routes() -> Routes {
 pub(super) async fn count_request(app: AppState, request: Request, next: Next) -> Response {
     let start = Instant::now();
     let response = next.run(request).await;
-    with_local_recorder(&app.metrics.0, || {
-        counter!("ladder_http_requests_total", "status" => response.status().as_str().to_owned())
-            .increment(1);
-        counter!("ladder_http_request_microseconds_total").increment(start.elapsed().as_micros() as u64);
-    });
+    let mut requests = app.metrics.requests();
+    *requests.by_status.entry(response.status().as_u16()).or_default() += 1;
+    requests.microseconds += start.elapsed().as_micros() as u64;
     response
 }
 
@@ -66,17 +58,47 @@ async fn metrics(app: AppState) -> SiteResult<impl IntoResponse> {
         task.release_unless_held_by(&workers);
     }
     let published = app.live.published();
-    with_local_recorder(&app.metrics.0, || {
-        for role in Role::BOTH {
-            gauge!("ladder_entries", "role" => role.word()).set(published.standings.rows[role].len() as f64);
-        }
-        for progress in [Progress::Waiting, Progress::Running, Progress::Parked] {
-            let count = tasks.iter().filter(|task| task.progress == progress).count();
-            gauge!("ladder_queue_jobs", "state" => progress.word()).set(count as f64);
-        }
-        gauge!("ladder_unfinished_submissions").set(published.unfinished_submissions as f64);
-        gauge!("ladder_backlog_jobs").set(published.backlog as f64);
-        gauge!("ladder_workers").set(workers.len() as f64);
+    let entries =
+        Role::BOTH.map(|role| (label("role", role.word()), published.standings.rows[role].len() as u64));
+    let jobs = [Progress::Waiting, Progress::Running, Progress::Parked].map(|progress| {
+        (
+            label("state", progress.word()),
+            tasks.iter().filter(|task| task.progress == progress).count() as u64,
+        )
     });
-    Ok(([(header::CONTENT_TYPE, "text/plain; version=0.0.4")], app.metrics.0.handle().render()))
+    let requests = app.metrics.requests();
+    let answered: Vec<_> =
+        requests.by_status.iter().map(|(status, &count)| (label("status", status), count)).collect();
+    let one = |value: u64| [(String::new(), value)];
+    let text = [
+        metric("http_requests_total", "Requests answered, by status", &answered),
+        metric("http_request_microseconds_total", "The time that they took", &one(requests.microseconds)),
+        metric("entries", "Entries in the standings, by role", &entries),
+        metric(
+            "unfinished_submissions",
+            "Submissions that are queued, building, checking or playing",
+            &one(published.unfinished_submissions as u64),
+        ),
+        metric(
+            "backlog_jobs",
+            "Jobs that are known to be left, queued or not",
+            &one(published.backlog as u64),
+        ),
+        metric("queue_jobs", "Jobs in the queue, by state", &jobs),
+        metric("workers", "Workers that are alive", &one(workers.len() as u64)),
+    ];
+    Ok(([(header::CONTENT_TYPE, "text/plain; version=0.0.4")], text.concat()))
+}
+
+/// One metric in Prometheus's text format, with a value for each label.
+fn metric(name: &str, help: &str, values: &[(String, u64)]) -> String {
+    let kind = if name.ends_with("_total") { "counter" } else { "gauge" };
+    let lines: String =
+        values.iter().map(|(label, value)| format!("ladder_{name}{label} {value}\n")).collect();
+    format!("# HELP ladder_{name} {help}\n# TYPE ladder_{name} {kind}\n{lines}\n")
+}
+
+/// `value` is a word or a number of ours, so it needs no escapes.
+fn label(name: &str, value: impl std::fmt::Display) -> String {
+    format!("{{{name}=\"{value}\"}}")
 }

@@ -1,8 +1,6 @@
 //! Accounts, with their one-time links.
 
-use sqlx::FromRow;
-
-use super::{Change, Flag, Store};
+use super::{Change, Store, stored_as_row};
 use crate::clock::{self, DAY};
 use crate::error::Result;
 use crate::ids::AccountId;
@@ -11,16 +9,16 @@ use crate::secret::{self, sha256};
 /// In place of the hash of a password: the account is deleted, and only holds what was graded.
 pub(super) const DELETED: &str = "deleted";
 
-#[derive(Clone, FromRow)]
+#[derive(Clone)]
 pub(crate) struct Account {
     pub id: AccountId,
     pub name: String,
     pub password_hash: String,
-    #[sqlx(try_from = "Flag")]
     pub is_organiser: bool,
-    #[sqlx(try_from = "Flag")]
     pub is_disabled: bool,
 }
+
+stored_as_row!(Account { id, name, password_hash } flags { is_organiser, is_disabled });
 
 impl Account {
     pub fn is_deleted(&self) -> bool {

@@ -1,18 +1,18 @@
 //! Courses, and their staff.
 
-use sqlx::FromRow;
-
-use super::accounts::Account;
 use super::{Outcome, Store, seasons};
+use super::{accounts::Account, stored_as_row};
 use crate::error::Result;
 use crate::ids::{AccountId, CourseId};
 use crate::life::Refusal;
 
-#[derive(Clone, FromRow)]
+#[derive(Clone)]
 pub(crate) struct Course {
     pub id: CourseId,
     pub name: String,
 }
+
+stored_as_row!(Course { id, name });
 
 impl Store {
     /// If a course with this name is there, it returns that one.

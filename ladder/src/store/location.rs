@@ -4,12 +4,13 @@ use std::fmt;
 use std::fs::DirBuilder;
 use std::path::{Path, PathBuf};
 
-use sqlx::ConnectOptions;
+use sqlx::any::AnyPoolOptions;
 use sqlx::sqlite::SqliteConnectOptions;
+use sqlx::{AnyPool, AssertSqlSafe, ConnectOptions, Executor};
 use url::Url;
 
-use super::{FROZEN_TRANSACTION_SECONDS, WRITE_TIMEOUT};
-use crate::error::{LadderError, Result};
+use super::{CONNECT_TIMEOUT, FROZEN_TRANSACTION_SECONDS, WRITE_TIMEOUT};
+use crate::error::{Context, LadderError, Result};
 
 /// A ladder's data folder, and its database if that is not the SQLite file in the folder.
 #[derive(Clone)]
@@ -81,6 +82,20 @@ impl fmt::Debug for Location {
 }
 
 impl Database {
+    /// Opens a pool, in which each new connection runs the statements in `setup`.
+    pub async fn connect(&self, max_connections: u32, setup: String) -> Result<AnyPool> {
+        sqlx::any::install_default_drivers();
+        let options = AnyPoolOptions::new().max_connections(max_connections).acquire_timeout(CONNECT_TIMEOUT);
+        let options = options.after_connect(move |connection, _| {
+            let setup = AssertSqlSafe(setup.clone());
+            Box::pin(async move { connection.execute(setup).await.map(drop) })
+        });
+        match options.connect(&self.url()).await {
+            Err(sqlx::Error::PoolTimedOut) => Err(LadderError::new(format!("{self} does not answer"))),
+            connected => connected.context(format!("can't open {self}")),
+        }
+    }
+
     /// The statements that each new connection runs.
     pub fn connection_setup(&self) -> String {
         match self {

@@ -15,6 +15,7 @@ pub(crate) mod notes;
 mod quota;
 pub(crate) mod ranks;
 pub(crate) mod results;
+mod rows;
 pub(crate) mod runs;
 mod schema;
 pub(crate) mod seasons;
@@ -28,18 +29,20 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
-use sqlx::any::{AnyArguments, AnyPoolOptions, AnyRow};
+use sqlx::any::AnyArguments;
 use sqlx::query::Query;
-use sqlx::{Any, AnyConnection, AnyPool, AssertSqlSafe, Executor, Row, Transaction};
+use sqlx::{Any, AnyConnection, AnyPool, Transaction};
 use tokio::sync::{Mutex, OwnedMutexGuard};
 
 pub(crate) use location::Database;
 pub use location::Location;
+use rows::{Flag, json};
+pub(crate) use rows::{flag, stored_as_integer, stored_as_row, stored_as_word};
 use schema::LATEST_VERSION;
 pub(crate) use schema::tables;
 pub(crate) use site_lock::SiteLock;
 
-use crate::error::{Context, LadderError, Result};
+use crate::error::{LadderError, Result};
 use crate::life::Refusal;
 
 const MAX_CONNECTIONS: u32 = 8;
@@ -48,49 +51,6 @@ pub(crate) const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 const WRITE_TIMEOUT: Duration = Duration::from_secs(30);
 /// PostgreSQL ends a transaction whose client is silent this long, which frees its locks.
 pub(crate) const FROZEN_TRANSACTION_SECONDS: u64 = 10;
-
-/// Gives an enum `word()`, and the conversion that reads it from a row.
-macro_rules! stored_as_word {
-    ($name:ident { $($variant:ident = $word:literal),* $(,)? }) => {
-        impl $name {
-            pub const fn word(self) -> &'static str {
-                match self { $(Self::$variant => $word),* }
-            }
-        }
-
-        impl TryFrom<String> for $name {
-            type Error = $crate::error::LadderError;
-
-            fn try_from(word: String) -> Result<Self, Self::Error> {
-                match word.as_str() {
-                    $($word => Ok(Self::$variant),)*
-                    _ => Err(Self::Error::new(format!("{word:?} is no {}", stringify!($name)))),
-                }
-            }
-        }
-    };
-}
-pub(crate) use stored_as_word;
-
-/// A 0 or 1 in a row. The two databases have no boolean in common.
-#[derive(sqlx::Type)]
-#[sqlx(transparent)]
-pub(crate) struct Flag(i64);
-
-impl From<Flag> for bool {
-    fn from(flag: Flag) -> Self {
-        flag.0 != 0
-    }
-}
-
-fn flag(row: &AnyRow, column: &str) -> sqlx::Result<bool> {
-    row.try_get::<Flag, _>(column).map(bool::from)
-}
-
-fn json<T: serde::de::DeserializeOwned>(row: &AnyRow, column: &str) -> sqlx::Result<T> {
-    serde_json::from_str(&row.try_get::<String, _>(column)?)
-        .map_err(|error| sqlx::Error::Decode(error.into()))
-}
 
 /// What a transition gave, or why the model refused it. The outer error is the database's.
 pub(crate) type Outcome<T = ()> = Result<Result<T, Refusal>>;
@@ -115,19 +75,7 @@ pub(crate) struct Change {
 impl Store {
     /// Connects without changing the tables.
     pub async fn connect(database: &Database) -> Result<Self> {
-        sqlx::any::install_default_drivers();
-        let setup = database.connection_setup();
-        let options = AnyPoolOptions::new().max_connections(MAX_CONNECTIONS).acquire_timeout(CONNECT_TIMEOUT);
-        let options = options.after_connect(move |connection, _| {
-            let setup = AssertSqlSafe(setup.clone());
-            Box::pin(async move { connection.execute(setup).await.map(drop) })
-        });
-        let pool = match options.connect(&database.url()).await {
-            Err(sqlx::Error::PoolTimedOut) => {
-                return Err(LadderError::new(format!("{database} does not answer")));
-            }
-            connected => connected.context(format!("can't open {database}"))?,
-        };
+        let pool = database.connect(MAX_CONNECTIONS, database.connection_setup()).await?;
         Ok(Self {
             pool,
             database: Arc::new(database.clone()),
@@ -185,6 +133,6 @@ impl Change {
 }
 
 /// PostgreSQL refuses the NUL character, which a bot can print.
-fn storable(text: &str) -> String {
+pub(crate) fn storable(text: &str) -> String {
     text.replace('\0', "\u{fffd}")
 }

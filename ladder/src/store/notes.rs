@@ -1,16 +1,15 @@
 //! What the organiser can do about a submission that failed.
 
-use sqlx::FromRow;
-
-use super::{Store, storable};
+use super::{Store, storable, stored_as_row};
 use crate::error::Result;
 use crate::ids::SubmissionId;
 
-#[derive(FromRow)]
 pub(crate) struct OrganiserNote {
     pub submission: SubmissionId,
     pub note: String,
 }
+
+stored_as_row!(OrganiserNote { submission, note });
 
 impl Store {
     /// Replaces the submission's note, or removes it.

@@ -5,9 +5,8 @@
 use std::io::{self, ErrorKind};
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use sqlx::FromRow;
 
-use super::{Change, Flag, Store};
+use super::{Change, Store, stored_as_row};
 use crate::error::{LadderError, Result};
 use crate::ids::{AccountId, SubmissionId};
 use crate::settings::{self, Limits};
@@ -16,19 +15,18 @@ const PRUNED_LOG: &str = "The log was removed to save space.\n";
 /// Less than this is not worth a write. What was pruned before is less.
 const MIN_PRUNED_BYTES: i64 = 100;
 
-#[derive(FromRow)]
 struct Stored {
     id: SubmissionId,
     source: Option<String>,
     code_bytes: i64,
     other_bytes: i64,
     /// It played in a final, which must stay possible to export.
-    #[sqlx(try_from = "Flag")]
     is_finalist: bool,
     /// It is the last of its account, or the last that was accepted in a role, on the ladder or for an assignment.
-    #[sqlx(try_from = "Flag")]
     is_latest: bool,
 }
+
+stored_as_row!(Stored { id, source, code_bytes, other_bytes } flags { is_finalist, is_latest });
 
 impl Store {
     /// Makes room for a submission of `bytes`. Returns false, and removes nothing, if the account has too

@@ -1,14 +1,13 @@
 //! Each entry's rank over time.
 
 use labyrinth_rules::Role;
-use sqlx::FromRow;
 
-use super::Store;
 use super::entries::VERSIONS_PER_PAGE;
+use super::{Store, stored_as_row};
 use crate::error::Result;
 use crate::ids::EntryId;
 
-#[derive(Clone, Copy, Debug, FromRow)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct RankPoint {
     pub entry: EntryId,
     pub recorded_at: i64,
@@ -16,6 +15,8 @@ pub(crate) struct RankPoint {
     pub mean: f64,
     pub house_mean: Option<f64>,
 }
+
+stored_as_row!(RankPoint { entry, recorded_at, rank, mean, house_mean });
 
 impl Store {
     pub async fn record_ranks(&self, points: &[RankPoint]) -> Result<()> {

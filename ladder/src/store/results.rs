@@ -1,9 +1,10 @@
 //! The results of ranked pairings and audits.
 
 use serde::{Deserialize, Serialize};
-use sqlx::FromRow;
+use sqlx::any::AnyRow;
+use sqlx::{FromRow, Row};
 
-use super::{Store, storable};
+use super::{Store, storable, stored_as_row};
 use crate::error::Result;
 use crate::ids::{BoardId, EntryId, SubmissionId};
 
@@ -11,12 +12,14 @@ use crate::ids::{BoardId, EntryId, SubmissionId};
 const PAGE: i64 = 500;
 
 /// What a result belongs to. There is at most one result for each.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, FromRow)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) struct ResultKey {
     pub board: BoardId,
     pub icarus: EntryId,
     pub daedalus: EntryId,
 }
+
+stored_as_row!(ResultKey { board, icarus, daedalus });
 
 impl ResultKey {
     pub const fn audit(board: BoardId, daedalus: EntryId) -> Self {
@@ -28,22 +31,28 @@ impl ResultKey {
     }
 }
 
-#[derive(FromRow)]
 pub(crate) struct StoredResult {
-    #[sqlx(flatten)]
     pub key: ResultKey,
     revision: i64,
     /// A `JobResult` as JSON.
     pub result: String,
 }
 
+impl FromRow<'_, AnyRow> for StoredResult {
+    fn from_row(row: &AnyRow) -> sqlx::Result<Self> {
+        let key = ResultKey::from_row(row)?;
+        Ok(Self { key, revision: row.try_get("revision")?, result: row.try_get("result")? })
+    }
+}
+
 /// The log of a ranked pairing in which there was a fault.
-#[derive(FromRow)]
 pub(crate) struct RankedLog {
     pub icarus: String,
     pub daedalus: String,
     pub log: String,
 }
+
+stored_as_row!(RankedLog { icarus, daedalus, log });
 
 impl Store {
     /// A repeat changes nothing, and neither does the result of an entry or a season that was deleted meanwhile.

@@ -14,6 +14,7 @@ const MIGRATIONS: &[(i64, &str)] = &[
     (4, include_str!("../../migrations/0004_scores.sql")),
     (5, include_str!("../../migrations/0005_runs.sql")),
     (6, include_str!("../../migrations/0006_courses.sql")),
+    (7, include_str!("../../migrations/0007_queue.sql")),
 ];
 pub(crate) const LATEST_VERSION: i64 = MIGRATIONS[MIGRATIONS.len() - 1].0;
 
@@ -29,7 +30,7 @@ fn migrator(version: i64) -> Migrator {
         ));
     }
     let mut migrator = Migrator::with_migrations(migrations);
-    // On SQLite, the queue has taken the usual name.
+    // The released databases have it under this name.
     migrator.dangerous_set_table_name("ladder_migrations");
     migrator
 }

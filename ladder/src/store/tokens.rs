@@ -1,9 +1,7 @@
 //! Tokens for the API.
 
-use sqlx::FromRow;
-
-use super::accounts::Account;
 use super::{Store, storable};
+use super::{accounts::Account, stored_as_row};
 use crate::clock;
 use crate::error::Result;
 use crate::ids::AccountId;
@@ -13,12 +11,13 @@ use crate::secret::{self, sha256};
 const ENDING_LENGTH: usize = 4;
 
 /// What is known of a token. Those of the first release have no ending and no time.
-#[derive(FromRow)]
 pub(crate) struct ListedToken {
     pub hash: String,
     pub ending: Option<String>,
     pub created_at: Option<i64>,
 }
+
+stored_as_row!(ListedToken { hash, ending, created_at });
 
 impl Store {
     pub async fn create_token(&self, account: AccountId) -> Result<String> {

@@ -13,6 +13,7 @@ mod shelves;
 use std::sync::Arc;
 use std::time::Duration;
 
+use futures_util::future::BoxFuture;
 use tokio::task::JoinSet;
 use tokio_util::sync::CancellationToken;
 
@@ -72,23 +73,25 @@ impl Workers {
     }
 
     /// Works until `stop` is cancelled. A task that is cut off goes back into the queue.
-    pub async fn run(self, stop: CancellationToken) {
-        let worker = Worker { store: self.store, builds: self.builds.clone(), stop: stop.clone() };
-        let mut running = JoinSet::new();
-        for _ in 0..self.count {
-            running.spawn(worker.clone().work(self.queue.clone()));
-        }
-        let clean = async {
-            loop {
-                tokio::time::sleep(CLEANING_INTERVAL).await;
-                if let Err(error) = self.builds.remove_unused().await {
-                    tracing::warn!(error = error.with_causes(), "can't remove old builds");
-                }
+    pub fn run(self, stop: CancellationToken) -> BoxFuture<'static, ()> {
+        Box::pin(async move {
+            let worker = Worker { store: self.store, builds: self.builds.clone(), stop: stop.clone() };
+            let mut running = JoinSet::new();
+            for _ in 0..self.count {
+                running.spawn(worker.clone().work(self.queue.clone()));
             }
-        };
-        stop.run_until_cancelled(clean).await;
-        running.join_all().await;
-        self.queue.close().await;
+            let clean = async {
+                loop {
+                    tokio::time::sleep(CLEANING_INTERVAL).await;
+                    if let Err(error) = self.builds.remove_unused().await {
+                        tracing::warn!(error = error.with_causes(), "can't remove old builds");
+                    }
+                }
+            };
+            stop.run_until_cancelled(clean).await;
+            running.join_all().await;
+            self.queue.close().await;
+        })
     }
 }
 
@@ -114,7 +117,7 @@ impl Worker {
     async fn work(self, queue: Queue) {
         while !self.stop.is_cancelled() {
             let name = format!("{}{:.6}", process_name(), secret::token());
-            if let Err(error) = queue.work(&name, self.clone(), self.stop.clone()).await {
+            if let Err(error) = queue.work(&name, self.clone(), &self.stop).await {
                 tracing::warn!(error = error.with_causes(), "a worker will connect again");
                 self.stop.run_until_cancelled(tokio::time::sleep(PAUSE_BEFORE_RECONNECTING)).await;
             }
@@ -123,10 +126,6 @@ impl Worker {
 
     async fn perform(&self, task: WorkOrder, attempt: usize) -> Result<()> {
         let settings = self.store.settings().await?;
-        // The queue does not limit how often it takes a task back from a dead worker.
-        if attempt > settings.limits.attempts.get() as usize {
-            return Err(LadderError::new("each worker that took this job stopped before it was done"));
-        }
         match task {
             WorkOrder::Prepare { submission } => self.prepare(&settings, submission).await,
             WorkOrder::Play(key) => self.play(&settings, key).await,
@@ -138,7 +137,7 @@ impl Worker {
 }
 
 impl Handler for Worker {
-    async fn handle(&self, task: WorkOrder, attempt: usize) -> Result<()> {
+    async fn handle(self, task: WorkOrder, attempt: usize) -> Result<()> {
         let perform = async {
             let worker = Self { builds: Arc::new(self.builds.for_one_job()), ..self.clone() };
             let outcome = worker.perform(task, attempt).await;

@@ -125,7 +125,7 @@ pub(super) fn write(
     marked: &MarkedMaze,
     route: Option<&Route>,
     first: bool,
-    out: &mut impl Write,
+    out: &mut dyn Write,
 ) -> io::Result<()> {
     if first { begin(out) } else { writeln!(out, ",") }?;
     let entry = Entry {
@@ -140,13 +140,13 @@ pub(super) fn write(
     Ok(serde_json::to_writer(out, &entry)?)
 }
 
-pub(super) fn finish(empty: bool, out: &mut impl Write) -> io::Result<()> {
+pub(super) fn finish(empty: bool, out: &mut dyn Write) -> io::Result<()> {
     if empty {
         begin(out)?;
     }
     out.write_all(b"\n]}\n")
 }
 
-fn begin(out: &mut impl Write) -> io::Result<()> {
+fn begin(out: &mut dyn Write) -> io::Result<()> {
     writeln!(out, r#"{{"version":{VERSION},"mazes":["#)
 }

@@ -31,6 +31,6 @@ pub(super) fn read(bytes: &[u8]) -> Result<LoadedMaze, ParseError> {
     Ok(LoadedMaze::micromouse(maze, ".maz"))
 }
 
-pub(super) fn write(maze: &Maze, out: &mut impl Write) -> io::Result<()> {
+pub(super) fn write(maze: &Maze, out: &mut dyn Write) -> io::Result<()> {
     out.write_all(&columns(maze).map(|(_, walls)| walls.bits()).collect::<Vec<_>>())
 }

@@ -63,7 +63,7 @@ pub(super) fn read_line(line: &str) -> Result<MarkedMaze, LineError> {
     marked.with_start(start).and_then(|marked| marked.with_goals(vec![treasure])).map_err(cause)
 }
 
-pub(super) fn write(marked: &MarkedMaze, out: &mut impl Write) -> Result<(), WriteError> {
+pub(super) fn write(marked: &MarkedMaze, out: &mut dyn Write) -> Result<(), WriteError> {
     let treasure = marked.solve().map_err(WriteError::Unsolvable)?.end();
     Ok(writeln!(out, "{}", Game { maze: marked.maze(), start: marked.start(), treasure })?)
 }

@@ -85,7 +85,7 @@ fn read_line(line: Line) -> Result<Entry, String> {
     Ok(Entry { place, walls: walled.collect::<Result<_, _>>()?, line: line.number })
 }
 
-pub(super) fn write(maze: &Maze, out: &mut impl Write) -> io::Result<()> {
+pub(super) fn write(maze: &Maze, out: &mut dyn Write) -> io::Result<()> {
     columns(maze).try_for_each(|((x, y), walls)| {
         let mut sides = *b" 0 0 0 0\n";
         Direction::ALL.into_iter().for_each(|side| sides[2 * side as usize + 1] += u8::from(walls.has(side)));

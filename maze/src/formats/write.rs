@@ -123,6 +123,31 @@ impl Format {
         writer.write(marked, route)?;
         writer.finish()
     }
+
+    fn append(
+        self,
+        marked: &MarkedMaze,
+        route: Option<&Route>,
+        first: bool,
+        out: &mut dyn Write,
+    ) -> Result<(), WriteError> {
+        if !first && matches!(self, Self::Text | Self::Unicode | Self::Tiles) {
+            writeln!(out)?;
+        }
+        match self {
+            Self::Text => drawing::write_text(marked, route, out)?,
+            Self::Unicode => drawing::write_unicode(marked, route, out)?,
+            Self::Mazes => mazes::write(marked, out)?,
+            Self::Num => num::write(marked.maze(), out)?,
+            Self::Maz => maz::write(marked.maze(), out)?,
+            Self::Json => json::write(marked, route, first, out)?,
+            Self::Tiles => TileView::new(marked, route)?.write_text(out)?,
+            Self::Csv => TileView::new(marked, route)?.write_csv(out)?,
+            #[cfg(feature = "pictures")]
+            Self::Pixels => super::picture::write_pixels(marked, route, out)?,
+        }
+        Ok(())
+    }
 }
 
 /// Writes a file of any number of mazes, one after another. Give it a buffered stream.
@@ -142,22 +167,7 @@ impl<W: Write> Writer<W> {
     /// Adds a maze, with a `route` through it if one is given.
     pub fn write(&mut self, marked: &MarkedMaze, route: Option<&Route>) -> Result<(), WriteError> {
         self.format.check(marked.size(), self.written + 1, route.is_some())?;
-        let (out, first) = (&mut self.out, self.written == 0);
-        if !first && matches!(self.format, Format::Text | Format::Unicode | Format::Tiles) {
-            writeln!(out)?;
-        }
-        match self.format {
-            Format::Text => drawing::write_text(marked, route, out)?,
-            Format::Unicode => drawing::write_unicode(marked, route, out)?,
-            Format::Mazes => mazes::write(marked, out)?,
-            Format::Num => num::write(marked.maze(), out)?,
-            Format::Maz => maz::write(marked.maze(), out)?,
-            Format::Json => json::write(marked, route, first, out)?,
-            Format::Tiles => TileView::new(marked, route)?.write_text(out)?,
-            Format::Csv => TileView::new(marked, route)?.write_csv(out)?,
-            #[cfg(feature = "pictures")]
-            Format::Pixels => super::picture::write_pixels(marked, route, out)?,
-        }
+        self.format.append(marked, route, self.written == 0, &mut self.out)?;
         self.written += 1;
         Ok(())
     }

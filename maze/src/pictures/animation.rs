@@ -73,7 +73,7 @@ pub(super) fn write(
     seed: Seed,
     solved: bool,
     heat: bool,
-    out: impl Write,
+    out: &mut dyn Write,
 ) -> io::Result<()> {
     // Building twice costs less than keeping the millions of events of a random walk.
     let mut total = Counts::default();

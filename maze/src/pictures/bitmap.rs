@@ -39,7 +39,7 @@ impl Bitmap {
         self.pixels.chunks_exact(self.width)
     }
 
-    pub(super) fn write_png(&self, out: impl Write) -> io::Result<()> {
+    pub(super) fn write_png(&self, out: &mut dyn Write) -> io::Result<()> {
         let mut encoder = png::Encoder::new(out, self.width as u32, self.rows().len() as u32);
         encoder.set_color(png::ColorType::Indexed);
         encoder.set_palette(Colour::table());
@@ -49,7 +49,7 @@ impl Bitmap {
 }
 
 /// Writes the header and the pixels. An error of the output stays itself, so a closed pipe can be told.
-pub(crate) fn finish_png(encoder: png::Encoder<impl Write>, data: &[u8]) -> io::Result<()> {
+pub(crate) fn finish_png(encoder: png::Encoder<&mut dyn Write>, data: &[u8]) -> io::Result<()> {
     let written = encoder.write_header().and_then(|mut writer| {
         writer.write_image_data(data)?;
         writer.finish()

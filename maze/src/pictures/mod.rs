@@ -140,11 +140,11 @@ impl Style {
         self,
         marked: &MarkedMaze,
         route: Option<&Route>,
-        out: impl Write,
+        mut out: impl Write,
     ) -> Result<(), PictureError> {
         let (layout, mut svg) = (self.layout(Kind::Svg, marked.size())?, Svg::default());
         layout.draw(&mut svg, marked, route, self.heat);
-        Ok(svg.write(&layout, out)?)
+        Ok(svg.write(&layout, &mut out)?)
     }
 
     /// Writes a PNG picture, with a `route` through the maze if one is given.
@@ -152,19 +152,25 @@ impl Style {
         self,
         marked: &MarkedMaze,
         route: Option<&Route>,
-        out: impl Write,
+        mut out: impl Write,
     ) -> Result<(), PictureError> {
         let layout = self.layout(Kind::Png, marked.size())?;
         let mut bitmap = Bitmap::new(&layout);
         layout.draw(&mut bitmap, marked, route, self.heat);
-        Ok(bitmap.write_png(out)?)
+        Ok(bitmap.write_png(&mut out)?)
     }
 
     /// Writes a GIF of a maze being built. It ends on the finished maze, with the route from corner to
     /// corner if `solved`.
-    pub fn gif(self, spec: &MazeSpec, seed: Seed, solved: bool, out: impl Write) -> Result<(), PictureError> {
+    pub fn gif(
+        self,
+        spec: &MazeSpec,
+        seed: Seed,
+        solved: bool,
+        mut out: impl Write,
+    ) -> Result<(), PictureError> {
         let layout = self.layout(Kind::Gif, spec.size())?;
-        Ok(animation::write(&layout, spec, seed, solved, self.heat, out)?)
+        Ok(animation::write(&layout, spec, seed, solved, self.heat, &mut out)?)
     }
 
     fn layout(self, kind: Kind, size: Size) -> Result<Layout, PictureError> {

@@ -27,7 +27,7 @@ impl Surface for Svg {
 }
 
 impl Svg {
-    pub(super) fn write(&self, layout: &Layout, mut out: impl Write) -> io::Result<()> {
+    pub(super) fn write(&self, layout: &Layout, out: &mut dyn Write) -> io::Result<()> {
         let (width, height) = (layout.width(), layout.height());
         writeln!(
             out,

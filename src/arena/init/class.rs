@@ -64,17 +64,18 @@ pub(super) fn tournament(
         }
     }
     if sides.icarus.is_empty() {
-        for name in HOUSE_BOTS {
-            write!(text, "\n[[icarus]]\nname = \"{name}\"\nbuiltin = \"{name}\"\n")?;
-        }
+        write_builtins(&mut text, Role::Icarus, &HOUSE_BOTS, "")?;
     }
     if !sides.daedalus.is_empty() {
-        for name in MARKS {
-            write!(text, "\n[[daedalus]]\nname = \"{name}\"\nbuiltin = \"{name}\"\n")?;
-            text += "counts = false   # a mark to beat\n";
-        }
+        write_builtins(&mut text, Role::Daedalus, &MARKS, "counts = false   # a mark to beat\n")?;
     }
     Ok(text)
+}
+
+fn write_builtins(text: &mut String, role: Role, names: &[&str], more_keys: &str) -> std::fmt::Result {
+    names.iter().try_for_each(|name| {
+        write!(text, "\n[[{role}]]\nname = \"{name}\"\nbuiltin = \"{name}\"\n{more_keys}")
+    })
 }
 
 fn roles_of(entry: &ClassEntry) -> Option<Roles> {

@@ -19,17 +19,17 @@ fn a_command_sees_only_its_own_files_unless_the_file_says_otherwise() {
     let folder = Folder::new();
     let secrets =
         blind_to(&["tournament.toml", "tournament.sqlite", "b/planner.py", "late/bot.py", "class.csv"]);
-    put(&folder, "a/src/bot.py", python_bot(&format!("{secrets}\nopen('a/weights')")));
-    put(&folder, "b/bot.py", python_bot("import planner"));
+    folder.write("a/src/bot.py", python_bot(&format!("{secrets}\nopen('a/weights')")));
+    folder.write("b/bot.py", python_bot("import planner"));
     // It reads the folder, since a file that it named would be taken for its own.
-    put(&folder, "flat.py", python_bot("import os, helper; assert len(os.listdir()) == 3, os.listdir()"));
-    put(&folder, "helper.py", "open(f'table_{1}.json')");
+    folder.write("flat.py", python_bot("import os, helper; assert len(os.listdir()) == 3, os.listdir()"));
+    folder.write("helper.py", "open(f'table_{1}.json')");
     for name in ["a/weights", "b/planner.py", "late/bot.py", "class.csv", "table_1.json"] {
-        put(&folder, name, "");
+        folder.write(name, "");
     }
     let elsewhere = Folder::new();
-    put(&elsewhere, "far.py", python_bot("import near"));
-    put(&elsewhere, "near.py", "");
+    elsewhere.write("far.py", python_bot("import near"));
+    elsewhere.write("near.py", "");
     let far = elsewhere.path("far.py");
     let from_here = format!("../{}/far.py", far.parent().unwrap().file_name().unwrap().display());
     let entries = [
@@ -56,8 +56,8 @@ fn a_command_sees_only_its_own_files_unless_the_file_says_otherwise() {
 #[ignore = "needs bubblewrap and Python"]
 fn a_command_in_the_tournaments_folder_does_not_see_its_history() {
     let folder = Folder::new();
-    put(&folder, ".git/HEAD", "");
-    put(&folder, "bot.py", python_bot(&blind_to(&[".git/HEAD"])));
+    folder.write(".git/HEAD", "");
+    folder.write("bot.py", python_bot(&blind_to(&[".git/HEAD"])));
     let report = run_tournament(&folder, &command("a", "python3 bot.py", "dir = '.'")).json();
     assert_wins(&folder, &report, &["a"]);
 }
@@ -75,10 +75,10 @@ fn where_no_sandbox_can_be_made_the_line_that_runs_without_one_is_named() {
 fn a_change_to_any_file_of_an_entry_plays_it_again_and_no_other_change_does() {
     for setting in ["", "sandbox = false\n"] {
         let folder = Folder::new();
-        put(&folder, "a/bot.py", PYTHON_BOT);
-        put(&folder, "c/bot.py", PYTHON_BOT);
-        put(&folder, "flat.py", python_bot("import helper"));
-        put(&folder, "helper.py", "");
+        folder.write("a/bot.py", PYTHON_BOT);
+        folder.write("c/bot.py", PYTHON_BOT);
+        folder.write("flat.py", python_bot("import helper"));
+        folder.write("helper.py", "");
         let entries = [
             setting,
             &command("a", "python3 a/bot.py", ""),
@@ -111,7 +111,7 @@ fn a_toolchain_is_shown_wherever_it_is_installed_but_not_the_settings_beside_it(
     let settings =
         ["env/pip.conf", "env/conf", "shims/token"].map(|name| home.path(name).display().to_string());
     let lines = format!("import installed_here\n{}", blind_to(&settings.each_ref().map(String::as_str)));
-    put(&folder, "bot/bot.py", python_bot(&lines));
+    folder.write("bot/bot.py", python_bot(&lines));
     let by_path = command("by path", &format!("{} bot/bot.py", home.path("env/bin/python").display()), "");
     assert_wins(&folder, &run_tournament(&folder, &by_path).json(), &["by path"]);
 

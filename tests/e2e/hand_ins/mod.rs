@@ -17,11 +17,6 @@ const SETTINGS: &str = "games = 2\nseed = 1\nwidth = 2\nheight = 1\nmax_steps = 
 const PYTHON_BOT: &str = include_str!("../../../starters/files/python/bot.py");
 
 /// Writes a file, and the folders that lead to it.
-fn put(folder: &Folder, name: &str, contents: impl AsRef<[u8]>) {
-    std::fs::create_dir_all(folder.path(name).parent().unwrap()).unwrap();
-    folder.write(name, contents);
-}
-
 /// A bot that runs `lines` first, and then plays well.
 fn python_bot(lines: &str) -> String {
     format!("{lines}\n{PYTHON_BOT}")
@@ -48,7 +43,7 @@ fn start_index(folder: &mut Folder) -> Server {
     let url = &index.url;
     let cargo =
         format!("source.crates-io.replace-with = 'test'\nsource.test.registry = 'sparse+{url}/cargo/'");
-    put(folder, "cargo/config.toml", cargo);
+    folder.write("cargo/config.toml", cargo);
     folder.set_variable("CARGO_HOME", folder.path("cargo"));
     folder.set_variable("XDG_CACHE_HOME", folder.path("cache"));
     folder.set_variable("PIP_CONFIG_FILE", "/dev/null");

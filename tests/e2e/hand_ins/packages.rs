@@ -8,8 +8,8 @@ use crate::tournament::entry;
 /// A Python bot that asks for `requirements`, and crashes unless its `compass` has this version.
 fn put_compass_bot(folder: &Folder, name: &str, requirements: &str, version: &str) {
     let lines = format!("import compass, needle; assert compass.VERSION == '{version}'");
-    put(folder, &format!("{name}/bot.py"), python_bot(&lines));
-    put(folder, &format!("{name}/requirements.txt"), requirements);
+    folder.write(&format!("{name}/bot.py"), python_bot(&lines));
+    folder.write(&format!("{name}/requirements.txt"), requirements);
 }
 
 fn repos(names: &[&str]) -> String {
@@ -32,8 +32,7 @@ fn entries_share_one_download_and_keep_their_versions_until_an_update() {
         "1.0",
     );
     put_compass_bot(&folder, "project", "", "1.0");
-    put(
-        &folder,
+    folder.write(
         "project/pyproject.toml",
         "project.dependencies = ['networkx']\ntool.poetry.dependencies.compass = '^1.0'",
     );
@@ -91,12 +90,12 @@ fn an_entry_chooses_no_address_and_runs_no_code_while_packages_are_fetched() {
         ("package.json", r#"{"dependencies": {"misspelt": "1"}}"#.to_owned(), "Check the names"),
     ];
     for (number, (file, text, cause)) in cases.into_iter().enumerate() {
-        put(&folder, &format!("{number}/bot.py"), PYTHON_BOT);
-        put(&folder, &format!("{number}/{file}"), text);
+        folder.write(&format!("{number}/bot.py"), PYTHON_BOT);
+        folder.write(&format!("{number}/{file}"), text);
         folder.run(&format!("arena check {number}")).fails_with(cause);
     }
-    put(&folder, "rust/Cargo.toml", format!("package.name = 'a'\ndependencies.b.git = '{elsewhere}'"));
-    put(&folder, "rust/src/main.rs", "");
+    folder.write("rust/Cargo.toml", format!("package.name = 'a'\ndependencies.b.git = '{elsewhere}'"));
+    folder.write("rust/src/main.rs", "");
     folder.run("arena check rust").fails_with(only_names);
     for path in ["/elsewhere", "/files/source-only", "labyrinth-gym"] {
         assert_eq!(requests(&folder, path), 0, "{path}");
@@ -163,12 +162,9 @@ fn labyrinth_gym_is_never_taken_from_the_index() {
     let _index = start_index(&mut folder);
     let lines =
         "import importlib.util; assert importlib.util.find_spec('labyrinth_gym').submodule_search_locations";
-    put(&folder, "bot/bot.py", python_bot(lines));
-    put(
-        &folder,
-        "bot/requirements.txt",
-        "Labyrinth_Gym>=1\nlabyrinth-gym @ file:///home/ada/labyrinth/python",
-    );
+    folder.write("bot/bot.py", python_bot(lines));
+    folder
+        .write("bot/requirements.txt", "Labyrinth_Gym>=1\nlabyrinth-gym @ file:///home/ada/labyrinth/python");
     folder.run("arena check bot").ok();
     assert_eq!(requests(&folder, "gym/") + requests(&folder, "labyrinth"), 0);
 }

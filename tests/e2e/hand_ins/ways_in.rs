@@ -11,24 +11,23 @@ const STDIO: &str = "[icarus]\ntransport = 'stdio'\n";
 
 /// Writes hand-ins of every kind that must play, and returns their names.
 fn write_hand_ins(folder: &Folder) -> Vec<String> {
-    put(folder, "deep/week 2/ada/bot.py", python_bot("import helper, os; assert not os.path.exists('env')"));
+    folder.write("deep/week 2/ada/bot.py", python_bot("import helper, os; assert not os.path.exists('env')"));
     for name in ["deep/report.pdf", "deep/week 2/ada/helper.py", "deep/week 2/ada/env/pyvenv.cfg"] {
-        put(folder, name, "");
+        folder.write(name, "");
     }
     for other in ["week 2/ada/env/bot.py", "node_modules/other/bot.js", "__MACOSX/bot.py", ".venv/bot.py"] {
-        put(folder, &format!("deep/{other}"), "");
+        folder.write(&format!("deep/{other}"), "");
     }
-    put(folder, "Ada's solution.py", PYTHON_BOT);
+    folder.write("Ada's solution.py", PYTHON_BOT);
     let utf16: Vec<_> = format!("\u{feff}{PYTHON_BOT}").encode_utf16().flat_map(u16::to_le_bytes).collect();
-    put(folder, "windows/code/Bot.py", utf16);
-    put(
-        folder,
+    folder.write("windows/code/Bot.py", utf16);
+    folder.write(
         "windows/Labyrinth.toml.txt",
         "[icarus]\r\ncommand = 'py -3 code\\bot.py'\r\ntransport = “STDIO”\r\n",
     );
-    put(folder, "script/bot.py", PYTHON_BOT);
-    put(folder, "script/run.sh", "\u{feff}#!/bin/sh\r\nexec python bot.py\r\n");
-    put(folder, "script/labyrinth.toml", format!("{STDIO}command = 'run.sh'"));
+    folder.write("script/bot.py", PYTHON_BOT);
+    folder.write("script/run.sh", "\u{feff}#!/bin/sh\r\nexec python bot.py\r\n");
+    folder.write("script/labyrinth.toml", format!("{STDIO}command = 'run.sh'"));
     let samples = project_file("tests/e2e/hand_ins/samples");
     folder.shell(&format!(
             "ln -s /usr/bin/python3 deep/.venv/python; mkdir in; cp {}/* in; rm in/requirements.zip
@@ -127,14 +126,14 @@ fn what_cannot_work_is_named_with_its_cure() {
         (&[("labyrinth.toml", br"{\rtf1")], "save it as plain text"),
     ];
     for (number, (files, cause)) in cases.into_iter().enumerate() {
-        files.iter().for_each(|(name, contents)| put(&folder, &format!("{number}/{name}"), contents));
+        files.iter().for_each(|(name, contents)| folder.write(&format!("{number}/{name}"), contents));
         folder.run(&format!("arena check {number}")).fails_with(cause);
     }
     folder.write("bot.rar", "Rar!");
     folder.run("arena check bot.rar").fails_with("pack the bot's folder as a zip");
 
-    put(&folder, "http/bot.py", PYTHON_BOT);
-    put(&folder, "http/labyrinth.toml", "icarus.command = 'python3 bot.py'");
+    folder.write("http/bot.py", PYTHON_BOT);
+    folder.write("http/labyrinth.toml", "icarus.command = 'python3 bot.py'");
     assert_has(&folder.run("arena check http").stdout, "give it `transport = \"stdio\"`");
 }
 
@@ -160,9 +159,9 @@ fn a_bot_that_crashes_on_its_first_move_has_started() {
 #[ignore = "needs bubblewrap and Python"]
 fn the_organisers_command_finds_its_script_in_a_wrapped_hand_in() {
     let folder = Folder::new();
-    put(&folder, "wrapped/hw/ada/play.py", python_bot("import sys; assert sys.argv[1] == 'fast'"));
-    put(&folder, "wrapped/hw/ada/bot.py", "");
-    put(&folder, "other/bot.py", PYTHON_BOT);
+    folder.write("wrapped/hw/ada/play.py", python_bot("import sys; assert sys.argv[1] == 'fast'"));
+    folder.write("wrapped/hw/ada/bot.py", "");
+    folder.write("other/bot.py", PYTHON_BOT);
     let entries = ["wrapped", "other"].map(|name| entry("icarus", name, "repo", name, "")).concat();
     let defaults = "[defaults]\ncommand = 'python3 play.py fast'\ntransport = 'stdio'\n";
     assert_wins(

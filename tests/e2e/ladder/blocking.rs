@@ -129,14 +129,11 @@ fn dead_workers_are_forgotten(backend: Backend) {
     let dead_name = format!("%-{}-%", dead.0.id());
     drop(dead);
     let _alive = ladder.worker("alive");
-    let (table, long_ago) = match backend {
-        Backend::Sqlite => ("workers", "last_seen - 7200"),
-        Backend::Postgres => ("apalis.workers", "last_seen - INTERVAL '2 hours'"),
-    };
-    let (mut database, count) = (Database::of(&ladder), format!("SELECT COUNT(*) FROM {table}"));
-    wait_for("both workers", || (database.number(&count) == 2).then_some(()));
-    database.run(&format!("UPDATE {table} SET last_seen = {long_ago} WHERE id LIKE '{dead_name}'"));
-    wait_for("one row", || (database.number(&count) == 1).then_some(()));
+    let (mut database, count) = (Database::of(&ladder), "SELECT COUNT(*) FROM queue_workers");
+    wait_for("both workers", || (database.number(count) == 2).then_some(()));
+    database
+        .run(&format!("UPDATE queue_workers SET last_seen = last_seen - 7200 WHERE name LIKE '{dead_name}'"));
+    wait_for("one row", || (database.number(count) == 1).then_some(()));
     assert_eq!(ladder.metric("ladder_workers"), 1);
 }
 

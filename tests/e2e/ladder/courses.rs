@@ -1,14 +1,12 @@
 //! A course on a ladder, from its roster to grades that survive an appeal.
 
-use std::collections::BTreeMap;
-
 use serde_json::json;
 
 use super::database::Database;
 use super::support::{
     Backend, GENERATOR, ICARUS, Ladder, OTHER_ICARUS, PASSWORD, Visitor, between, row, wait_for,
 };
-use crate::support::{Ended, assert_has};
+use crate::support::{Ended, Row, assert_has, rows};
 
 on_both_databases!(
     a_class_goes_from_its_roster_to_grades_that_outlast_an_account,
@@ -52,11 +50,7 @@ fn hand_in(ladder: &Ladder, student: &Visitor, season: i64, manifest: &str) -> s
     )
 }
 
-type Table = Vec<BTreeMap<String, String>>;
-
-fn table(csv: &str) -> Table {
-    csv::Reader::from_reader(csv.as_bytes()).deserialize().map(Result::unwrap).collect()
-}
+type Table = Vec<Row>;
 
 fn column<'a>(table: &'a Table, heading: &str) -> Vec<&'a str> {
     table.iter().map(|row| row[heading].as_str()).collect()
@@ -65,7 +59,7 @@ fn column<'a>(table: &'a Table, heading: &str) -> Vec<&'a str> {
 fn grades_when(staff: &Visitor, season: i64, statuses: &[&str]) -> Table {
     wait_for("the grades", || {
         let is_finished = staff.page(&format!("/seasons/{season}")).contains("season-finished");
-        let grades = table(&staff.page(&format!("/seasons/{season}/grades.csv")));
+        let grades = rows(&staff.page(&format!("/seasons/{season}/grades.csv")));
         (is_finished && column(&grades, "status") == statuses).then_some(grades)
     })
 }
@@ -142,7 +136,7 @@ fn a_class_goes_from_its_roster_to_grades_that_outlast_an_account(backend: Backe
     // An extension after the final is for one student, and holds up no other grade.
     organiser.act("/seasons/2/students/1/extension", &[("deadline", FAR)]);
     assert_eq!(
-        column(&table(&organiser.page("/seasons/2/grades.csv?for=canvas")), "ID"),
+        column(&rows(&organiser.page("/seasons/2/grades.csv?for=canvas")), "ID"),
         ["", "102", "103", "104", "105"]
     );
     hand_in(&ladder, &wang, 2, ICARUS).expect(403);
@@ -155,13 +149,13 @@ fn a_class_goes_from_its_roster_to_grades_that_outlast_an_account(backend: Backe
     organiser.get("/seasons/2/grades.csv?for=canvas").refused(400, "is no better than");
 
     let graded = grades_when(&organiser, 1, &statuses);
-    let canvas = table(&organiser.page("/seasons/1/grades.csv?for=canvas"));
+    let canvas = rows(&organiser.page("/seasons/1/grades.csv?for=canvas"));
     assert_eq!(column(&canvas, "Homework")[1..], column(&graded, "points"));
     organiser.get("/seasons/1/grades.csv?for=moodle").refused(400, "worksheet");
     let worksheet =
         "Identifier,Full name,Email address,Grade,Maximum Grade\nParticipant 11,ليلى,l@example.org,,10\n";
     organiser.post_file("/courses/1/roster", &[], Some(worksheet.as_bytes())).expect(200);
-    let moodle = table(&organiser.page("/seasons/1/grades.csv?for=moodle"));
+    let moodle = rows(&organiser.page("/seasons/1/grades.csv?for=moodle"));
     assert_eq!(
         (moodle.len(), &*moodle[4]["Identifier"], &*moodle[4]["Grade"]),
         (5, "Participant 11", "0.00")
@@ -180,7 +174,7 @@ fn a_class_goes_from_its_roster_to_grades_that_outlast_an_account(backend: Backe
 
     // A backup has all of it, also on the other database.
     let grades = organiser.page("/seasons/1/grades.csv");
-    assert_eq!(column(&table(&grades), "points"), column(&graded, "points"));
+    assert_eq!(column(&rows(&grades), "points"), column(&graded, "points"));
     let mut copy =
         Ladder::stopped(if backend == Backend::Sqlite { Backend::Postgres } else { Backend::Sqlite });
     let backup = copy.folder.path("saved").display().to_string();

@@ -131,26 +131,16 @@ fn verify_full_trusts_the_roots_of_the_system() {
 
 #[test]
 #[ignore = "needs PostgreSQL"]
-fn a_postgres_that_lacks_what_the_queue_needs_is_named() {
+fn a_postgres_user_needs_only_the_right_to_create_tables() {
     let mut ladder = Ladder::stopped(Backend::Postgres);
     let mut database = Database::of(&ladder);
     let url = ladder.postgres.as_ref().unwrap().url.replace("postgres@", "guest@");
-    let serve = |ladder: &Ladder| {
-        ladder.folder.run(&format!("arena serve --port 0 --workers 0 --data data --database {url}"))
-    };
-    // This user gets the answer that PostgreSQL 12 gives.
-    database.run(
-        "CREATE USER guest; GRANT ALL ON SCHEMA public TO guest; CREATE SCHEMA apalis AUTHORIZATION guest;
-        CREATE FUNCTION public.current_setting(text) RETURNS text AS $$ SELECT '120022' $$ LANGUAGE sql;
-        ALTER USER guest SET search_path = public, pg_catalog",
-    );
-    serve(&ladder).fails_with("PostgreSQL 12: use 13 or later");
-    database.run("DROP FUNCTION public.current_setting");
-    serve(&ladder).fails_with("pgcrypto and hstore").fails_with("permission denied");
+    database.run("CREATE USER guest; REVOKE CREATE ON SCHEMA public FROM PUBLIC");
+    let serve = format!("arena serve --port 0 --workers 0 --data data --database {url}");
+    ladder.folder.run(&serve).fails_with("can't set up the tables").fails_with("permission denied");
 
-    // An owner needs no other rights.
-    database.run("ALTER DATABASE postgres OWNER TO guest");
-    ladder.postgres.as_mut().unwrap().url.clone_from(&url);
+    database.run("GRANT CREATE ON SCHEMA public TO guest");
+    ladder.postgres.as_mut().unwrap().url = url;
     ladder.restart(0);
     ladder.member("ada");
 }
@@ -169,4 +159,18 @@ fn a_forwarded_address_may_have_a_port() {
     let first_visits = ["192.0.2.1:4711", "192.0.2.2:4711", "[2001:db8:1::1]:4711", "[2001:db8:2::1]"];
     assert_eq!(first_visits.map(attempt), [400; 4]);
     assert_eq!(["192.0.2.1", "192.0.2.2:80", "2001:db8:1::1", "2001:db8:2::1"].map(attempt), [429; 4]);
+}
+
+#[test]
+fn a_wrong_method_or_address_in_the_api_gets_json() {
+    let ladder = Ladder::start(Backend::Sqlite, 0, "");
+    let ada = ladder.member("ada");
+    for (answer, status, advice) in [
+        (ada.get("/api/v1/runs"), 405, "another method"),
+        (ada.post_json("/api/v1/standings", &json!({})), 405, "another method"),
+        (ada.get("/api/v1/submissions/first"), 400, "address"),
+        (ada.post_json("/api/v1/submissions?season=last", &json!({})), 400, "`season` is the number"),
+    ] {
+        assert_has(answer.expect(status).json()["error"].as_str().unwrap(), advice);
+    }
 }

@@ -8,6 +8,7 @@ use crate::support::assert_has;
 on_both_databases!(
     kills_change_no_standing,
     a_job_that_keeps_failing_on_our_side_is_parked,
+    a_job_whose_workers_keep_dying_is_parked,
     a_backup_of_a_running_ladder_is_restored,
 );
 
@@ -81,6 +82,18 @@ fn a_job_that_keeps_failing_on_our_side_is_parked(backend: Backend) {
     std::fs::remove_file(ladder.folder.path("data/builds")).unwrap();
     organiser.post_form("/organiser/parked/retry", &[]).expect(303);
     assert_eq!(ada.outcome(id)["state"], "ranked");
+}
+
+fn a_job_whose_workers_keep_dying_is_parked(backend: Backend) {
+    let ladder = Ladder::start(backend, 0, "limits.attempts = 1");
+    let (organiser, ada) = (ladder.organiser(), ladder.member("ada"));
+    let id = ladder.submit(&ada, &format!("{ICARUS}build = 'sleep 200'\n"));
+    let first = ladder.worker("first");
+    wait_for("a build", || (ada.status(id)["state"] == "building").then_some(()));
+    drop(first);
+    let _second = ladder.worker("second");
+    wait_for("a parked job", || (ladder.metric("ladder_queue_jobs{state=\"parked\"}") == 1).then_some(()));
+    assert_has(&organiser.page("/organiser"), "stopped before it was done");
 }
 
 fn a_backup_of_a_running_ladder_is_restored(backend: Backend) {

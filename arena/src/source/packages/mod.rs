@@ -16,6 +16,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::{fs, io};
 
+use futures_util::future::BoxFuture;
 use serde::{Deserialize, Serialize};
 
 pub use pins::Pins;
@@ -116,29 +117,31 @@ impl Ecosystem {
 impl Cache {
     /// Chooses the versions of the packages that `hand_in` asks for. Those of `earlier` stay, unless it now
     /// asks for others. An index that can't be reached is no [fault of the entry](SourceError::is_entry_fault).
-    pub async fn resolve_packages(
-        &self,
-        hand_in: &HandIn,
-        earlier: &Pins,
-        options: &PrepareOptions,
-    ) -> Result<Pins, SourceError> {
-        // Anyone can write a lock file, and it could add packages that are not on the list.
-        let lock_file = Some(&hand_in.pins).filter(|_| options.packages == PackagePolicy::Fetch(true));
-        let known: Vec<_> = [earlier].into_iter().chain(lock_file).collect();
-        let mut pins = Pins::default();
-        for ecosystem in Ecosystem::ALL {
-            match self.choose(ecosystem, hand_in, &known, options).await {
-                Ok(choice) => pins.choices.extend(choice.map(|choice| (ecosystem, choice))),
-                // It may have its packages in another way: from this machine, or through its own build.
-                Err(SourceError::Packages(cause))
-                    if options.build_network || options.packages == PackagePolicy::Fetch(false) =>
-                {
-                    pins.warnings.push(format!("warning: its packages were not fetched: {cause}"));
+    pub fn resolve_packages<'a>(
+        &'a self,
+        hand_in: &'a HandIn,
+        earlier: &'a Pins,
+        options: &'a PrepareOptions,
+    ) -> BoxFuture<'a, Result<Pins, SourceError>> {
+        Box::pin(async move {
+            // Anyone can write a lock file, and it could add packages that are not on the list.
+            let lock_file = Some(&hand_in.pins).filter(|_| options.packages == PackagePolicy::Fetch(true));
+            let known: Vec<_> = [earlier].into_iter().chain(lock_file).collect();
+            let mut pins = Pins::default();
+            for ecosystem in Ecosystem::ALL {
+                match self.choose(ecosystem, hand_in, &known, options).await {
+                    Ok(choice) => pins.choices.extend(choice.map(|choice| (ecosystem, choice))),
+                    // It may have its packages in another way: from this machine, or through its own build.
+                    Err(SourceError::Packages(cause))
+                        if options.build_network || options.packages == PackagePolicy::Fetch(false) =>
+                    {
+                        pins.warnings.push(format!("warning: its packages were not fetched: {cause}"));
+                    }
+                    Err(error) => return Err(error),
                 }
-                Err(error) => return Err(error),
             }
-        }
-        Ok(pins)
+            Ok(pins)
+        })
     }
 
     async fn choose(

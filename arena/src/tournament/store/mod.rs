@@ -14,7 +14,7 @@ use sqlx::sqlite::SqliteConnectOptions;
 
 pub(super) use lock::{is_locked, lock};
 pub(super) use reader::Reader;
-pub(super) use rows::{GameRow, JobRow, ResultRow};
+pub(super) use rows::{JobRow, ResultRow, game_log, game_summary};
 pub(super) use writer::Writer;
 
 use super::TournamentError;

@@ -1,15 +1,23 @@
 //! The rows of the store's tables.
+//!
+//! sqlx's `derive` would build sqlx and SQLite a second time, so they are read by hand.
 
 use serde::de::DeserializeOwned;
-use sqlx::FromRow;
+use sqlx::sqlite::SqliteRow;
+use sqlx::{FromRow, Row};
 
 use crate::job::{GameLog, GameSummary, JobResult};
 use crate::tournament::plan::JobKey;
 
-#[derive(FromRow)]
 pub(crate) struct JobRow {
     pub(crate) id: i64,
     spec: String,
+}
+
+impl FromRow<'_, SqliteRow> for JobRow {
+    fn from_row(row: &SqliteRow) -> sqlx::Result<Self> {
+        Ok(Self { id: row.try_get("id")?, spec: row.try_get("spec")? })
+    }
 }
 
 impl JobRow {
@@ -18,12 +26,17 @@ impl JobRow {
     }
 }
 
-#[derive(FromRow)]
 pub(crate) struct ResultRow {
     pub(crate) id: i64,
     result: String,
     /// The output of the program of an audit or a check.
     log: Option<String>,
+}
+
+impl FromRow<'_, SqliteRow> for ResultRow {
+    fn from_row(row: &SqliteRow) -> sqlx::Result<Self> {
+        Ok(Self { id: row.try_get("id")?, result: row.try_get("result")?, log: row.try_get("log")? })
+    }
 }
 
 impl ResultRow {
@@ -41,40 +54,29 @@ impl ResultRow {
     }
 }
 
-/// A query for a list of games leaves out the last five columns.
-#[derive(FromRow)]
-pub(crate) struct GameRow {
-    number: u64,
-    cost: f64,
-    solved: bool,
-    steps: u64,
-    outcome: Option<String>,
-    void: Option<String>,
-    #[sqlx(default)]
-    max_steps: Option<u32>,
-    #[sqlx(default)]
-    moves: Option<String>,
-    #[sqlx(default)]
-    maze: Option<String>,
-    #[sqlx(default)]
-    seen: Option<String>,
-    #[sqlx(default)]
-    notes: Option<String>,
+/// What a list of games shows of a row of `games`.
+pub(crate) fn game_summary(row: &SqliteRow) -> sqlx::Result<GameSummary> {
+    Ok(GameSummary {
+        number: row.try_get("number")?,
+        cost: row.try_get("cost")?,
+        solved: row.try_get("solved")?,
+        steps: row.try_get("steps")?,
+        outcome: row.try_get::<Option<_>, _>("outcome")?.and_then(from_variant_name),
+        void: row.try_get::<Option<_>, _>("void")?.and_then(from_variant_name),
+    })
 }
 
-impl From<GameRow> for GameLog {
-    fn from(row: GameRow) -> Self {
-        let GameRow { number, cost, solved, steps, outcome, void, max_steps, moves, maze, seen, notes } = row;
-        let (outcome, void) = (outcome.and_then(from_variant_name), void.and_then(from_variant_name));
-        Self {
-            summary: GameSummary { number, cost, solved, steps, outcome, void },
-            max_steps,
-            moves,
-            maze,
-            seen,
-            notes: notes.and_then(|json| from_json(&json).ok()).unwrap_or_default(),
-        }
-    }
+/// A whole row of `games`. A store of the first release has no column for the notes.
+pub(crate) fn game_log(row: &SqliteRow) -> sqlx::Result<GameLog> {
+    let notes: Option<&str> = row.try_get("notes").unwrap_or_default();
+    Ok(GameLog {
+        summary: game_summary(row)?,
+        max_steps: row.try_get("max_steps")?,
+        moves: row.try_get("moves")?,
+        maze: row.try_get("maze")?,
+        seen: row.try_get("seen")?,
+        notes: notes.and_then(|json| from_json(json).ok()).unwrap_or_default(),
+    })
 }
 
 pub(super) fn to_json(value: &impl serde::Serialize) -> sqlx::Result<String> {

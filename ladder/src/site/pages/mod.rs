@@ -184,7 +184,7 @@ fn render(page: impl Template) -> SiteResult<Response> {
     Ok(Html(page.render().context("can't write a page")?).into_response())
 }
 
-/// Outside the API, turns an error's JSON into a page.
+/// Makes every error of the API JSON, and every other one a page.
 pub(super) async fn show_errors(app: AppState, request: Request, next: Next) -> SiteResult<Response> {
     #[derive(Template)]
     #[template(path = "error.html")]
@@ -199,20 +199,27 @@ pub(super) async fn show_errors(app: AppState, request: Request, next: Next) -> 
     let is_visit = parts.method.is_safe();
     let wanted_page = sign_in::wanted_page(&parts);
     let mut response = next.run(Request::from_parts(parts, body)).await;
-    // These come from axum, with a parser's words or with none.
-    let is_wrong_address =
-        is_visit && matches!(response.status(), StatusCode::BAD_REQUEST | StatusCode::METHOD_NOT_ALLOWED);
-    let error = response.extensions_mut().remove::<ErrorBody>().or_else(|| {
-        is_wrong_address
-            .then(|| ErrorBody { error: "No page has this address. Check its spelling.".to_owned() })
-    });
-    let Some(error) = error.filter(|_| !frame.path.starts_with("/api/")) else { return Ok(response) };
+    let (status, is_api) = (response.status(), frame.path.starts_with("/api/"));
+    let message = match response.extensions_mut().remove::<ErrorBody>() {
+        Some(body) => body.error,
+        // These come from axum, with a parser's words or with none.
+        None => match status {
+            StatusCode::METHOD_NOT_ALLOWED if is_api => "This route takes another method. See /openapi.json.",
+            StatusCode::BAD_REQUEST if is_api => "The address or its query is wrong. See /openapi.json.",
+            StatusCode::BAD_REQUEST | StatusCode::METHOD_NOT_ALLOWED if is_visit => {
+                "No page has this address. Check its spelling."
+            }
+            _ => return Ok(response),
+        }
+        .to_owned(),
+    };
     let (mut parts, _) = response.into_parts();
     parts.headers.remove(header::CONTENT_TYPE);
     parts.headers.remove(header::CONTENT_LENGTH);
-    let page = match parts.status {
+    let page = match status {
+        _ if is_api => axum::Json(ErrorBody { error: message }).into_response(),
         StatusCode::UNAUTHORIZED => sign_in::ask_to_sign_in(frame, wanted_page)?,
-        status => render(ErrorPage { frame, status, message: error.error })?,
+        _ => render(ErrorPage { frame, status, message })?,
     };
     Ok((parts, page).into_response())
 }

@@ -11,7 +11,7 @@ use crate::{MarkedMaze, Room, Route, Size};
 const BOX_POSTS: [char; 16] =
     [' ', '╵', '╶', '└', '╷', '│', '┌', '├', '╴', '┘', '─', '┴', '┐', '┤', '┬', '┼'];
 
-pub(crate) fn write_text(marked: &MarkedMaze, route: Option<&Route>, out: &mut impl Write) -> io::Result<()> {
+pub(crate) fn write_text(marked: &MarkedMaze, route: Option<&Route>, out: &mut dyn Write) -> io::Result<()> {
     // The posts tell a reader where the start and the goal are, which saves marking them.
     let micromouse = !Convention::CornerToCorner.matches(marked) && Convention::Micromouse.matches(marked);
     let (post, convention) =
@@ -42,7 +42,7 @@ pub(crate) fn write_text(marked: &MarkedMaze, route: Option<&Route>, out: &mut i
 pub(crate) fn write_unicode(
     marked: &MarkedMaze,
     route: Option<&Route>,
-    out: &mut impl Write,
+    out: &mut dyn Write,
 ) -> io::Result<()> {
     let (size, marks) =
         (marked.size(), Marks::new(marked, route, Convention::CornerToCorner.matches(marked)));

@@ -71,7 +71,7 @@ impl<'a> TileView<'a> {
         read.is_ok_and(|read| read.maze.start() == self.start && read.maze.goals() == self.goals)
     }
 
-    pub(crate) fn write_text(mut self, out: &mut impl Write) -> io::Result<()> {
+    pub(crate) fn write_text(mut self, out: &mut dyn Write) -> io::Result<()> {
         self.mark_ends();
         let mut line = Vec::new();
         for row in self.tiles.chunks(self.width()) {
@@ -84,7 +84,7 @@ impl<'a> TileView<'a> {
     }
 
     /// Programs expect only numbers, so letters are written only where they are needed.
-    pub(crate) fn write_csv(mut self, out: &mut impl Write) -> io::Result<()> {
+    pub(crate) fn write_csv(mut self, out: &mut dyn Write) -> io::Result<()> {
         if !self.are_ends_implied() {
             self.mark_ends();
         }

@@ -61,8 +61,9 @@ impl Picture {
     }
 
     /// Writes it as a PNG, with the `stroke` drawn on it if one is given.
-    pub fn write_png(&self, stroke: Option<&Stroke>, out: impl Write) -> io::Result<()> {
-        let mut encoder = png::Encoder::new(out, self.width as u32, self.height as u32);
+    pub fn write_png(&self, stroke: Option<&Stroke>, mut out: impl Write) -> io::Result<()> {
+        let mut encoder =
+            png::Encoder::new(&mut out as &mut dyn Write, self.width as u32, self.height as u32);
         encoder.set_color(png::ColorType::Rgb);
         encoder.set_compression(png::Compression::Fast);
         crate::pictures::finish_png(encoder, self.painted(stroke).as_flattened())

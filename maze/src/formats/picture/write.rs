@@ -40,7 +40,7 @@ pub(super) fn own_tiles(bytes: &[u8], picture: &Picture) -> Option<Grid> {
 pub(crate) fn write_pixels(
     marked: &MarkedMaze,
     route: Option<&Route>,
-    out: impl Write,
+    out: &mut dyn Write,
 ) -> Result<(), WriteError> {
     let mut view = TileView::new(marked, route)?;
     let (width, count) = (view.width(), view.tiles.len());
@@ -55,7 +55,7 @@ pub(crate) fn write_pixels(
     Ok(encode(&view.tiles, width, out)?)
 }
 
-fn encode(tiles: &[Tile], width: usize, out: impl Write) -> std::io::Result<()> {
+fn encode(tiles: &[Tile], width: usize, out: &mut dyn Write) -> std::io::Result<()> {
     let height = tiles.len() / width;
     let mut encoder = png::Encoder::new(out, width as u32, height as u32);
     encoder.add_text_chunk(TILES_KEYWORD.to_owned(), tiles_text(width, height))?;

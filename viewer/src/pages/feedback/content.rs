@@ -94,6 +94,10 @@ impl<'a> Feedback<'a> {
         })
     }
 
+    pub(super) fn hide_games(&mut self) {
+        self.replay = None;
+    }
+
     pub(super) const fn has_replay(&self) -> bool {
         self.replay.is_some()
     }

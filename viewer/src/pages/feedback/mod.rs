@@ -5,8 +5,9 @@ mod file_names;
 mod games;
 
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
-use labyrinth_arena::course::Platform;
+use labyrinth_arena::course::{Moment, Platform};
 use labyrinth_arena::tournament::Results;
 use labyrinth_rules::Role;
 
@@ -23,6 +24,8 @@ pub struct WrittenFeedback {
     pub pages: Vec<PathBuf>,
     /// The names of the students who got no page, because the platform could not tell whose it is.
     pub unreachable: Vec<String>,
+    /// The last deadline, if it is still to come. The pages then replay no game, since all bots meet the same mazes.
+    pub open_until: Option<Moment>,
 }
 
 /// Writes a page for each entry that has an author into `folder`. A page is a single file that needs no
@@ -40,7 +43,11 @@ pub async fn write_feedback(
     let (report, book) = (results.report().await?, results.grades().await?);
     let resources = Resources::inline(&Page::REPLAY.script());
     let mut output = Output::new(folder, |name, head| head.contains(&format!("\"{}\"", generator(name))))?;
-    let mut written = WrittenFeedback::default();
+    let last_deadline =
+        book.grades.iter().filter_map(|grade| grade.deadline).max_by_key(|deadline| deadline.unix());
+    let open_until =
+        last_deadline.filter(|deadline| Moment::from(SystemTime::now()).unix() <= deadline.unix());
+    let mut written = WrittenFeedback { open_until, ..WrittenFeedback::default() };
     for (side, standings) in [(Role::Icarus, &report.icarus), (Role::Daedalus, &report.daedalus)] {
         let names: Vec<_> = standings.iter().map(|standing| standing.name.as_str()).collect();
         for (standing, own_file) in standings.iter().zip(file_names::for_entries(side, &names)) {
@@ -57,8 +64,11 @@ pub async fn write_feedback(
                     }
                 }
             }
-            let feedback =
+            let mut feedback =
                 Feedback::read(results, &report, title, (side, standing), (grade, book.out_of)).await?;
+            if open_until.is_some() {
+                feedback.hide_games();
+            }
             for file in files {
                 let document = Document {
                     title: &standing.name,

@@ -1,9 +1,12 @@
 //! What Icarus remembers of one game.
 
+mod index;
+
 use std::fmt;
 
 use labyrinth_maze::{Direction, Directions, Walls};
-use rustc_hash::FxHashMap;
+
+use index::RoomIndex;
 
 /// A position relative to where Icarus woke: x to the right, y downward.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -73,7 +76,7 @@ struct VisitedRoom {
 #[derive(Clone, Debug)]
 pub struct Map {
     rooms: Vec<VisitedRoom>,
-    by_offset: FxHashMap<Offset, RoomId>,
+    by_offset: RoomIndex,
     here: RoomId,
     heading: Option<Direction>,
 }
@@ -82,7 +85,7 @@ impl Map {
     /// The map of someone who has just woken between these walls.
     pub fn new(walls: Walls) -> Self {
         let mut map =
-            Self { rooms: Vec::new(), by_offset: FxHashMap::default(), here: RoomId::START, heading: None };
+            Self { rooms: Vec::new(), by_offset: RoomIndex::new(), here: RoomId::START, heading: None };
         map.reset(walls);
         map
     }
@@ -134,7 +137,7 @@ impl Map {
     /// The visited room at `offset`.
     #[inline]
     pub fn room_at(&self, offset: Offset) -> Option<RoomId> {
-        self.by_offset.get(&offset).copied()
+        self.by_offset.get(offset)
     }
 
     /// Where `room` is.
