@@ -258,10 +258,8 @@ pub fn quoted(text: &str) -> String {
 }
 
 /// A row of a CSV file, by its headings.
-#[cfg(target_os = "linux")]
 pub type Row = std::collections::BTreeMap<String, String>;
 
-#[cfg(target_os = "linux")]
 pub fn rows(csv: &str) -> Vec<Row> {
     csv::Reader::from_reader(csv.as_bytes()).deserialize().map(Result::unwrap).collect()
 }
